@@ -12,7 +12,7 @@ from typer.core import TyperGroup
 _ORDER = (
     *("demo", "init", "ingest", "pull", "refresh", "build", "check"),
     *("status", "explain", "override", "goodput", "forecast"),
-    *("survival", "scorecard", "firmware", "hardware", "actions"),
+    *("survival", "scorecard", "firmware", "hardware", "performance", "actions"),
     *("spares", "occupancy", "replay", "sql", "dashboard", "sources", "forget", "simulate"),
 )
 
@@ -30,11 +30,18 @@ def register_commands(group: typer.Typer, package: ModuleType) -> None:
     for entry in found:
         module = importlib.import_module(f"{package.__name__}.{entry.name}")
         if entry.ispkg:
-            subgroup = typer.Typer(no_args_is_help=True, help=module.__doc__)
+            subgroup = _subgroup(module, entry.name)
             register_commands(subgroup, module)
             group.add_typer(subgroup, name=entry.name)
         else:
             group.command()(getattr(module, entry.name))
+
+
+def _subgroup(package: ModuleType, name: str) -> typer.Typer:
+    """A package that defines the function of its own name runs it when no subcommand is given."""
+    if callable(own := getattr(package, name, None)):
+        return typer.Typer(callback=own, invoke_without_command=True)
+    return typer.Typer(no_args_is_help=True, help=package.__doc__)
 
 
 def _position(name: str) -> int:

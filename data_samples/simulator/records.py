@@ -4,12 +4,16 @@ Every format is written from a `Records`. A new signal, such as telemetry, is a 
 reads the history and draws from `records.stream("its name")`, which changes no other file.
 """
 
+import importlib
+import pkgutil
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
+from fleetgauge.data_samples.simulator import drags
 from fleetgauge.data_samples.simulator.clock import MINUTE
 from fleetgauge.data_samples.simulator.history import History
+from fleetgauge.data_samples.simulator.pace import Pace
 from fleetgauge.data_samples.simulator.repairs import Parts, Repair, draw_repairs
 from fleetgauge.data_samples.simulator.training import Training, draw_training
 
@@ -37,10 +41,16 @@ class Records:
         return stream(self.seed, self.history.cluster.platform.name, purpose)
 
     @cached_property
+    def pace(self) -> Pace:
+        """From every module of drags/."""
+        names = (f"{drags.__name__}.{each.name}" for each in pkgutil.iter_modules(drags.__path__))
+        return Pace(drag for name in names for drag in importlib.import_module(name).drags(self))
+
+    @cached_property
     def trainings(self) -> list[Training]:
         """Of the runs whose events were collected."""
         rng = self.stream("missing runs")
-        every = draw_training(self.stream("training"), self.history)
+        every = draw_training(self.stream("training"), self.history, self.pace)
         return [each for each in every if rng.random() >= self.missing_logs]
 
     @cached_property

@@ -1,11 +1,13 @@
 """What the logged runs did, step by step: start-ups, steps, saves, rollbacks and lost replicas."""
 
 from dataclasses import dataclass
+from math import ceil
 from random import Random
 
 from fleetgauge.data_samples.simulator.casualties import WATCHDOG_S
 from fleetgauge.data_samples.simulator.clock import MINUTE
 from fleetgauge.data_samples.simulator.history import Attempt, History, Interruption
+from fleetgauge.data_samples.simulator.pace import Pace
 from fleetgauge.data_samples.simulator.workload import CHECKPOINT_INTERVAL_S, Run
 
 REPLICAS = 8
@@ -29,17 +31,22 @@ class TrainingEvent:
     steps: int | None = None
     replicas: int | None = None
 
+    @property
+    def step_s(self) -> float:
+        return ((self.ended_at or self.started_at) - self.started_at) / (self.steps or 1)
+
 
 class Training:
     """One run. Give `add` its attempts in order."""
 
-    def __init__(self, rng: Random, run: Run) -> None:
+    def __init__(self, rng: Random, run: Run, pace: Pace) -> None:
         self.run = run
         self.events: list[TrainingEvent] = []
-        self.step_s = rng.randint(*STEP_S)
+        self.step_s = rng.randint(*STEP_S)  # with nothing to slow it
         self.step = 0
         self.lost_steps = 0
         self._rng = rng
+        self._pace = pace
         self._save_s = rng.randint(*SAVE_S)
         self._steps_per_save = CHECKPOINT_INTERVAL_S // self.step_s // LOG_INTERVAL * LOG_INTERVAL
         self._saved_step = 0
@@ -94,30 +101,35 @@ class Training:
             self.step = self._saved_step
 
     def _work(self, attempt: Attempt, until: int, replicas: int) -> None:
-        """One event for each stretch of steps between saves."""
+        """One event for each stretch of steps at one pace between saves."""
         while True:
             to_next_save = self._steps_per_save - self.step % self._steps_per_save
-            steps = min(to_next_save, (until - self._now) // self.step_s)
+            factor, changes_at = self._pace.at(attempt, self._now)
+            step_s = self.step_s * factor
+            to_next_pace = ceil((changes_at - self._now) / step_s)
+            steps = min(to_next_save, to_next_pace, int((until - self._now) / step_s))
             if steps <= 0:
                 return
-            began_at, self._now = self._now, self._now + steps * self.step_s
+            began_at, self._now = self._now, self._now + round(steps * step_s)
             self.step += steps
             self.events.append(
                 TrainingEvent(attempt, "step", began_at, self._now, self.step, steps, replicas)
             )
+            if steps < to_next_save:
+                continue
             saved_at = self._now + self._save_s
-            if steps < to_next_save or saved_at > until:
+            if saved_at > until:
                 return
             self.events.append(TrainingEvent(attempt, "checkpoint", self._now, saved_at, self.step))
             self._now, self._saved_step = saved_at, self.step
 
 
-def draw_training(rng: Random, history: History) -> list[Training]:
+def draw_training(rng: Random, history: History, pace: Pace) -> list[Training]:
     trainings: dict[Run, Training] = {}
     for attempt in history.attempts:
         run = attempt.submission.run
         if run.is_logged:
             if run not in trainings:
-                trainings[run] = Training(rng, run)
+                trainings[run] = Training(rng, run, pace)
             trainings[run].add(attempt, history.ends_at)
     return list(trainings.values())

@@ -69,9 +69,9 @@ def _launch(
         elif event.event == "step":
             for each in range(step - (event.steps or 0) + LOG_INTERVAL, step + 1, LOG_INTERVAL):
                 yield (
-                    f"{rank}:  [{stamp(ended_at - (step - each) * training.step_s)}] iteration "
+                    f"{rank}:  [{stamp(ended_at - round((step - each) * event.step_s))}] iteration "
                     f"{each:8}/{_LAST_STEP:8} | consumed samples: {each * _BATCH:12} | elapsed "
-                    f"time per iteration (ms): {training.step_s * 1000:.1f} | global batch size: "
+                    f"time per iteration (ms): {event.step_s * 1000:.1f} | global batch size: "
                     f"{_BATCH:5} | lm loss: {2 + 9 / (1 + each) ** 0.3:.6E} |"
                 )
         elif event.event == "checkpoint":
