@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import date
 from typing import Any, TypeVar
 
@@ -16,11 +16,13 @@ _Result = TypeVar("_Result", "Reliability", "Group", "Downtime")
 
 @dataclass(frozen=True)
 class Scope:
-    """A period in UTC days, its end excluded, and a cluster. None means all."""
+    """A period in UTC days, its end excluded, a cluster and a platform. None means all."""
 
     from_day: date | None = None
     to_day: date | None = None
     cluster: str | None = None
+    platform: str | None = None
+    """An analysis that can't be limited to one platform raises UsageError if this is set."""
 
     def __post_init__(self) -> None:
         if self.from_day and self.to_day and self.to_day <= self.from_day:
@@ -31,7 +33,20 @@ class Scope:
     @property
     def arguments(self) -> list[object]:
         """What every stored macro takes, in order."""
+        if self.platform is not None:
+            raise UsageError("This analysis can't be limited to one platform; choose all of them.")
         return [self.from_day, self.to_day, self.cluster]
+
+    def on_all_platforms(self) -> "Scope":
+        return replace(self, platform=None)
+
+    def call(self, macro: str, *leading: object, **named: object) -> tuple[str, list[object]]:
+        """SQL that calls a stored macro which takes `only_platform`, and its parameters."""
+        # Left out where it can be, as the macros of an older build don't take it.
+        named |= {} if self.platform is None else {"only_platform": self.platform}
+        values = [*leading, *self.on_all_platforms().arguments]
+        marks = ["?"] * len(values) + [f"{name} := ?" for name in named]
+        return f"{macro}({', '.join(marks)})", [*values, *named.values()]
 
 
 @dataclass(frozen=True)

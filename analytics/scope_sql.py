@@ -1,15 +1,40 @@
-"""A Scope as a condition on any table that has a cluster and a time."""
+"""A Scope as conditions on any table that has a cluster and a time.
+
+    f"from mart_x where {in_scope('day')} and {on_platform()}", platform_parameters(scope)
+
+A query with no condition on the platform takes `scope_parameters`, which refuses a scope that has
+one. So a figure of all platforms is never passed off as that of one.
+"""
 
 from fleetgauge.analytics.reliability import Scope
 
 
 def in_scope(time: str) -> str:
-    """SQL that takes the parameters of `scope_parameters`."""
+    """The cluster and the period."""
     return (
         f"cluster = coalesce($cluster, cluster) and coalesce({time} >= $from_day::date, true) "
         f"and coalesce({time} < $to_day::date, true)"
     )
 
 
+def on_platform(column: str = "platform") -> str:
+    """The platform, for a table that has it as a column. It takes `$platform`."""
+    return f"($platform::varchar is null or {column} = $platform::varchar)"
+
+
+def node_on_platform(cluster: str = "cluster", node: str = "node") -> str:
+    """The platform, for a table that has a node. It takes `$platform`."""
+    return (
+        f"($platform::varchar is null or ({cluster}, {node}) in "
+        "(select cluster, node from dim_nodes where platform = $platform::varchar))"
+    )
+
+
 def scope_parameters(scope: Scope) -> dict[str, object]:
-    return {"cluster": scope.cluster, "from_day": scope.from_day, "to_day": scope.to_day}
+    """For a query with `in_scope` alone."""
+    return dict(zip(("from_day", "to_day", "cluster"), scope.arguments, strict=True))
+
+
+def platform_parameters(scope: Scope) -> dict[str, object]:
+    """For a query with `in_scope` and a condition on the platform."""
+    return scope_parameters(scope.on_all_platforms()) | {"platform": scope.platform}

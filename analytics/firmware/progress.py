@@ -5,6 +5,7 @@ from datetime import datetime
 
 from fleetgauge.analytics.firmware.subjects import require_component
 from fleetgauge.analytics.reliability import Scope, require_cluster
+from fleetgauge.analytics.scope_sql import scope_parameters
 from fleetgauge.warehouse import Warehouse
 
 
@@ -117,5 +118,5 @@ def rollouts(
     require_cluster(warehouse, scope.cluster)
     if component is not None:
         require_component(warehouse, component)
-    rows = warehouse.rows(_ROLLOUTS, vars(scope) | {"component": component})
+    rows = warehouse.rows(_ROLLOUTS, scope_parameters(scope) | {"component": component})
     return [Rollout(**row | {"pods": [Pod(**pod) for pod in row["pods"] or []]}) for row in rows]

@@ -4,6 +4,7 @@ import pandas as pd
 
 from fleetgauge.analytics.firmware import Subject
 from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope_sql import scope_parameters
 from fleetgauge.analytics.spares.history import NO_ID, History
 from fleetgauge.warehouse import Warehouse
 
@@ -145,7 +146,7 @@ def load_history(
     warehouse: Warehouse, scope: Scope | None = None, platform: str | None = None
 ) -> History | None:
     """The unplanned outages of clusters with an inventory and listed faults, if there are any."""
-    parameters = vars(scope or Scope()) | {"platform": platform}
+    parameters = scope_parameters(scope or Scope()) | {"platform": platform}
     installed = warehouse.sql(_INSTALLED, parameters)
     if installed.empty:
         return None
@@ -175,7 +176,9 @@ def load_version_shares(
     warehouse: Warehouse, scope: Scope, platform: str | None, subject: Subject
 ) -> tuple[float, float]:
     """Of a history's GPU time: the share on the candidate, and on nodes that ran either version."""
-    (row,) = warehouse.rows(_VERSIONS, vars(scope) | subject.arguments | {"platform": platform})
+    (row,) = warehouse.rows(
+        _VERSIONS, scope_parameters(scope) | subject.arguments | {"platform": platform}
+    )
     return row["done"], row["eligible"]
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import stats
 
 from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope_sql import scope_parameters
 from fleetgauge.analytics.spares.history import Array, steps
 from fleetgauge.analytics.spares.limits import checked_target, require_between
 from fleetgauge.warehouse import Warehouse
@@ -87,7 +88,7 @@ def plan_stock(
     require_between("--lead-days", lead_days, 0.1, 1830)
     checked_target(fill_rate, "--fill-rate")
     scope, stocks = scope or Scope(), []
-    for row in warehouse.rows(_SWAPS, vars(scope)):
+    for row in warehouse.rows(_SWAPS, scope_parameters(scope)):
         times = _at_last_size([*row.pop("used_on"), row["days"]], row.pop("service"))
         if times is None:
             continue

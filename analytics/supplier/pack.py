@@ -8,6 +8,7 @@ from math import ceil
 from typing import Any, Literal
 
 from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope_sql import scope_parameters
 from fleetgauge.analytics.supplier import records
 from fleetgauge.analytics.supplier.redaction import Redactor
 from fleetgauge.analytics.survival import Estimate, Selection
@@ -101,7 +102,7 @@ def supplier_pack(
     faults, returns, evidence = (
         [
             row | {key: redact(row[key]) for key in records.FREE_TEXT if row.get(key)}
-            for row in warehouse.rows(query, vars(scope) | parameters)
+            for row in warehouse.rows(query, scope_parameters(scope) | parameters)
         ]
         for query in (records.FAULTS, records.RETURNS, records.EVIDENCE)
     )

@@ -1,6 +1,7 @@
 """How the rate of node faults depends on age, for plans that look ahead."""
 
 from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope_sql import scope_parameters
 from fleetgauge.analytics.survival.results import NodeHazard
 from fleetgauge.warehouse import Warehouse
 
@@ -34,7 +35,7 @@ def node_hazard(
     from fleetgauge.analytics.survival import spells as frames
     from fleetgauge.analytics.survival.weibull import fit_weibull
 
-    parameters = vars(scope or Scope()) | {"platform": platform}
+    parameters = scope_parameters(scope or Scope()) | {"platform": platform}
     spells = frames.complete(warehouse.sql(_SPELLS, parameters))
     fit = None
     if spells.empty:

@@ -45,6 +45,8 @@ def serve(workspace: Workspace, host: str, port: int) -> NoReturn:
         "logger.hideWelcomeMessage": True,
         "logger.level": "warning",
         "client.toolbarMode": "viewer",
+        # Streamlit's own CSV would hand a spreadsheet users' formulas; tables.py has a safe one.
+        "client.disableDataExport": True,
         "client.showErrorLinks": "false",
         "runner.magicEnabled": False,
         "theme.primaryColor": "#0072B2",
