@@ -8,11 +8,11 @@ from fleetgauge.warehouse import Workspace
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.support")
-pytest_plugins = ["tests.shared_parse"]
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "opt_in: runs only when chosen with -m opt_in")
+    os.environ["FLEETGAUGE_CACHE"] = str(config.rootpath / ".pytest_cache" / "fleetgauge")
 
 
 def pytest_collection_modifyitems(config, items):

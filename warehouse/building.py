@@ -1,4 +1,4 @@
-"""A build: run dbt on a new file, and rename it into place once its tests pass."""
+"""A build: run the models on a new file, and rename it into place once its tests pass."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,10 +7,12 @@ import duckdb
 
 from fleetgauge.warehouse.build_inputs import RawSchemas, register_inputs
 from fleetgauge.warehouse.connection import OFFLINE, Warehouse
-from fleetgauge.warehouse.dbt_project import build_fingerprint
-from fleetgauge.warehouse.dbt_runner import run_dbt
+from fleetgauge.warehouse.dbt_project import build_fingerprint, dbt_variables
+from fleetgauge.warehouse.dbt_runner import BUILD, run_dbt
+from fleetgauge.warehouse.drafts import draft_file, open_draft
 from fleetgauge.warehouse.durable import move_atomically
 from fleetgauge.warehouse.errors import BuildError, WorkspaceError
+from fleetgauge.warehouse.plan_cache import plan_for
 from fleetgauge.warehouse.progress import Progress, silent
 from fleetgauge.warehouse.sql_text import literal
 from fleetgauge.warehouse.workspace import Workspace
@@ -39,17 +41,11 @@ def build(
         fingerprint = build_fingerprint(workspace)
         try:
             draft = prepare_draft(workspace, schemas)
-            # Unit tests check the models, not the data, so they run in the test suite only.
-            command = ["build", "--exclude-resource-type", "unit_test"]
-            if full_refresh:
-                command.append("--no-partial-parse")
-            nodes = run_dbt(workspace, draft, command, progress)
+            nodes = _run_models(workspace, schemas, full_refresh, progress)
             progress("Publishing the build")
             finished = _published_tables(draft, fingerprint)
         except duckdb.Error as error:
-            raise BuildError(
-                f"The build failed, and the last good one is untouched: {error}."
-            ) from None
+            raise BuildError.because(error) from None
         # A log left by a client that opened the old file for writing must not replay onto this one.
         workspace.database_file.with_suffix(".duckdb.wal").unlink(missing_ok=True)
         move_atomically(finished, workspace.database_file)
@@ -58,10 +54,20 @@ def build(
 
 def prepare_draft(workspace: Workspace, schemas: RawSchemas) -> Path:
     """Make the database that dbt works in. The caller holds the workspace's lock."""
-    draft = workspace.scratch_folder / "draft.duckdb"
-    with duckdb.connect(draft, config=OFFLINE) as db:
+    with open_draft(workspace) as db:
         register_inputs(db, workspace, schemas)
-    return draft
+    return draft_file(workspace)
+
+
+def _run_models(
+    workspace: Workspace, schemas: RawSchemas, full_refresh: bool, progress: Progress
+) -> int:
+    variables = dbt_variables(workspace.settings())
+    if not full_refresh and (plan := plan_for(variables, schemas, progress)):
+        with open_draft(workspace) as db:
+            return plan.run(db, progress)
+    command = [*BUILD, "--no-partial-parse"] if full_refresh else BUILD
+    return run_dbt(workspace, draft_file(workspace), command, progress)
 
 
 def _is_current(workspace: Workspace) -> bool:

@@ -4,6 +4,7 @@ import hashlib
 from pathlib import Path
 
 from fleetgauge.warehouse.feeds import feed_problems
+from fleetgauge.warehouse.settings import Settings
 from fleetgauge.warehouse.workspace import Workspace
 
 PROJECT_FOLDER = Path(__file__).parent.with_name("models")
@@ -13,8 +14,22 @@ def build_fingerprint(workspace: Workspace) -> str:
     """Digest everything that decides a build's rows, so that an unchanged one can be skipped."""
     settings = workspace.settings().model_dump_json(include={"targets", "metrics"})
     digest = hashlib.sha256(f"{settings}{feed_problems(workspace)}".encode())
-    models = (p for p in PROJECT_FOLDER.rglob("*") if p.suffix in (".sql", ".yml", ".csv", ".md"))
     edited = [*workspace.catalogues_folder.glob("*.csv"), *workspace.root.glob("overrides.csv")]
-    for path in [workspace.manifest_file, *sorted(edited), *sorted(models)]:
+    for path in [workspace.manifest_file, *sorted(edited)]:
         digest.update(path.read_bytes())
+    digest.update(models_digest().encode())
     return digest.hexdigest()
+
+
+def models_digest() -> str:
+    """Digest the dbt project's files, with their names."""
+    digest = hashlib.sha256()
+    for path in sorted(PROJECT_FOLDER.rglob("*")):
+        if path.suffix in (".sql", ".yml", ".csv", ".md"):
+            digest.update(path.name.encode() + path.read_bytes())
+    return digest.hexdigest()
+
+
+def dbt_variables(settings: Settings) -> dict[str, object]:
+    targets = {f"target_{name}": value for name, value in settings.targets}
+    return settings.metrics.model_dump() | targets

@@ -3,21 +3,30 @@
 import json
 import logging
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from fleetgauge.warehouse.collector import collecting_rarely
-from fleetgauge.warehouse.dbt_project import PROJECT_FOLDER
+from fleetgauge.warehouse.dbt_project import PROJECT_FOLDER, dbt_variables
 from fleetgauge.warehouse.errors import BuildError
 from fleetgauge.warehouse.progress import Progress, silent
 from fleetgauge.warehouse.workspace import Workspace
 
+# Unit tests check the models, not the data, so they run in the test suite only.
+BUILD = ("build", "--exclude-resource-type", "unit_test")
+
 
 @collecting_rarely()
 def run_dbt(
-    workspace: Workspace, database: Path, command: Sequence[str], progress: Progress = silent
+    workspace: Workspace,
+    database: Path,
+    command: Sequence[str],
+    progress: Progress = silent,
+    *,
+    variables: Mapping[str, object] | None = None,
+    listeners: Sequence[Callable[[Any], None]] = (),
 ) -> int:
     """Run a dbt command and return how many nodes ran. Raises BuildError if any failed."""
     progress("Starting dbt")
@@ -26,26 +35,21 @@ def run_dbt(
     from dbt.cli.main import dbtRunner
 
     cache = workspace.private_folder / "dbt"
-    settings = workspace.settings()
-    targets = {f"target_{name}": value for name, value in settings.targets}
     arguments = [
         *command,
         *("--project-dir", str(PROJECT_FOLDER), "--profiles-dir", str(PROJECT_FOLDER)),
         *("--target-path", str(cache), "--log-path", str(cache), "--log-level", "none"),
         *("--log-level-file", "info", "--no-use-colors-file", "--no-write-json"),
-        *("--vars", json.dumps(settings.metrics.model_dump() | targets)),
+        *("--vars", json.dumps(variables or dbt_variables(workspace.settings()))),
         *("--no-send-anonymous-usage-stats", "--no-version-check"),
     ]
     try:
         with _dbt_environment(database):
-            outcome = dbtRunner(callbacks=[_NodeCounter(progress)]).invoke(arguments)
+            outcome = dbtRunner(callbacks=[_NodeCounter(progress), *listeners]).invoke(arguments)
     finally:
         DuckDBConnectionManager.close_all_connections()
     if not outcome.success:
-        raise BuildError(
-            f"The build failed, and the last good one is untouched: {_first_failure(outcome)} "
-            f"(the log is {cache / 'dbt.log'})."
-        )
+        raise BuildError.because(f"{_first_failure(outcome)} (the log is {cache / 'dbt.log'})")
     return len(outcome.result.results)
 
 

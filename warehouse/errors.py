@@ -31,6 +31,11 @@ class WorkspaceError(FleetgaugeError):
 class BuildError(FleetgaugeError):
     """A model or one of its tests failed. The last good build is untouched."""
 
+    @classmethod
+    def because(cls, cause: object) -> "BuildError":
+        sentence = " ".join(str(cause).split("\n\nLINE ")[0].split()).rstrip(".")
+        return cls(f"The build failed, and the last good one is untouched: {sentence}.")
+
 
 class QueryError(FleetgaugeError):
     """DuckDB refused a query."""

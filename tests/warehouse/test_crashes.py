@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 
 import duckdb
@@ -119,13 +119,11 @@ def test_a_build_stopped_at_any_step(workspace, tmp_path):
     assert faults_built(just_before_the_rename) == 2
 
 
-def test_kill_9_in_the_middle_of_dbt_while_a_reader_holds_the_file(workspace, tmp_path):
+def test_kill_9_in_the_middle_of_a_build_while_a_reader_holds_the_file(workspace, tmp_path):
     path = faults_file(tmp_path / "b.csv", "b")
     with duckdb.connect(workspace.database_file, read_only=True) as reader:
         with subprocess.Popen([COMMAND, "ingest", path, "--workspace", workspace.root]) as process:
-            while not (
-                workspace.scratch_folder / "draft.duckdb.wal"
-            ).exists() or not _has_run_models(workspace):
+            while not _has_run_models(workspace):
                 assert process.poll() is None
                 time.sleep(0.05)
             process.kill()
@@ -136,8 +134,8 @@ def test_kill_9_in_the_middle_of_dbt_while_a_reader_holds_the_file(workspace, tm
 
 
 def _has_run_models(workspace):
-    log = (workspace.private_folder / "dbt" / "dbt.log").read_text()
-    return log.count("Running with dbt") == 2 and "OK created" in log.split("Running with dbt")[-1]
+    with suppress(FileNotFoundError):
+        return b"stg_faults" in (workspace.scratch_folder / "draft.duckdb.wal").read_bytes()
 
 
 def test_two_ingests_at_once_both_land(tmp_path):
@@ -216,7 +214,9 @@ def test_a_disk_that_is_really_full(workspace, tmp_path, pytestconfig):
     assert (run.stdout, run.stderr) == ("501\n", ""), run.stderr
 
 
-def test_a_build_whose_tests_fail_is_not_published(workspace, monkeypatch):
+@pytest.mark.parametrize("full_refresh", [False, True], ids=["plan", "dbt"])
+def test_a_build_whose_tests_fail_is_not_published(workspace, monkeypatch, full_refresh):
+    write(workspace.catalogues_folder / "classes.csv", "failure_class,owner\ngrid,facility")
     register_inputs = building.register_inputs
 
     def with_a_class_twice(db, *arguments):
@@ -225,8 +225,9 @@ def test_a_build_whose_tests_fail_is_not_published(workspace, monkeypatch):
 
     monkeypatch.setattr(building, "register_inputs", with_a_class_twice)
     before = workspace.database_file.read_bytes()
-    with pytest.raises(BuildError, match="grain_dim_failure_classes"):
-        building.build(workspace, raw_schemas(), full_refresh=True)
+    failure = r"untouched: grain_dim_failure_classes\w+: Got 1 result, configured to fail if != 0"
+    with pytest.raises(BuildError, match=failure):
+        building.build(workspace, raw_schemas(), full_refresh=full_refresh)
     assert workspace.database_file.read_bytes() == before
 
 

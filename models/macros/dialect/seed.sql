@@ -1,0 +1,8 @@
+{# The adapter's own abridges this statement in dbt's events, from which a plan is recorded. #}
+{% macro duckdb__load_csv_rows(model, agate_table) %}
+    {% set sql -%}
+        copy {{ this.render() }} from '{{ adapter.get_seed_file_path(model) | replace("'", "''") }}' (format csv, header true, delimiter ',')
+    {%- endset %}
+    {% do adapter.add_query(sql) %}
+    {{ return(sql) }}
+{% endmacro %}

@@ -1,0 +1,22 @@
+"""The database that a build works in, until its tests pass."""
+
+from pathlib import Path
+
+import duckdb
+
+from fleetgauge.warehouse.connection import OFFLINE
+from fleetgauge.warehouse.workspace import Workspace
+
+# As models/profiles.yml sets them for dbt.
+_SETTINGS = (
+    "set TimeZone = 'UTC'; set preserve_insertion_order = false; set enable_progress_bar = false"
+)
+
+
+def draft_file(workspace: Workspace) -> Path:
+    return workspace.scratch_folder / "draft.duckdb"
+
+
+def open_draft(workspace: Workspace) -> duckdb.DuckDBPyConnection:
+    """The caller holds the workspace's lock."""
+    return duckdb.connect(draft_file(workspace), config=OFFLINE).execute(_SETTINGS)
