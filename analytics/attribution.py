@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 from datetime import UTC, date, datetime
 
 from fleetgauge.analytics.reliability import Scope
-from fleetgauge.analytics.scope_sql import in_scope, scope_parameters
+from fleetgauge.analytics.scope_sql import in_scope, platform_parameters, stop_on_platform
 from fleetgauge.warehouse import UsageError, Warehouse
 from fleetgauge.warehouse.overrides import Override, append_overrides
 
@@ -51,7 +51,8 @@ def interruptions_where(
 
 def interruptions(warehouse: Warehouse, scope: Scope) -> list[Interruption]:
     """Every interruption in a period, counted or not, oldest first."""
-    return interruptions_where(warehouse, in_scope("occurred_at"), scope_parameters(scope))
+    condition = f"{in_scope('occurred_at')} and {stop_on_platform(scope)}"
+    return interruptions_where(warehouse, condition, platform_parameters(scope))
 
 
 def find_interruption(warehouse: Warehouse, known_id: str) -> Interruption | None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from fleetgauge.analytics.reliability import Scope
-from fleetgauge.analytics.scope_sql import in_scope, scope_parameters
+from fleetgauge.analytics.scope_sql import in_scope, platform_parameters, stop_on_platform
 from fleetgauge.warehouse import Warehouse
 
 # These say that an input is missing, or was turned away in plain sight. Nothing in it is wrong.
@@ -127,10 +127,13 @@ class AttributionGaps:
 
 def attribution_gaps(warehouse: Warehouse, scope: Scope | None = None) -> AttributionGaps:
     """The unattributed share of interruptions, and which missing input would shrink it."""
-    parameters = scope_parameters(scope or Scope())
+    scope = scope or Scope()
+    parameters = platform_parameters(scope)
 
     def count(table: str, condition: str) -> int:
-        query = f"select count(*) as n from {table} where {condition} and {in_scope('occurred_at')}"
+        key = "interruption_id" if table == "fct_interruptions" else "stop_id"
+        chosen = f"{in_scope('occurred_at')} and {stop_on_platform(scope, key)}"
+        query = f"select count(*) as n from {table} where {condition} and {chosen}"
         return int(warehouse.rows(query, parameters)[0]["n"])
 
     def gaps(condition: str) -> tuple[int, int]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from fleetgauge.analytics.reliability import Note, Scope, require_cluster
+from fleetgauge.analytics.reliability import Note, Scope, require_cluster, require_platform
 from fleetgauge.warehouse import UsageError, Warehouse
 
 DIMENSIONS = ("workload", "team", "cluster", "run", "method", "week", "day")
@@ -96,12 +96,14 @@ def goodput_ledger(
     """The figures of `fleetgauge goodput`. `run` is a run's id, or a job's id or name."""
     scope = scope or Scope()
     require_cluster(warehouse, scope.cluster)
+    require_platform(warehouse, scope)
     run_id = None if run is None else _find_run(warehouse, run, scope.cluster)
-    arguments = [*scope.arguments, run_id]
     total = goodput(warehouse, scope, run_id)
-    causes = [Cause(**row) for row in warehouse.rows("from goodput_causes(?, ?, ?, ?)", arguments)]
+    causes = [
+        Cause(**row) for row in warehouse.rows(*scope.query("goodput_causes", only_run=run_id))
+    ]
     by_class, by_owner = (
-        [Loss(**r) for r in warehouse.rows("from goodput_losses(?, ?, ?, ?, ?)", [by, *arguments])]
+        [Loss(**r) for r in warehouse.rows(*scope.query("goodput_losses", by, only_run=run_id))]
         for by in ("failure_class", "owner")
     )
     notes = _doubts(total, causes) if total else [_nothing_ran(warehouse)]
@@ -113,8 +115,8 @@ def goodput_ledger(
 def _split(
     warehouse: Warehouse, dimension: str | None, scope: Scope | None, run_id: str | None
 ) -> list[Goodput]:
-    arguments = [*(scope or Scope()).arguments, dimension, run_id]
-    return [Goodput(**row) for row in warehouse.rows("from goodput(?, ?, ?, ?, ?)", arguments)]
+    query = (scope or Scope()).query("goodput", dimension=dimension, only_run=run_id)
+    return [Goodput(**row) for row in warehouse.rows(*query)]
 
 
 def _find_run(warehouse: Warehouse, run: str, cluster: str | None) -> str:

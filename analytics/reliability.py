@@ -48,6 +48,11 @@ class Scope:
         marks = ["?"] * len(values) + [f"{name} := ?" for name in named]
         return f"{macro}({', '.join(marks)})", [*values, *named.values()]
 
+    def query(self, macro: str, *leading: object, **named: object) -> tuple[str, list[object]]:
+        """Like `call`, but a whole query."""
+        call, parameters = self.call(macro, *leading, **named)
+        return f"from {call}", parameters
+
 
 @dataclass(frozen=True)
 class Rates:
@@ -131,6 +136,7 @@ def status(warehouse: Warehouse, scope: Scope | None = None) -> Status:
     """The figures of `fleetgauge status`."""
     scope = scope or Scope()
     require_cluster(warehouse, scope.cluster)
+    require_platform(warehouse, scope)
     causes = {name: reliability_by(warehouse, name, scope) for name in ("class", "owner")}
     by_basis = [
         _typed(
@@ -139,12 +145,13 @@ def status(warehouse: Warehouse, scope: Scope | None = None) -> Status:
             by_class=_counts(causes["class"], row["basis"]),
             by_owner=_counts(causes["owner"], row["basis"]),
         )
-        for row in warehouse.rows("from reliability(?, ?, ?)", scope.arguments)
+        for row in warehouse.rows(*scope.query("reliability"))
     ]
     # Clusters with no exposure are named in the notes, and are the headline only when alone.
     by_basis = [figures for figures in by_basis if figures.basis] or by_basis
     notes = notes_on(warehouse, scope) if by_basis else [_nothing_observed(warehouse, scope)]
     notes += [note for figures in by_basis for note in _partial_availability(warehouse, figures)]
+    notes += _of_no_platform(warehouse, scope)
     return Status(by_basis, _downtime(warehouse, scope), notes)
 
 
@@ -156,7 +163,7 @@ def reliability_by(warehouse: Warehouse, dimension: str, scope: Scope | None = N
     """
 
     def groups(macro: str, key: str, **more: Any) -> list[Group]:
-        rows = warehouse.rows(f"from {macro}(?, ?, ?, ?)", [key, *(scope or Scope()).arguments])
+        rows = warehouse.rows(*(scope or Scope()).query(macro, key))
         return [_typed(Group, row, **more) for row in rows]
 
     name = re.sub(r"[\W_]+", "_", dimension.casefold()).strip("_")
@@ -211,14 +218,15 @@ def _counts(groups: list[Group], basis: str | None) -> dict[str, int]:
 
 def _downtime(warehouse: Warehouse, scope: Scope) -> Downtime | None:
     def faults_by(name: str) -> dict[str, int]:
+        counts, parameters = scope.call("fault_counts")
         rows = warehouse.rows(
-            f"select {name} as name, sum(faults) as faults from fault_counts(?, ?, ?) "
+            f"select {name} as name, sum(faults) as faults from {counts} "
             "group by 1 having name != '' order by 2 desc, 1",
-            scope.arguments,
+            parameters,
         )
         return {row["name"]: row["faults"] for row in rows}
 
-    for row in warehouse.rows("from downtime(?, ?, ?)", scope.arguments):
+    for row in warehouse.rows(*scope.query("downtime")):
         return _typed(
             Downtime,
             row,
@@ -249,6 +257,23 @@ def _partial_availability(warehouse: Warehouse, figures: Reliability) -> list[No
     return [Note(None, "partial_availability", message)]
 
 
+def _of_no_platform(warehouse: Warehouse, scope: Scope) -> list[Note]:
+    """What a platform's figures leave out in its own clusters, since it may be that platform's."""
+    if scope.platform is None:
+        return []
+    notes = []
+    for cluster in platforms(warehouse, scope.cluster)[scope.platform]:
+        whole = Scope(scope.from_day, scope.to_day, cluster)
+        for group in reliability_by(warehouse, "platform", whole):
+            if group.name is None and (group.interruptions or group.gpu_hours):
+                message = (
+                    f"{group.interruptions:,} interruption(s) and {group.gpu_hours or 0:,.0f} "
+                    "GPU-hours can't be tied to one platform, and are left out."
+                )
+                notes.append(Note(cluster, "no_platform", message))
+    return notes
+
+
 def _nothing_observed(warehouse: Warehouse, scope: Scope) -> Note:
     (window,) = warehouse.rows(
         "select min(observed_from) as first, max(observed_to) as after from dim_clusters "
@@ -276,3 +301,22 @@ def require_cluster(warehouse: Warehouse, cluster: str | None) -> None:
     known = [row["cluster"] for row in warehouse.rows(query)]
     if cluster is not None and cluster not in known:
         raise UsageError(f"There is no cluster {cluster}; there is {', '.join(known) or 'none'}.")
+
+
+def platforms(warehouse: Warehouse, cluster: str | None = None) -> dict[str, list[str]]:
+    """Each platform of the inventory, with the clusters that have it."""
+    rows = warehouse.rows(
+        "select platform, list(distinct cluster order by cluster) as clusters from dim_nodes "
+        "where platform is not null and cluster = coalesce(?::varchar, cluster) "
+        "group by 1 order by 1",
+        [cluster],
+    )
+    return {row["platform"]: row["clusters"] for row in rows}
+
+
+def require_platform(warehouse: Warehouse, scope: Scope) -> None:
+    if scope.platform is None or scope.platform in (known := platforms(warehouse, scope.cluster)):
+        return
+    where = f" in the cluster {scope.cluster}" if scope.cluster else ""
+    others = ", ".join(known) or "none, so ingest an inventory with a platform column"
+    raise UsageError(f"There is no platform {scope.platform}{where}; there is {others}.")

@@ -30,6 +30,13 @@ def node_on_platform(cluster: str = "cluster", node: str = "node") -> str:
     )
 
 
+def stop_on_platform(scope: Scope, stop_id: str = "interruption_id") -> str:
+    """The platform, for interruptions and unexplained failures. It takes `$platform`."""
+    if scope.platform is None:  # An older build has no such macro.
+        return "$platform::varchar is null"
+    return f"{stop_id} in (select stop_id from stop_platforms() where platform = $platform)"
+
+
 def scope_parameters(scope: Scope) -> dict[str, object]:
     """For a query with `in_scope` alone."""
     return dict(zip(("from_day", "to_day", "cluster"), scope.arguments, strict=True))

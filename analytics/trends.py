@@ -17,8 +17,8 @@ def rate_over_time(
     warehouse: Warehouse, grain: Grain = "week", scope: Scope | None = None
 ) -> pd.DataFrame:
     """One row per basis and day or ISO week, with the columns of the macro `reliability`."""
-    arguments = [*(scope or Scope()).arguments, grain]
-    return warehouse.sql("select * exclude (clusters) from reliability(?, ?, ?, ?)", arguments)
+    periods, parameters = (scope or Scope()).call("reliability", grain=grain)
+    return warehouse.sql(f"select * exclude (clusters) from {periods}", parameters)
 
 
 def nodes_down_over_time(
@@ -28,13 +28,14 @@ def nodes_down_over_time(
 
     Past `most_steps`, neighbours are joined and keep their highest value, so no peak is lost.
     """
+    steps, parameters = (scope or Scope()).call("nodes_down")
     return warehouse.sql(
-        """
+        f"""
         select min(started_at) as started_at, max(ended_at) as ended_at,
             max(nodes_down) as nodes_down
-        from (select *, ntile(?) over (order by started_at) as step from nodes_down(?, ?, ?))
+        from (select *, ntile(?) over (order by started_at) as step from {steps})
         group by step
         order by step
         """,
-        [most_steps, *(scope or Scope()).arguments],
+        [most_steps, *parameters],
     )

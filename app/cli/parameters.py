@@ -44,6 +44,9 @@ ToOption = Annotated[
     typer.Option("--to", metavar="DATE", parser=parse_day, help="The day after the last."),
 ]
 ClusterOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only this cluster.")]
+PlatformOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Only the nodes of this platform.")
+]
 NoBuildOption = Annotated[
     bool, typer.Option("--no-build", help="Leave the warehouse as it is until the next build.")
 ]

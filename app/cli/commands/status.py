@@ -13,6 +13,7 @@ from fleetgauge.app.cli.parameters import (
     ClusterOption,
     FromOption,
     JsonOption,
+    PlatformOption,
     ToOption,
     WorkspaceOption,
 )
@@ -34,12 +35,13 @@ def status(
     cluster: ClusterOption = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
+    platform: PlatformOption = None,
 ) -> None:
     """Show the headline figures: MTBI, interruption rate, availability and goodput.
 
     Example: fleetgauge status --from 2026-03-01 --to 2026-04-01 --by platform
     """
-    scope = Scope(from_day, to_day, cluster)
+    scope = Scope(from_day, to_day, cluster, platform)
     with open_warehouse(workspace) as warehouse:
         found = analytics.status(warehouse, scope)
         gaps = analytics.attribution_gaps(warehouse, scope)

@@ -1,12 +1,12 @@
 {# A step function: one row per stretch of time in which the number of nodes down stayed the same. #}
 {% macro stored_nodes_down() %}
-    with clusters as (from ({{ clusters_in_period() }}) where has_availability),
+    with clusters as (from ({{ clusters_of_platform() }}) where has_availability),
 
     spans as (
         select kind, greatest(started_at, from_at) as started_at, least(ended_at, to_at) as ended_at
         from fct_exposure
         {{ overlapping_period('fct_exposure') }}
-        where kind in ('installed', 'down') and gpus > 0
+        where kind in ('installed', 'down') and gpus > 0 and {{ node_is_of_platform('fct_exposure') }}
     ),
 
     changes as (
@@ -30,14 +30,14 @@
 
 {# One row: the faults and outages that began in the period, and the time that nodes were down. #}
 {% macro stored_downtime() %}
-    with clusters as (from ({{ clusters_in_period() }}) where has_fault_records),
+    with clusters as (from ({{ clusters_of_platform() }}) where has_fault_records),
 
     steps as (
         select
             *,
             {{ seconds_between('started_at', 'ended_at') }} / 86400 as days,
             sum(days) over (order by nodes_down) / sum(days) over () as share_of_time_at_most
-        from nodes_down(from_day, to_day, only_cluster)
+        from nodes_down(from_day, to_day, only_cluster, only_platform)
     ),
 
     levels as (
@@ -56,12 +56,14 @@
             count(*) filter (where ended_at = started_at) as zero_length_faults
         from fct_faults
         {{ within_period('fct_faults', 'started_at') }}
+        where {{ fault_is_of_platform() }}
     ),
 
     outages as (
         select count(*) as outages, count(*) filter (where planned) as planned_outages
         from fct_node_outages
         {{ within_period('fct_node_outages', 'started_at') }}
+        where {{ node_is_of_platform('fct_node_outages') }}
     )
 
     from faults, outages, levels
@@ -70,11 +72,12 @@
 
 {# Faults by our class, and by the source's own wording. #}
 {% macro stored_fault_counts() %}
-    with clusters as ({{ clusters_in_period() }})
+    with clusters as ({{ clusters_of_platform() }})
 
     select failure_class, source_level, source_class, description, count(*) as faults
     from fct_faults
     {{ within_period('fct_faults', 'started_at') }}
+    where {{ fault_is_of_platform() }}
     group by all
     order by faults desc, failure_class, source_level, source_class, description
 {% endmacro %}

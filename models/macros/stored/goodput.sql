@@ -5,7 +5,15 @@
 {# A log with no job record has no observed window, so the ledger is not clipped to one. #}
 {% macro ledger_in_period(ledger) -%}
     select *
-    from {{ ledger }}
+    from (
+        from {{ ledger }} where only_platform is null
+        union all by name
+        -- An attempt on several platforms gives each its share of every bucket.
+        select own.* replace (own.gpu_hours * shares.share as gpu_hours)
+        from fct_attempt_goodput as own
+        {{ join_platform_shares('own') }}
+        where only_platform is not null and shares.share > 0
+    )
     where cluster = coalesce(only_cluster::varchar, cluster) and run_id = coalesce(only_run::varchar, run_id)
         and day >= coalesce(from_day::date, day) and day < coalesce(to_day::date, day + 1)
 {%- endmacro %}

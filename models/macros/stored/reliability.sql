@@ -2,6 +2,12 @@
 {% macro stored_reliability() %}
     with clusters as ({{ clusters_in_period() }}),
 
+    days as (
+        from mart_reliability_daily where only_platform is null
+        union all by name
+        from platform_days(only_platform, from_day, to_day, only_cluster) where only_platform is not null
+    ),
+
     totals as (
         select
             days.basis,
@@ -10,7 +16,7 @@
             list_sort(list(distinct days.cluster)) as clusters,
             bool_or(clusters.simulated) as simulated,
             {{ reliability_sums() }}
-        from mart_reliability_daily as days
+        from days
         {{ within_period('days', 'day') }}
         group by
             days.basis,
@@ -38,15 +44,26 @@
 {% macro stored_reliability_by_cause() %}
     with clusters as ({{ clusters_in_period() }}),
 
+    counted as ({{ counted_on_platform() }}),
+
+    days as (
+        select cluster, day, failure_class, owner, interruptions, incident_squares
+        from mart_attribution_daily
+        where only_platform is null
+        union all
+        from ({{ interruption_counts('counted', 'cluster, day, failure_class, owner') }}) where only_platform is not null
+    ),
+
     named as (
         select
             days.*,
+            clusters.basis,
             case dimension
                 when 'failure_class' then failure_class
                 when 'owner' then owner
                 else error('the dimension is failure_class or owner')
             end as name
-        from mart_attribution_daily as days
+        from days
         {{ within_period('days', 'day') }}
     ),
 
@@ -65,7 +82,7 @@
                 partition by counts.basis order by counts.interruptions desc, name
             ) / whole.interruptions as cumulative_share
         from counts
-        inner join reliability(from_day, to_day, only_cluster) as whole
+        inner join reliability(from_day, to_day, only_cluster, only_platform := only_platform) as whole
             on whole.basis is not distinct from counts.basis
     )
 

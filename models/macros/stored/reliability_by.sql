@@ -2,7 +2,7 @@
 {% macro stored_reliability_by() %}
     with clusters as (
         select *, case when dimension = 'cluster' then cluster end as cluster_name
-        from ({{ clusters_in_period() }})
+        from ({{ clusters_of_platform() }})
     ),
 
     named_nodes as (
@@ -16,7 +16,7 @@
 
 {# One row per basis and version of a component. A node counts under the version it had at the time. #}
 {% macro stored_reliability_by_firmware() %}
-    with clusters as (select *, null::varchar as cluster_name from ({{ clusters_in_period() }})),
+    with clusters as (select *, null::varchar as cluster_name from ({{ clusters_of_platform() }})),
 
     versions as (from fct_firmware_history where lower(component) = lower(only_component)),
 
@@ -32,15 +32,15 @@
 
 {# One row per basis and `job_size`, `workload` or `team` of the attempts. #}
 {% macro stored_reliability_by_job() %}
-    with clusters as ({{ clusters_in_period() }}),
+    with clusters as ({{ clusters_of_platform() }}),
 
     attempts as (
         select
-            attempt_id,
+            fct_job_attempts.attempt_id,
             cluster,
             started_at,
             {{ add_seconds('started_at', 'elapsed_s') }} as ended_at,
-            gpus - standby_gpus as working_gpus,
+            (gpus - standby_gpus) * coalesce(shares.share, 1) as working_gpus,
             case dimension
                 when 'job_size' then {{ job_size('gpus') }}
                 when 'workload' then workload
@@ -49,7 +49,8 @@
             end as name,
             case when dimension = 'job_size' then gpus end as position
         from fct_job_attempts
-        where gpus > 0
+        {{ join_platform_shares('fct_job_attempts') }}
+        where gpus > 0 and (only_platform is null or shares.share > 0)
     ),
 
     exposure as (
@@ -71,7 +72,7 @@
         from fct_interruptions as stops
         {{ within_period('stops', 'occurred_at') }}
         left join attempts on attempts.attempt_id = stops.attempt_id
-        where stops.is_counted
+        where stops.is_counted and {{ stop_is_of_platform('stops.interruption_id') }}
     ),
 
     {{ rates_by_name() }}
@@ -100,6 +101,7 @@
         {{ overlapping_period('spans') }}
         left join named_nodes on named_nodes.cluster = spans.cluster and named_nodes.node = spans.node
         where coalesce(named_from < least(spans.ended_at, to_at) and named_to > greatest(spans.started_at, from_at), true)
+            and {{ node_is_of_platform('spans') }}
         group by spans.cluster, clusters.cluster_name, clusters.basis, clusters.has_availability, named_nodes.name
     ),
 
@@ -120,7 +122,7 @@
         -- An install at the moment of a stop is the repair, not the cause.
         left join named_nodes on named_nodes.cluster = stops.cluster and named_nodes.node = suspects.node
             and stops.occurred_at > named_from and stops.occurred_at <= named_to
-        where stops.is_counted
+        where stops.is_counted and {{ stop_is_of_platform('stops.interruption_id') }}
         group by stops.interruption_id, clusters.cluster_name, clusters.basis, stops.incident_id, stops.occurred_at
     ),
 

@@ -6,15 +6,19 @@
     {% if execute and target.type == 'duckdb' and results | selectattr('status', 'in', ['error', 'skipped']) | list == []
         and results | selectattr('node.resource_type', 'eq', 'unit_test') | list == [] %}
         {% set period = 'from_day := null, to_day := null, only_cluster := null' %}
-        create or replace macro reliability({{ period }}, grain := null) as table {{ stored_reliability() }};
-        create or replace macro reliability_by(dimension, {{ period }}) as table {{ stored_reliability_by() }};
-        create or replace macro reliability_by_job(dimension, {{ period }}) as table {{ stored_reliability_by_job() }};
-        create or replace macro reliability_by_firmware(only_component, {{ period }}) as table {{ stored_reliability_by_firmware() }};
-        create or replace macro reliability_by_cause(dimension, {{ period }}) as table {{ stored_reliability_by_cause() }};
-        create or replace macro nodes_down({{ period }}) as table {{ stored_nodes_down() }};
-        create or replace macro downtime({{ period }}) as table {{ stored_downtime() }};
+        create or replace macro stop_platforms() as table {{ stored_stop_platforms() }};
+        create or replace macro attempt_platforms() as table {{ stored_attempt_platforms() }};
+        create or replace macro platform_days(only_platform, {{ period }}) as table {{ stored_platform_days() }};
+        create or replace macro reliability({{ period }}, grain := null, only_platform := null) as table {{ stored_reliability() }};
+        create or replace macro reliability_by(dimension, {{ period }}, only_platform := null) as table {{ stored_reliability_by() }};
+        create or replace macro reliability_by_job(dimension, {{ period }}, only_platform := null) as table {{ stored_reliability_by_job() }};
+        create or replace macro reliability_by_firmware(only_component, {{ period }}, only_platform := null) as table {{ stored_reliability_by_firmware() }};
+        create or replace macro reliability_by_cause(dimension, {{ period }}, only_platform := null) as table {{ stored_reliability_by_cause() }};
+        create or replace macro nodes_down({{ period }}, only_platform := null) as table {{ stored_nodes_down() }};
+        create or replace macro downtime({{ period }}, only_platform := null) as table {{ stored_downtime() }};
+        create or replace macro node_health({{ period }}, only_platform := null) as table {{ stored_node_health() }};
         create or replace macro node_fault_scores({{ period }}) as table {{ stored_node_fault_scores() }};
-        create or replace macro fault_counts({{ period }}) as table {{ stored_fault_counts() }};
+        create or replace macro fault_counts({{ period }}, only_platform := null) as table {{ stored_fault_counts() }};
         create or replace macro occupancy({{ period }}) as table {{ stored_occupancy() }};
         create or replace macro job_spread({{ period }}) as table {{ stored_job_spread() }};
         {% set versions = 'subject, baseline := null, candidate := null' %}
@@ -22,9 +26,9 @@
         create or replace macro incident_shares() as table {{ stored_incident_shares() }};
         create or replace macro fault_history({{ versions }}, only_cluster := null, from_day := null, history_days := 365) as table {{ stored_fault_history() }};
         create or replace macro version_ledger({{ versions }}, {{ period }}) as table {{ stored_version_ledger() }};
-        create or replace macro goodput({{ period }}, dimension := null, only_run := null) as table {{ stored_goodput() }};
-        create or replace macro goodput_causes({{ period }}, only_run := null) as table {{ stored_goodput_causes() }};
-        create or replace macro goodput_losses(dimension, {{ period }}, only_run := null) as table {{ stored_goodput_losses() }};
+        create or replace macro goodput({{ period }}, dimension := null, only_run := null, only_platform := null) as table {{ stored_goodput() }};
+        create or replace macro goodput_causes({{ period }}, only_run := null, only_platform := null) as table {{ stored_goodput_causes() }};
+        create or replace macro goodput_losses(dimension, {{ period }}, only_run := null, only_platform := null) as table {{ stored_goodput_losses() }};
     {% endif %}
 {% endmacro %}
 
