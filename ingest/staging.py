@@ -137,7 +137,7 @@ class Stager:
     def _stage_host_lists(self, path: Path, column: str) -> None:
         self._db.execute(
             f"create or replace table lists as select {column} as hosts, min(source_line) as "
-            f"source_line from {_scan(path)} where {column} is not null group by hosts"
+            f"source_line from {_scan(path)} where {column} is not null group by 1"
         )
         counted = f"select sum({host_lists.host_count('hosts')}) from lists"
         if (self._db.execute(counted).fetchall()[0][0] or 0) > limits.HOSTS_PER_FILE:

@@ -31,6 +31,7 @@ def check_timezone(name: str) -> str:
 
 Timezone = Annotated[str, AfterValidator(check_timezone)]
 Share = Annotated[float, Field(ge=0, le=1)]
+CheckDays = Annotated[float, Field(gt=0, le=3660)]
 Minutes = Annotated[float, Field(ge=0, le=24 * 60)]
 
 
@@ -127,6 +128,18 @@ class Metrics(Section):
     link_min_recoveries: float = Field(default=3, ge=1, le=1e12)
     link_min_errors: float = Field(default=1000, ge=1, le=1e15)
     link_max_ber: float = Field(default=1e-12, ge=1e-20, le=1)
+    peer_min_count: int = Field(default=5, ge=2, le=1_000_000)
+    peer_slow_share: float = Field(default=0.1, gt=0, lt=1)
+    peer_sigmas: float = Field(default=4, gt=0, le=100)
+    peer_window_days: float = Field(default=30, ge=1, le=3660)
+    tail_slow_share: float = Field(default=0.25, gt=0, lt=1)
+    tail_min_samples: int = Field(default=30, ge=2, le=1_000_000)
+    check_sweep_hours: float = Field(default=12, ge=0, le=1e4)
+    node_check_days: CheckDays = 30
+    rack_check_days: CheckDays = 90
+    multi_rack_check_days: CheckDays = 180
+    required_check_days: dict[PlainName, CheckDays] = {}
+    escape_hours: float = Field(default=72, gt=0, le=24 * 366)
     runaway_days: float = Field(default=30, gt=0)
     telemetry_gap_minutes: Minutes = 15
     shared_fault_nodes: int = Field(default=4, ge=2)

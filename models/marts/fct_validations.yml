@@ -1,7 +1,8 @@
 models:
   - name: fct_validations
     description: >
-      One row per run of a test on one GPU, or on the node as a whole.
+      One row per run of a test on one GPU, or on the node as a whole. A run on several nodes has a
+      row for each. Of a node's runs that share a test and a time, the worst stands.
     config:
       contract: {enforced: true}
     data_tests:
@@ -13,12 +14,15 @@ models:
       - {name: test, data_type: string, description: "The test, as its tool names it. `run` stands for a run that broke off."}
       - {name: started_at, data_type: timestamp, description: "When it ran. For a tool that prints no time, the file's time."}
       - {name: passed, data_type: boolean, description: "Null where nothing was tested. A warning passes."}
-      - {name: level, data_type: string, description: "How much of the fleet the test spans: `node`."}
+      - {name: level, data_type: string, description: "{{ doc('check_level') }}"}
       - {name: value, data_type: double, description: "What it measured. Null for a test that only passes or fails."}
       - {name: status, data_type: string, description: "`pass`, `warn`, `fail`, `skip`, or `error` for a run that broke off."}
-      - {name: failure_kind, data_type: string, description: "Of a failure: `hardware`, or `setup` where the node's software or settings are at fault."}
+      - {name: failure_kind, data_type: string, description: "{{ doc('failure_kind') }}"}
       - {name: category, data_type: string, description: "The tool's group of tests."}
       - {name: error_codes, data_type: string, description: "DCGM's error numbers, with commas between."}
       - {name: message, data_type: string, description: "The tool's warnings."}
       - {name: source_id, data_type: string, description: "{{ doc('source_id') }}"}
       - {name: source_line, data_type: bigint, description: "{{ doc('source_line') }}"}
+      - {name: check_id, data_type: string, description: "The run. Those of `dcgmi diag` are not in fct_check_runs."}
+      - {name: node_count, data_type: bigint, description: "Nodes in the run."}
+      - {name: unit, data_type: string, description: "The unit of the value."}

@@ -4,6 +4,10 @@ with listed as (
     from {{ source('raw', 'jobs') }}
     union
     select cluster, md5(nodes) from {{ source('raw', 'changes') }}
+    union
+    select cluster, md5(nodes) from {{ source('raw', 'validations') }}
+    union
+    select cluster, md5(nodes) from {{ source('raw', 'collective_results') }}
 ),
 
 members as (

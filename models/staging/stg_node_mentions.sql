@@ -4,6 +4,10 @@ with listed as (
     from {{ source('raw', 'jobs') }}
     union
     select cluster, md5(nodes), 'changes' from {{ source('raw', 'changes') }}
+    union
+    select cluster, md5(nodes), 'validations' from {{ source('raw', 'validations') }}
+    union
+    select cluster, md5(nodes), 'collective_results' from {{ source('raw', 'collective_results') }}
 ),
 
 mentions as (

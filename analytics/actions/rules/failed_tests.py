@@ -1,4 +1,7 @@
-"""A node whose latest run of a test found a hardware failure, with no repair since."""
+"""A node whose latest run of a test found a hardware failure, with no repair since.
+
+A failed test of several nodes blames none of them by itself.
+"""
 
 from collections.abc import Iterator
 
@@ -8,7 +11,8 @@ from fleetgauge.warehouse import Warehouse
 _STILL_FAILING = """
     with latest as (
         from fct_validations
-        where passed is not null and cluster = coalesce(?::varchar, cluster)
+        where passed is not null and failure_kind is distinct from 'shared'
+            and cluster = coalesce(?::varchar, cluster)
         qualify started_at = max(started_at) over (partition by cluster, node, gpu, test)
     )
     select latest.*, path

@@ -11,6 +11,7 @@ import pyarrow as pa
 from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
+from fleetgauge.ingest.readers.nccl_tests.text_output import is_nccl_tests
 from fleetgauge.ingest.readers.training.events import Event
 from fleetgauge.ingest.readers.training.job_ids import job_ids
 from fleetgauge.ingest.readers.training.launches import Launch, split_launches
@@ -26,7 +27,7 @@ _SYSLOG = re.compile(r" (?:kernel|systemd\[1\]): ")
 
 
 def _detect(head: Head, options: ReadOptions) -> bool:
-    if head.is_json or any(_SYSLOG.search(line) for line in head.lines):
+    if head.is_json or is_nccl_tests(head) or any(_SYSLOG.search(line) for line in head.lines):
         return False
     return any(signature.search(head.text) for signature in _SIGNATURES)
 
