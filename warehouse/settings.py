@@ -140,6 +140,11 @@ class Metrics(Section):
     multi_rack_check_days: CheckDays = 180
     required_check_days: dict[PlainName, CheckDays] = {}
     escape_hours: float = Field(default=72, gt=0, le=24 * 366)
+    throttle_min_seconds: float = Field(default=60, gt=0, le=86400)
+    lowered_limit_ratio: Share = 0.95
+    idle_utilization: Share = 0.05
+    power_tick_seconds: int = Field(default=10, ge=1, le=3600)
+    swing_window_minutes: int = Field(default=5, ge=1, le=24 * 60)
     runaway_days: float = Field(default=30, gt=0)
     telemetry_gap_minutes: Minutes = 15
     shared_fault_nodes: int = Field(default=4, ge=2)

@@ -1,0 +1,7 @@
+{# The counters of time throttled, and the cause of each. Those of one cause count the same time. #}
+{% macro throttle_counters() %}
+    {{ return({
+        'power_throttle_s': 'power_cap', 'sw_power_cap_s': 'power_cap', 'hw_power_brake_s': 'power_brake',
+        'thermal_throttle_s': 'thermal', 'sw_thermal_slowdown_s': 'thermal', 'hw_thermal_slowdown_s': 'thermal',
+    }) }}
+{% endmacro %}

@@ -1,0 +1,24 @@
+models:
+  - name: mart_power_swings_daily
+    description: >
+      One row per rack or cluster and day on which its GPUs' power was sampled. It is the GPUs' draw
+      alone, without CPUs, switches and fans.
+    config:
+      contract: {enforced: true}
+    data_tests:
+      - grain: {arguments: {key: [cluster, level, name, day]}}
+    columns:
+      - {name: cluster, data_type: string, description: "{{ doc('cluster') }}"}
+      - {name: platform, data_type: string, description: "The platform, where all its sampled nodes have the same."}
+      - {name: level, data_type: string, description: "One of rack and cluster."}
+      - {name: name, data_type: string, description: "The cluster, or the rack. A node with no rack counts under its NVLink domain."}
+      - {name: day, data_type: date, description: "{{ doc('day') }}"}
+      - {name: tick_s, data_type: bigint, description: "The interval of the common clock. Nothing faster can be seen."}
+      - {name: observed_s, data_type: bigint, description: "The time in which a change could be seen."}
+      - {name: gpus, data_type: bigint, description: "The most GPUs that were sampled at once."}
+      - {name: mean_w, data_type: double, description: "The mean draw of the sampled GPUs together."}
+      - {name: peak_w, data_type: double, description: "Their highest draw."}
+      - {name: swing_w, data_type: double, description: "The largest rise or fall within swing_window_minutes, or in one tick."}
+      - {name: swing_at, data_type: timestamp, description: "When that swing first reached its size."}
+      - {name: ramp_up_w_per_s, data_type: double, description: "The steepest rise in one tick. The true ramp is at least this steep."}
+      - {name: ramp_down_w_per_s, data_type: double, description: "The steepest fall in one tick, as a positive number."}
