@@ -55,6 +55,7 @@ _PLATFORM_COLUMNS = {
     "slice_gpus": "bigint",
     "racks_per_domain": "double",
     "description": "varchar",
+    "cooling": "varchar",
 }
 _XID_COLUMNS = {
     "kind": "varchar",

@@ -25,6 +25,7 @@ class Platform:
     slice_gpus: int
     racks_per_domain: float
     description: str | None = None
+    cooling: str | None = None
 
     def __post_init__(self) -> None:
         if not 1 <= self.tray_gpus <= self.domain_gpus <= 10_000:
@@ -88,8 +89,11 @@ def read_platforms(path: Path) -> dict[str, Platform]:
             raise DataError(path, f"racks_per_domain is '{racks}'; write 1, 2 or 0.25", line)
         domain, tray, slice_gpus = (int(row[size]) for size in sizes)
         description = row.get("description") or None
+        cooling = row.get("cooling", "").lower() or None
         try:
-            platforms[name] = Platform(name, domain, tray, slice_gpus, float(racks), description)
+            platforms[name] = Platform(
+                name, domain, tray, slice_gpus, float(racks), description, cooling
+            )
         except ValueError as error:
             raise DataError(path, f"{error}; correct the sizes of {name}", line) from None
     return platforms

@@ -1,8 +1,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Verb = Literal["return", "retire", "drain", "reset", "release"]
-VERBS: tuple[Verb, ...] = ("return", "retire", "drain", "reset", "release")
+Verb = Literal["return", "retire", "drain", "reset", "release", "inspect"]
+VERBS: tuple[Verb, ...] = ("return", "retire", "drain", "reset", "release", "inspect")
 """Where several are proposed for one node, the first of these stands."""
 GAIN_DAYS = 30
 
@@ -23,3 +23,5 @@ class Action:
     """The node is broken now, and not just likely to fail."""
     command: str | None = None
     """The `scontrol` line. None where the node is out already, or its name is unsafe to pass."""
+    component: str = "node"
+    """What `node` names: a node or, for `inspect`, a rack."""

@@ -10,6 +10,8 @@ _ONE_NAME = re.compile(r"(?!all$)[a-z0-9][a-z0-9_.-]*", re.IGNORECASE | re.ASCII
 
 
 def scontrol_line(action: Action, *, is_out: bool, names_cluster: bool) -> str | None:
+    if action.component != "node":
+        return None
     if not _ONE_NAME.fullmatch(action.node) or (is_out and action.action in ("return", "retire")):
         return None
     words = ["scontrol"]

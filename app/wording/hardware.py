@@ -36,7 +36,9 @@ def actions_answer(actions: Sequence["Action"]) -> str:
         return "No node needs action."
     verbs = [action.action for action in actions]
     counts = ", ".join(f"{verb} {verbs.count(verb):,}" for verb in dict.fromkeys(verbs))
-    return f"Act on {wording.counted(len(actions), 'node')}: {counts}."
+    places = [action.component for action in actions]
+    what = " and ".join(wording.counted(places.count(each), each) for each in sorted(set(places)))
+    return f"Act on {what}: {counts}."
 
 
 def action_rows(actions: Sequence["Action"]) -> list[tuple[str, ...]]:

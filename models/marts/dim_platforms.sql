@@ -1,5 +1,5 @@
 -- One row per platform. A row of the workspace's catalogue replaces the built-in one of its name.
-{% set columns = 'platform, domain_gpus, tray_gpus, slice_gpus, racks_per_domain, description' %}
+{% set columns = 'platform, domain_gpus, tray_gpus, slice_gpus, racks_per_domain, description, cooling' %}
 
 with added as (
     select {{ columns }} from {{ source('raw', 'platform_catalogue') }}

@@ -31,9 +31,8 @@ by_counter as (
     group by cluster, node, gpu, day, cause, metric
 ),
 
--- No GPU is throttled for longer than it was watched, so such a counter is in another unit.
 vetted as (
-    select *, coalesce(throttled_s > observed_s * 1.1 + 60, false) as is_impossible from by_counter
+    select *, coalesce(not {{ fits_in('throttled_s', 'observed_s') }}, false) as is_impossible from by_counter
 ),
 
 counted as (

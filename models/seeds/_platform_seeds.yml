@@ -9,3 +9,4 @@ seeds:
         slice_gpus: bigint
         racks_per_domain: double
         description: string
+        cooling: string

@@ -82,7 +82,9 @@ states as (
         case when until_next_s <= {{ gap_s }} then until_next_s end as held_s
         {%- for cause in causes %},
         coalesce({{ cause }}_bit, greatest(null::double, null::double
-            {%- for counter, its_cause in counters.items() if its_cause == cause %}, {{ counter }}_rise{% endfor -%}
+            {%- for counter, its_cause in counters.items() if its_cause == cause %},
+            case when {{ fits_in(counter ~ '_rise', 'since_last_s') }} then {{ counter }}_rise end
+            {%- endfor %}
         ) >= least({{ var('throttle_min_seconds') }}, since_last_s / 2)) as is_{{ cause }}
         {%- endfor %}
     from stepped
