@@ -7,11 +7,12 @@ import duckdb
 
 from fleetgauge.warehouse.build_inputs import RawSchemas, register_inputs
 from fleetgauge.warehouse.connection import OFFLINE, Warehouse
-from fleetgauge.warehouse.dbt_project import build_fingerprint, dbt_variables
+from fleetgauge.warehouse.dbt_project import PROJECT_FOLDER, build_fingerprint, dbt_variables
 from fleetgauge.warehouse.dbt_runner import BUILD, run_dbt
 from fleetgauge.warehouse.drafts import draft_file, open_draft
 from fleetgauge.warehouse.durable import move_atomically
 from fleetgauge.warehouse.errors import BuildError, WorkspaceError
+from fleetgauge.warehouse.own_models import ONLY_OWN, with_own_models
 from fleetgauge.warehouse.plan_cache import plan_for
 from fleetgauge.warehouse.progress import Progress, silent
 from fleetgauge.warehouse.sql_text import literal
@@ -39,9 +40,12 @@ def build(
         if not full_refresh and _is_current(workspace):
             return BuildResult(built=False, nodes=0)
         fingerprint = build_fingerprint(workspace)
+        project = with_own_models(workspace, PROJECT_FOLDER)
         try:
             draft = prepare_draft(workspace, schemas)
             nodes = _run_models(workspace, schemas, full_refresh, progress)
+            if project != PROJECT_FOLDER:
+                nodes += run_dbt(workspace, draft, [*BUILD, *ONLY_OWN], progress, project=project)
             progress("Publishing the build")
             finished = _published_tables(draft, fingerprint)
         except duckdb.Error as error:
@@ -72,7 +76,7 @@ def _run_models(
 
 def _is_current(workspace: Workspace) -> bool:
     try:
-        with Warehouse.open(workspace.root) as warehouse:
+        with Warehouse.open(workspace.root, rebuild=False) as warehouse:
             return warehouse.is_current()
     except WorkspaceError:
         return False

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import duckdb
 
-from fleetgauge.warehouse.dbt_project import build_fingerprint
-from fleetgauge.warehouse.errors import QueryError, WorkspaceError
+from fleetgauge.warehouse import upgrade
+from fleetgauge.warehouse.dbt_project import build_fingerprint, models_digest
+from fleetgauge.warehouse.errors import FleetgaugeError, QueryError, WorkspaceError
 from fleetgauge.warehouse.sql_text import literal
 from fleetgauge.warehouse.workspace import DEFAULT_FOLDER, Workspace
 
@@ -32,11 +34,17 @@ class Warehouse:
 
     def __init__(self, workspace: Workspace, db: duckdb.DuckDBPyConnection) -> None:
         self.workspace = workspace
+        self.database_file = workspace.database_file
+        self.rebuild_failure: str | None = None
+        """Why this is still another release's build, if it is."""
         self._db = db
 
     @classmethod
-    def open(cls, path: str | os.PathLike[str] = DEFAULT_FOLDER) -> Self:
-        """Open a workspace, named by its folder or by its warehouse.duckdb."""
+    def open(cls, path: str | os.PathLike[str] = DEFAULT_FOLDER, *, rebuild: bool = True) -> Self:
+        """Open a workspace, named by its folder or by its warehouse.duckdb.
+
+        A build made by another release is made again first, unless `rebuild` is false.
+        """
         workspace = Workspace(path)
         if workspace.root.name == workspace.database_file.name:
             workspace = Workspace(workspace.root.parent)
@@ -46,23 +54,13 @@ class Warehouse:
             raise WorkspaceError(
                 f"The workspace at {workspace.root} has not been built yet; run `fleetgauge build`."
             )
-        # duckdb.connect(path) would hand back an older build that this process still has open.
-        db = duckdb.connect(config=OFFLINE | {"temp_directory": ""})
-        try:
-            db.execute(f"attach {literal(workspace.database_file)} as warehouse (read_only)")
-            db.execute("from warehouse.build_info")
-        except duckdb.Error as error:
-            db.close()
-            raise WorkspaceError(
-                f"{workspace.database_file} can't be opened ({str(error).splitlines()[0]}); close "
-                "any client that writes to it, or run `fleetgauge build --full-refresh`."
-            ) from None
-        db.execute(
-            "use warehouse; set TimeZone = 'UTC'; set enable_progress_bar = false; "
-            "set python_enable_replacements = false; set enable_external_access = false; "
-            "set lock_configuration = true"
-        )
-        return cls(workspace, db)
+        warehouse = cls(workspace, connect(workspace.database_file))
+        if rebuild and not warehouse._has_our_models():
+            try:
+                warehouse._take_our_build()
+            except (FleetgaugeError, OSError) as error:
+                warehouse.rebuild_failure = upgrade.give_up(workspace, error)
+        return warehouse
 
     def sql(self, query: str, parameters: Parameters = None) -> pd.DataFrame:
         """Run a query, with values bound to its `?` or `$name` marks, and return a DataFrame."""
@@ -82,8 +80,7 @@ class Warehouse:
 
     def is_current(self) -> bool:
         """Whether this build has all the sources, settings and catalogues that the folder has."""
-        built_from: str = self.rows("from build_info")[0]["fingerprint"]
-        return built_from == build_fingerprint(self.workspace)
+        return self._built_from() == build_fingerprint(self.workspace)
 
     def close(self) -> None:
         self._db.close()
@@ -93,6 +90,27 @@ class Warehouse:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _built_from(self) -> str:
+        return str(self.rows("from build_info")[0]["fingerprint"])
+
+    def _has_our_models(self) -> bool:
+        return self._built_from().startswith(f"{models_digest()}-")
+
+    def _take_our_build(self) -> None:
+        place = self.workspace
+        if not upgrade.can_write(place):
+            place = upgrade.stand_in(place)
+            with suppress(WorkspaceError):
+                self._switch_to(place)
+        if not self.is_current():
+            upgrade.rebuild(self.workspace, place)
+            self._switch_to(place)
+
+    def _switch_to(self, place: Workspace) -> None:
+        db = connect(place.database_file)
+        self._db.close()
+        self._db, self.database_file = db, place.database_file
 
     @contextmanager
     def _run(self, query: str, parameters: Parameters) -> Iterator[duckdb.DuckDBPyRelation]:
@@ -106,5 +124,31 @@ class Warehouse:
                 raise QueryError("The warehouse is read-only; give a query such as SELECT.")
             yield self._db.sql(query, params=parameters)
         except duckdb.Error as error:
-            cause = " ".join(str(error).split("\n\nLINE ")[0].split())
-            raise QueryError(f"The query failed: {cause}") from None
+            raise QueryError(
+                f"{query_failure(error)} {self.rebuild_failure or ''}".strip()
+            ) from None
+
+
+def query_failure(error: duckdb.Error) -> str:
+    return "The query failed: " + " ".join(str(error).split("\n\nLINE ")[0].split())
+
+
+def connect(file: Path, settings: Mapping[str, Any] | None = None) -> duckdb.DuckDBPyConnection:
+    """A connection that reads a build and no other file, and whose settings are locked."""
+    # duckdb.connect(path) would hand back an older build that this process still has open.
+    db = duckdb.connect(config=OFFLINE | {"temp_directory": "", **(settings or {})})
+    try:
+        db.execute(f"attach {literal(file)} as warehouse (read_only)")
+        db.execute("from warehouse.build_info")
+    except duckdb.Error as error:
+        db.close()
+        raise WorkspaceError(
+            f"{file} can't be opened ({str(error).splitlines()[0]}); close "
+            "any client that writes to it, or run `fleetgauge build --full-refresh`."
+        ) from None
+    db.execute(
+        "use warehouse; set TimeZone = 'UTC'; set enable_progress_bar = false; "
+        "set python_enable_replacements = false; set enable_external_access = false; "
+        "set lock_configuration = true"
+    )
+    return db

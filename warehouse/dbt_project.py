@@ -4,6 +4,7 @@ import hashlib
 from pathlib import Path
 
 from fleetgauge.warehouse.feeds import feed_problems
+from fleetgauge.warehouse.own_models import own_files
 from fleetgauge.warehouse.settings import Settings
 from fleetgauge.warehouse.workspace import Workspace
 
@@ -11,14 +12,18 @@ PROJECT_FOLDER = Path(__file__).parent.with_name("models")
 
 
 def build_fingerprint(workspace: Workspace) -> str:
-    """Digest everything that decides a build's rows, so that an unchanged one can be skipped."""
+    """Digest everything that decides a build's rows, so that an unchanged one can be skipped.
+
+    It starts with `models_digest`, by which a build of another release is known.
+    """
     settings = workspace.settings().model_dump_json(include={"targets", "metrics"})
     digest = hashlib.sha256(f"{settings}{feed_problems(workspace)}".encode())
     edited = [*workspace.catalogues_folder.glob("*.csv"), *workspace.root.glob("overrides.csv")]
     for path in [workspace.manifest_file, *sorted(edited)]:
         digest.update(path.read_bytes())
-    digest.update(models_digest().encode())
-    return digest.hexdigest()
+    for path in own_files(workspace):
+        digest.update(bytes(path.relative_to(workspace.root)) + b"\0" + path.read_bytes())
+    return f"{models_digest()}-{digest.hexdigest()}"
 
 
 def models_digest() -> str:

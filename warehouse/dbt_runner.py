@@ -11,6 +11,7 @@ from typing import Any
 from fleetgauge.warehouse.collector import collecting_rarely
 from fleetgauge.warehouse.dbt_project import PROJECT_FOLDER, dbt_variables
 from fleetgauge.warehouse.errors import BuildError
+from fleetgauge.warehouse.own_models import name_for_errors
 from fleetgauge.warehouse.progress import Progress, silent
 from fleetgauge.warehouse.workspace import Workspace
 
@@ -27,6 +28,7 @@ def run_dbt(
     *,
     variables: Mapping[str, object] | None = None,
     listeners: Sequence[Callable[[Any], None]] = (),
+    project: Path = PROJECT_FOLDER,
 ) -> int:
     """Run a dbt command and return how many nodes ran. Raises BuildError if any failed."""
     progress("Starting dbt")
@@ -37,7 +39,7 @@ def run_dbt(
     cache = workspace.private_folder / "dbt"
     arguments = [
         *command,
-        *("--project-dir", str(PROJECT_FOLDER), "--profiles-dir", str(PROJECT_FOLDER)),
+        *("--project-dir", str(project), "--profiles-dir", str(PROJECT_FOLDER)),
         *("--target-path", str(cache), "--log-path", str(cache), "--log-level", "none"),
         *("--log-level-file", "info", "--no-use-colors-file", "--no-write-json"),
         *("--vars", json.dumps(variables or dbt_variables(workspace.settings()))),
@@ -88,4 +90,5 @@ def _first_failure(outcome: Any) -> str:
     if outcome.exception is not None:
         return " ".join(str(outcome.exception).split())
     failed = next(r for r in outcome.result.results if r.status in ("error", "fail"))
-    return f"{failed.node.name}: {' '.join(str(failed.message).split())}"
+    name = name_for_errors(failed.node.name, failed.node.original_file_path)
+    return f"{name}: {' '.join(str(failed.message).split())}"

@@ -17,3 +17,15 @@ def identifier(name: str) -> str:
 def file_pattern(path: Path) -> str:
     """Quote a path for a DuckDB scan, which would take `[`, `*` and `?` in it as wildcards."""
     return literal(glob.escape(str(path)))
+
+
+def distinct_names(names: list[str]) -> list[str]:
+    """A join can give two columns one name, and a row object would lose one of them."""
+    used: dict[str, None] = {}
+    for name in names:
+        distinct, number = name, 0
+        while distinct in used or (number and distinct in names):
+            number += 1
+            distinct = f"{name}_{number}"
+        used[distinct] = None
+    return list(used)

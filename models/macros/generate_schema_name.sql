@@ -1,6 +1,15 @@
-{# Marts, and the seeds that stored macros read, are published. The rest is dropped after a build. #}
+{#
+    Marts, the seeds that stored macros read, and a workspace's own models are published. The rest is
+    dropped after a build.
+#}
 {% macro generate_schema_name(custom_schema_name, node) -%}
-    {%- if node.name.startswith(('dim_', 'fct_', 'mart_')) or node.name == 'poisson_limits' -%}
+    {%- set is_own = node.resource_type == 'model' and node.original_file_path.startswith('models/') -%}
+    {%- if is_own and node.config.materialized not in ('table', 'ephemeral') -%}
+        {%- do exceptions.raise_compiler_error(
+            node.original_file_path ~ " is materialized as " ~ node.config.materialized ~ "; use table or ephemeral."
+        ) -%}
+    {%- endif -%}
+    {%- if is_own or node.name.startswith(('dim_', 'fct_', 'mart_')) or node.name == 'poisson_limits' -%}
         {{ target.schema }}
     {%- else -%}
         drafting

@@ -13,6 +13,7 @@ from fleetgauge.app.cli.opening import open_warehouse
 from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
 from fleetgauge.warehouse import QueryError, UsageError, Warehouse
 from fleetgauge.warehouse.spreadsheet_text import write_csv
+from fleetgauge.warehouse.sql_text import distinct_names
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -101,7 +102,7 @@ def _print_result(result: "pa.Table", result_format: Format) -> None:
 
 
 def _print_as(result: "pa.Table", result_format: Format) -> None:
-    result = result.rename_columns(list(_distinct_names(result.column_names)))
+    result = result.rename_columns(distinct_names(result.column_names))
     if result_format is Format.PARQUET:
         import pyarrow.parquet
 
@@ -117,18 +118,6 @@ def _print_as(result: "pa.Table", result_format: Format) -> None:
         if result.num_rows > _TABLE_ROWS:
             rows_in_all = wording.counted(result.num_rows, "row")
             output.warn(f"These are the first {_TABLE_ROWS:,} of {rows_in_all}; add --format csv.")
-
-
-def _distinct_names(names: list[str]) -> Iterator[str]:
-    """A join can give two columns one name, and a row object would lose one of them."""
-    used = set()
-    for name in names:
-        distinct, number = name, 0
-        while distinct in used or (number and distinct in names):
-            number += 1
-            distinct = f"{name}_{number}"
-        used.add(distinct)
-        yield distinct
 
 
 def _cell(value: object) -> object:

@@ -1,0 +1,80 @@
+"""Rebuilds a workspace whose last build came from another release's models."""
+
+import hashlib
+import logging
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from fleetgauge.warehouse.dbt_project import build_fingerprint
+from fleetgauge.warehouse.errors import BuildError, FleetgaugeError
+from fleetgauge.warehouse.workspace import Workspace
+
+# With no logging set up, Python prints a warning on stderr as it is.
+_log = logging.getLogger("fleetgauge")
+# A process of its own, as dbt changes the environment and the caller may be a server's thread.
+_BUILD = (sys.executable, "-P", "-c", "from fleetgauge.app.cli.main import main; main()", "build")
+_LEFT_UNTOUCHED = "The build failed, and the last good one is untouched: "
+
+
+def can_write(workspace: Workspace) -> bool:
+    needed = (workspace.root, workspace.private_folder, workspace.private_folder / "lock")
+    return all(os.access(path, os.W_OK) for path in needed if path.exists())
+
+
+def stand_in(workspace: Workspace) -> Workspace:
+    """For one that can't be written to: a folder of links to its inputs, in the user's cache."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    name = hashlib.sha256(bytes(workspace.root)).hexdigest()[:16]
+    linked = Workspace(cache / "fleetgauge" / name)
+    linked.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for path in workspace.root.iterdir():
+        if not path.name.startswith((".", workspace.database_file.name)):
+            with suppress(FileExistsError):
+                (linked.root / path.name).symlink_to(path)
+    for link in linked.root.iterdir():
+        if link.is_symlink() and not link.exists():
+            link.unlink(missing_ok=True)
+    return linked
+
+
+def rebuild(workspace: Workspace, place: Workspace) -> None:
+    """Build `place`, which is the workspace or its stand-in. The same failure is tried once."""
+    failure_file, fingerprint = place.private_folder / "failed-rebuild", build_fingerprint(place)
+    with suppress(FileNotFoundError):
+        tried, _, cause = failure_file.read_text(encoding="utf-8").partition("\n")
+        if tried == fingerprint:
+            raise BuildError(cause)
+    where = "" if place is workspace else f" in {place.root}, as its own folder is read-only"
+    _log.warning(
+        f"{workspace.root} was built by another release. Rebuilding it once{where}, after any "
+        "ingest or build that is under way..."
+    )
+    done = subprocess.run(
+        [*_BUILD, "--workspace", str(place.root)],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
+    if done.returncode:
+        last_line = done.stderr.strip().rpartition("\n")[2]
+        cause = last_line.removeprefix("Error: ").removeprefix(_LEFT_UNTOUCHED)
+        if done.returncode != FleetgaugeError.exit_code:
+            raise BuildError(f"the build was stopped (exit code {done.returncode}).")
+        with suppress(OSError):
+            failure_file.write_text(f"{fingerprint}\n{cause}", encoding="utf-8")
+        raise BuildError(cause)
+
+
+def give_up(workspace: Workspace, error: Exception) -> str:
+    """Warn that the other release's build stays in use, and return the warning."""
+    message = (
+        f"{workspace.root} was built by another release, and can't be rebuilt: "
+        f"{str(error).rstrip('.')}. Until that is mended and `fleetgauge build` has run, the old "
+        "build answers what it can."
+    )
+    _log.warning(f"Warning: {message}")
+    return message
