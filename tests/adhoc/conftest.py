@@ -1,0 +1,63 @@
+"""workspace-0.1.0.tar.xz is what release 0.1.0 stored from the invented files in exports/, less
+.fleetgauge/, and status-0.1.0.json is what its `status --json` printed. Never make them again."""
+
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from fleetgauge.warehouse import Warehouse, Workspace
+from tests.support import write
+
+
+def unpacked(folder):
+    with tarfile.open(Path(__file__).with_name("workspace-0.1.0.tar.xz")) as archive:
+        archive.extractall(
+            folder, **({"filter": "data"} if hasattr(tarfile, "data_filter") else {})
+        )
+    return Workspace(folder / "workspace")
+
+
+@pytest.fixture
+def old(tmp_path):
+    """As the release left it."""
+    return unpacked(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def small(tmp_path_factory):
+    """The same with models of its own, once opening it has rebuilt it. Only read it."""
+    workspace = unpacked(tmp_path_factory.mktemp("it's [small]"))
+    models = workspace.root / "models"
+    write(
+        models / "teams" / "site_usage.sql",
+        "\ufeffselect account, sum(gpu_hours) as gpu_hours\r\n"
+        "from {{ ref('fct_job_attempts') }} group by account",
+    )
+    write(
+        models / "site_shares.sql",
+        "select account, gpu_hours / (select gpu_hours from reliability()) as share "
+        "from {{ ref('site_usage') }}",
+    )
+    write(models / ".ipynb_checkpoints" / "dim_nodes.sql", "an editor's copy")
+    write(
+        models / "site.yml",
+        """
+        models:
+          - name: site_usage
+            description: One row per account.
+            columns:
+              - name: account
+                description: Who pays.
+                data_tests: [unique]
+        """,
+    )
+    with Warehouse.open(workspace.root) as warehouse:
+        assert warehouse.rebuild_failure is None
+    return workspace
+
+
+@pytest.fixture(scope="session")
+def warehouse(small):
+    with Warehouse.open(small.root) as opened:
+        yield opened

@@ -1,0 +1,49 @@
+import os
+
+from streamlit.testing.v1 import AppTest
+
+from fleetgauge.app.cookbook import recipes
+
+
+def page(name, workspace):
+    def script(name, root):
+        import importlib
+
+        from fleetgauge.analytics import Scope
+        from fleetgauge.warehouse import Warehouse
+
+        with Warehouse.open(root) as warehouse:
+            importlib.import_module(f"fleetgauge.app.dashboard.views.{name}").show(
+                warehouse, Scope()
+            )
+
+    shown = AppTest.from_function(
+        script, args=(name, os.fspath(workspace.root)), default_timeout=120
+    ).run()
+    assert not shown.exception
+    return shown
+
+
+def test_the_sql_page_runs_a_question_and_refuses_a_write(small):
+    shown = page("sql", small)
+    shown.selectbox("sql_recipe").select("Which racks lost the most node-hours?").run()
+    assert shown.text_area("sql_query").value in [recipe.query for recipe in recipes()]
+    shown.button[0].click().run()
+    assert shown.dataframe[0].value.to_numpy().tolist() == [
+        ["east", "r2", 1, 24],
+        ["east", "r1", 2, 16],
+    ]
+    shown.text_area("sql_query").input("drop table dim_nodes")
+    shown.button[0].click().run()
+    assert "only" in shown.error[0].value
+
+
+def test_the_sql_page_describes_every_table(small):
+    shown = page("sql", small)
+    listed = shown.dataframe[0].value.set_index("Table")
+    assert listed.loc["site_usage"].tolist() == [2, "One row per account."]
+    assert listed.index[listed["Holds"] == ""].tolist() == ["site_shares"]
+    shown.selectbox[1].select("dim_nodes").run()
+    meanings = shown.dataframe[0].value["Meaning"].tolist()
+    assert meanings
+    assert [text for text in meanings if not text or "{{" in text] == []
