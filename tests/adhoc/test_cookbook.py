@@ -14,7 +14,7 @@ ANSWERS = {
         ["east", "2026-03-02", 7, "allocated", 1536, 1, 128.0, 3.24, 713.17],
         ["east", "2026-03-09", 7, "allocated", 1464, 2, 268.59, 32.53, 970.24],
     ],
-    "What interrupts jobs most, and who owns it?": [["hbm", "hardware", 2, 66.7], ["nvlink", "hardware", 1, 33.3]],
+    "What interrupts jobs most, and who owns it?": [["hbm", "vendor", 2, 66.7], ["nvlink", "vendor", 1, 33.3]],
     "Which nodes have interrupted jobs more than once?": [["east", "n1", 2, 2, "2026-03-10 00:00:00"]],
     "Which teams are interrupted most for what they run?": [
         ["speech", 312, 2, 156, 43, 1288],
