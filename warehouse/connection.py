@@ -58,7 +58,7 @@ class Warehouse:
         if rebuild and not warehouse._has_our_models():
             try:
                 warehouse._take_our_build()
-            except (FleetgaugeError, OSError) as error:
+            except (FleetgaugeError, OSError, RuntimeError) as error:
                 warehouse.rebuild_failure = upgrade.give_up(workspace, error)
         return warehouse
 

@@ -41,7 +41,8 @@ def run_dbt(
         *command,
         *("--project-dir", str(project), "--profiles-dir", str(PROJECT_FOLDER)),
         *("--target-path", str(cache), "--log-path", str(cache), "--log-level", "none"),
-        *("--log-level-file", "info", "--no-use-colors-file", "--no-write-json"),
+        *("--log-level-file", "info", "--no-use-colors-file"),
+        "--write-json" if command[0] == "parse" else "--no-write-json",
         *("--vars", json.dumps(variables or dbt_variables(workspace.settings()))),
         *("--no-send-anonymous-usage-stats", "--no-version-check"),
     ]
@@ -52,7 +53,7 @@ def run_dbt(
         DuckDBConnectionManager.close_all_connections()
     if not outcome.success:
         raise BuildError.because(f"{_first_failure(outcome)} (the log is {cache / 'dbt.log'})")
-    return len(outcome.result.results)
+    return len(getattr(outcome.result, "results", ()))
 
 
 @contextmanager

@@ -31,10 +31,16 @@ class WorkspaceError(FleetgaugeError):
 class BuildError(FleetgaugeError):
     """A model or one of its tests failed. The last good build is untouched."""
 
+    _OPENING = "The build failed, and the last good one is untouched: "
+
     @classmethod
     def because(cls, cause: object) -> "BuildError":
         sentence = " ".join(str(cause).split("\n\nLINE ")[0].split()).rstrip(".")
-        return cls(f"The build failed, and the last good one is untouched: {sentence}.")
+        return cls(f"{cls._OPENING}{sentence}.")
+
+    @classmethod
+    def cause_in(cls, message: str) -> str:
+        return message.removeprefix(cls._OPENING)
 
 
 class QueryError(FleetgaugeError):

@@ -30,13 +30,16 @@ def own_files(workspace: Workspace) -> list[Path]:
     )
 
 
-def with_own_models(workspace: Workspace, packaged: Path) -> Path:
-    """The dbt project to run: ours, or a copy with the workspace's. The caller holds the lock."""
+def with_own_models(workspace: Workspace, packaged: Path, place: Workspace | None = None) -> Path:
+    """The dbt project to run: ours, or a copy with the workspace's.
+
+    The copy lies in `place`, or else in the workspace, whose lock the caller then holds.
+    """
     files = own_files(workspace)
     if not files:
         return packaged
     _check_names(files, packaged)
-    project = workspace.private_folder / "project"
+    project = (place or workspace).private_folder / "project"
     shutil.rmtree(project, ignore_errors=True)
     for path in packaged.rglob("*"):
         if path.suffix in (".sql", ".yml", ".csv", ".md"):

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import re
 import shutil
 import time
@@ -22,6 +21,7 @@ from fleetgauge.warehouse.durable import write_atomically
 from fleetgauge.warehouse.errors import BuildError
 from fleetgauge.warehouse.plan import Plan, Recorder
 from fleetgauge.warehouse.progress import Progress, silent
+from fleetgauge.warehouse.user_cache import cache_folder
 from fleetgauge.warehouse.workspace import Workspace
 
 _UNUSED_FOR_S = 30 * 86400
@@ -40,7 +40,7 @@ def plan_for(
     key = _digest(models_digest(), variables, schemas, libraries, recorder)
     try:
         # An empty workspace, whose path stays the same so that dbt parses only what has changed.
-        blank = Workspace(_plans_folder() / _digest(str(PROJECT_FOLDER), variables))
+        blank = Workspace(cache_folder() / "plans" / _digest(str(PROJECT_FOLDER), variables))
         if plan := _kept_plan(blank, key):
             return plan
         with blank.lock(progress):
@@ -51,12 +51,6 @@ def plan_for(
         if _NO_ROOM.search(str(error)):
             return None
         raise
-
-
-def _plans_folder() -> Path:
-    if named := os.environ.get("FLEETGAUGE_CACHE"):
-        return Path(named) / "plans"
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "fleetgauge" / "plans"
 
 
 def _digest(*parts: object) -> str:

@@ -6,17 +6,16 @@ import os
 import subprocess
 import sys
 from contextlib import suppress
-from pathlib import Path
 
 from fleetgauge.warehouse.dbt_project import build_fingerprint
 from fleetgauge.warehouse.errors import BuildError, FleetgaugeError
+from fleetgauge.warehouse.user_cache import cache_folder
 from fleetgauge.warehouse.workspace import Workspace
 
 # With no logging set up, Python prints a warning on stderr as it is.
 _log = logging.getLogger("fleetgauge")
 # A process of its own, as dbt changes the environment and the caller may be a server's thread.
 _BUILD = (sys.executable, "-P", "-c", "from fleetgauge.app.cli.main import main; main()", "build")
-_LEFT_UNTOUCHED = "The build failed, and the last good one is untouched: "
 
 
 def can_write(workspace: Workspace) -> bool:
@@ -26,9 +25,8 @@ def can_write(workspace: Workspace) -> bool:
 
 def stand_in(workspace: Workspace) -> Workspace:
     """For one that can't be written to: a folder of links to its inputs, in the user's cache."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     name = hashlib.sha256(bytes(workspace.root)).hexdigest()[:16]
-    linked = Workspace(cache / "fleetgauge" / name)
+    linked = Workspace(cache_folder() / "rebuilt" / name)
     linked.root.mkdir(mode=0o700, parents=True, exist_ok=True)
     for path in workspace.root.iterdir():
         if not path.name.startswith((".", workspace.database_file.name)):
@@ -61,7 +59,7 @@ def rebuild(workspace: Workspace, place: Workspace) -> None:
     )
     if done.returncode:
         last_line = done.stderr.strip().rpartition("\n")[2]
-        cause = last_line.removeprefix("Error: ").removeprefix(_LEFT_UNTOUCHED)
+        cause = BuildError.cause_in(last_line.removeprefix("Error: "))
         if done.returncode != FleetgaugeError.exit_code:
             raise BuildError(f"the build was stopped (exit code {done.returncode}).")
         with suppress(OSError):

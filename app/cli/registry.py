@@ -13,7 +13,8 @@ _ORDER = (
     *("demo", "init", "ingest", "pull", "refresh", "build", "check"),
     *("status", "explain", "override", "goodput", "forecast"),
     *("survival", "scorecard", "firmware", "hardware", "performance", "actions"),
-    *("spares", "occupancy", "replay", "sql", "dashboard", "sources", "forget", "simulate"),
+    *("spares", "occupancy", "replay", "sql", "dashboard", "docs"),
+    *("sources", "forget", "simulate"),
 )
 
 

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
+from fleetgauge.app.dashboard.access import READ_ONLY_VARIABLE, PublicUrl
 from fleetgauge.warehouse import FleetgaugeError, Workspace
 
 LOOPBACK = "127.0.0.1"
@@ -31,7 +32,14 @@ def url(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def serve(workspace: Workspace, host: str, port: int) -> NoReturn:
+def serve(
+    workspace: Workspace,
+    host: str,
+    port: int,
+    public: PublicUrl | None = None,
+    *,
+    read_only: bool = False,
+) -> NoReturn:
     """Become the server, so that signals reach it and nothing is left behind."""
     has_screen = sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
     settings = {
@@ -51,15 +59,24 @@ def serve(workspace: Workspace, host: str, port: int) -> NoReturn:
         "runner.magicEnabled": False,
         "theme.primaryColor": "#0072B2",
     }
+    if public:
+        settings |= {
+            "server.baseUrlPath": public.path,
+            "server.corsAllowedOrigins": f"https://{public.host}",
+            "server.headless": True,
+        }
     flags = [f"--{name}={value}" for name, value in settings.items()]
     if host == LOOPBACK:
         # Another site's page could otherwise reach it through a name that resolves to loopback.
-        flags += [f"--server.allowedHosts={name}" for name in (LOOPBACK, "localhost")]
+        names = [LOOPBACK, "localhost", *([public.host] if public else [])]
+        flags += [f"--server.allowedHosts={name}" for name in names]
     page = Path(__file__).with_name("main.py")
     sys.stdout.flush()
     os.execve(
         sys.executable,
         # -P: a folder of the user's must not shadow a library.
         [sys.executable, "-P", "-m", "fleetgauge.app.dashboard.offline", "run", str(page), *flags],
-        os.environ | {"FLEETGAUGE_WORKSPACE": str(workspace.root)},
+        os.environ
+        | {"FLEETGAUGE_WORKSPACE": str(workspace.root)}
+        | ({READ_ONLY_VARIABLE: "1"} if read_only else {}),
     )

@@ -3,6 +3,8 @@ import os
 from streamlit.testing.v1 import AppTest
 
 from fleetgauge.app.cookbook import recipes
+from fleetgauge.app.dashboard.text import plain
+from tests.support import cli
 
 
 def page(name, workspace):
@@ -47,3 +49,28 @@ def test_the_sql_page_describes_every_table(small):
     meanings = shown.dataframe[0].value["Meaning"].tolist()
     assert meanings
     assert [text for text in meanings if not text or "{{" in text] == []
+
+
+def test_data_quality_shows_what_check_and_sources_print(small):
+    shown = page("data_quality", small)
+    check = cli("check", "--json", workspace=small).json
+    said = [notice.value for notice in (*shown.warning, *shown.info)]
+    assert len(said) == len(check["findings"]) > 0
+    assert all(
+        plain(found["message"]) in text for found, text in zip(check["findings"], said, strict=True)
+    )
+    tables = {frame.value.columns[0]: frame.value for frame in shown.dataframe}
+    assert tables["Source"]["Rows"].sum() == 28
+    assert len(tables["Id"]) == 6
+    ((file, line, reason, text),) = tables["File"].to_numpy().tolist()
+    assert (os.path.split(file)[1], line, text) == (
+        "faults.csv",
+        6,
+        "east,n2,last Tuesday,,hbm,=cmd(),false",
+    )
+    assert "'last Tuesday' is not a time" in reason
+
+
+def test_with_no_data_both_say_what_to_ingest(empty):
+    for name in ("sql", "data_quality"):
+        assert "Ingest job records" in page(name, empty).info[0].value

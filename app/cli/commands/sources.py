@@ -1,5 +1,6 @@
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
+from fleetgauge.app.wording import data_quality as words
 from fleetgauge.warehouse import Workspace
 from fleetgauge.warehouse.manifest import Source
 
@@ -17,22 +18,8 @@ def sources(workspace: WorkspaceOption = DEFAULT_WORKSPACE, as_json: JsonOption 
     elif not listed:
         output.say("Nothing has been ingested yet; run `fleetgauge ingest FILE`.")
     else:
-        header = ("Id", "Format", "Rows", "Rejected", "Ingested (UTC)", "File")
-        output.print_table(header, map(_row, listed))
+        output.print_table(words.SOURCES, map(words.source_row, listed))
 
 
 def source_document(source: Source) -> dict[str, object]:
     return {"file": source.path} | source.model_dump(exclude={"path", "reading_id", "parts"})
-
-
-def _row(source: Source) -> tuple[str, ...]:
-    remarks = [f"--{name.replace('_', '-')} {value}" for name, value in source.options.items()]
-    remarks += ["(simulated)"] if source.simulated else []
-    return (
-        source.source_id,
-        source.format,
-        f"{source.rows:,}",
-        f"{source.rejected:,}",
-        f"{source.ingested_at:%Y-%m-%d %H:%M}",
-        " ".join([source.path, *remarks]),
-    )

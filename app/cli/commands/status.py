@@ -1,12 +1,15 @@
 from dataclasses import asdict, fields
+from datetime import UTC, date, datetime, timedelta
+from enum import StrEnum
 from typing import Annotated
 
 import typer
 
 from fleetgauge import analytics
-from fleetgauge.analytics import Downtime, Goodput, Group, Note, Reliability, Scope, Status
-from fleetgauge.app import wording
-from fleetgauge.app.cli import output
+from fleetgauge.analytics import Downtime, Goodput, Group, Note, Reliability, Scope, Status, gates
+from fleetgauge.analytics.reliability import is_simulated
+from fleetgauge.app import openmetrics, wording
+from fleetgauge.app.cli import floors, output
 from fleetgauge.app.cli.opening import open_warehouse
 from fleetgauge.app.cli.parameters import (
     DEFAULT_WORKSPACE,
@@ -19,6 +22,13 @@ from fleetgauge.app.cli.parameters import (
 )
 from fleetgauge.app.wording import goodput as goodput_wording
 from fleetgauge.app.wording import interruption as interruption_wording
+from fleetgauge.warehouse import UsageError, Warehouse
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    OPENMETRICS = "openmetrics"
 
 
 def status(
@@ -36,33 +46,97 @@ def status(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
     platform: PlatformOption = None,
+    last_days: Annotated[
+        int | None,
+        typer.Option(min=1, max=36_500, metavar="N", help="The N days before today, or --to."),
+    ] = None,
+    result_format: Annotated[
+        Format, typer.Option("--format", help="What to print.")
+    ] = Format.TABLE,
+    fail_under: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FIGURE=VALUE",
+            help="A floor for mtbi (GPU-hours; the default), availability or goodput. Exits with "
+            "3 under it, and 4 if the figure is unknown or the data stale. Repeat it as needed.",
+        ),
+    ] = None,
+    max_age_days: Annotated[
+        int, typer.Option(min=0, help="For --fail-under: the most days with no record at the end.")
+    ] = 1,
 ) -> None:
     """Show the headline figures: MTBI, interruption rate, availability and goodput.
 
     Example: fleetgauge status --from 2026-03-01 --to 2026-04-01 --by platform
     """
-    scope = Scope(from_day, to_day, cluster, platform)
+    if as_json and result_format is Format.OPENMETRICS:
+        raise UsageError("Give --json or --format openmetrics, not both.")
+    least = [floors.parse_floor(text) for text in fail_under or []]
+    today = datetime.now(UTC).date()
+    scope = Scope(*_period(from_day, to_day, last_days, today), cluster, platform)
     with open_warehouse(workspace) as warehouse:
         found = analytics.status(warehouse, scope)
         gaps = analytics.attribution_gaps(warehouse, scope)
         goodput = analytics.goodput(warehouse, scope)
         groups = analytics.reliability_by(warehouse, by or "class", scope)
-    groups = [g for g in groups if g.basis in {figures.basis for figures in found.by_basis}]
+        groups = [g for g in groups if g.basis in {figures.basis for figures in found.by_basis}]
+        gate = None
+        if least:
+            stale = gates.staleness(warehouse, scope, found, today, max_age_days)
+            gate = gates.gate(least, found, goodput, stale)
+        if result_format is Format.OPENMETRICS:
+            _print_openmetrics(warehouse, scope, found, goodput, by, groups)
     notes = [*found.notes, *_cautions(groups, by)]
-    if as_json:
+    if as_json or result_format is Format.JSON:
         split: dict[str, object] = (
             {"by": by, "groups": [_group_document(g) for g in groups]} if by else {}
         )
-        split |= {"unattributed_share": gaps.share}
+        split |= {"unattributed_share": gaps.share} | ({"gate": asdict(gate)} if gate else {})
         output.print_json(
             _document(found, goodput) | split | {"notes": [asdict(note) for note in notes]}
         )
-    else:
+    elif result_format is Format.TABLE:
         _print_status(found, goodput, by or "class", groups)
         if gaps.unattributed:
             output.say(f"\nUnattributed: {interruption_wording.unattributed(gaps)}.")
     for note in notes:
         output.warn(wording.note(note))
+    if gate and gate.verdict != "passed":
+        for sentence in floors.failures(gate):
+            output.tell(sentence)
+        raise typer.Exit(floors.EXIT_CODES[gate.verdict])
+
+
+def _period(
+    from_day: date | None, to_day: date | None, last_days: int | None, today: date
+) -> tuple[date | None, date | None]:
+    if last_days is None:
+        return from_day, to_day
+    if from_day:
+        raise UsageError("Give --from or --last-days, not both.")
+    end = to_day or today
+    return end - min(timedelta(last_days), end - date.min), end
+
+
+def _print_openmetrics(
+    warehouse: Warehouse,
+    scope: Scope,
+    found: Status,
+    goodput: Goodput | None,
+    dimension: str | None,
+    groups: list[Group],
+) -> None:
+    gauges = openmetrics.Gauges({"cluster": scope.cluster, "platform": scope.platform})
+    openmetrics.add_status(gauges, found, goodput)
+    if dimension:
+        openmetrics.add_groups(gauges, dimension, groups)
+    openmetrics.add_freshness(
+        gauges,
+        gates.records_end(warehouse, scope),
+        is_current=warehouse.is_current(),
+        is_simulated=is_simulated(warehouse, scope.cluster),
+    )
+    print(gauges.text(), end="")
 
 
 def _cautions(groups: list[Group], dimension: str | None) -> list[Note]:

@@ -4,13 +4,13 @@ import pandas as pd
 import streamlit as st
 
 from fleetgauge.analytics import Scope
-from fleetgauge.analytics.table_list import tables
 from fleetgauge.app import wording
 from fleetgauge.app.cookbook import recipes
 from fleetgauge.app.dashboard.tables import show_frame
 from fleetgauge.app.dashboard.text import plain
 from fleetgauge.warehouse import QueryError, Warehouse
 from fleetgauge.warehouse.limited_query import QueryLimits, QueryResult, limited_query
+from fleetgauge.warehouse.table_list import published_tables
 
 _LIMITS = QueryLimits()
 _EXACT_IN_A_BROWSER = 2**53
@@ -101,7 +101,7 @@ def _describe(columns: dict[str, list[tuple[str, str, str]]]) -> None:
 
 def _list_tables(warehouse: Warehouse) -> None:
     st.subheader("Tables", anchor=False)
-    listed = tables(warehouse)
+    listed = published_tables(warehouse)
     _describe({table.name: table.columns for table in listed})
     rows = [(table.name, table.rows, table.description) for table in listed]
     frame = pd.DataFrame(rows, columns=["Table", "Rows", "Holds"])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fleetgauge.warehouse import Warehouse
+from fleetgauge.warehouse.connection import Warehouse
 from fleetgauge.warehouse.descriptions import descriptions
 
 
@@ -15,7 +15,7 @@ class Table:
     """Name, type and description."""
 
 
-def tables(warehouse: Warehouse) -> list[Table]:
+def published_tables(warehouse: Warehouse) -> list[Table]:
     """The tables of a build, with the workspace's own, by name."""
     described = descriptions(warehouse.workspace)
     rows = warehouse.rows(

@@ -1,0 +1,119 @@
+"""The headline figures as OpenMetrics, which Prometheus' older text format also accepts.
+
+Every metric is a gauge, since late data can lower any of them. An unknown figure has no sample.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import asdict
+from datetime import UTC, date, datetime, time
+from typing import Any
+
+from fleetgauge.analytics import Goodput, Group, Status
+
+Labels = Mapping[str, str | None]
+
+# A field of the analysis → its metric and help. "gpuhours" is one word because the unit is the
+# GPU-hour, and promtool would take "_hours" for a duration that belongs in seconds.
+_RATES = {
+    "gpu_hours": ("exposure_gpuhours", "GPU-hours in the period."),
+    "interruptions": ("interruptions", "Interruptions in the period."),
+    "mtbi_gpu_hours": ("mtbi_gpuhours", "GPU-hours per interruption."),
+    "mtbi_low": ("mtbi_low_gpuhours", "Lower 95% limit of MTBI."),
+    "mtbi_high": ("mtbi_high_gpuhours", "Upper 95% limit of MTBI."),
+    "per_8k_per_day": ("per_8k_per_day", "Interruptions per 8,192 GPUs per day."),
+    "per_8k_low": ("per_8k_per_day_low", "Lower 95% limit of the rate."),
+    "per_8k_high": ("per_8k_per_day_high", "Upper 95% limit of the rate."),
+    "availability": ("availability_ratio", "Of installed GPU-hours, the share in service."),
+}
+_OF_A_BASIS = {
+    "unexplained_failures": ("unexplained_failures", "Failed attempts with no evidence."),
+    "target_mtbi_gpu_hours": ("target_mtbi_gpuhours", "The target MTBI."),
+    "target_per_8k_per_day": ("target_per_8k_per_day", "The target rate."),
+    "target_availability": ("target_availability_ratio", "The target availability."),
+    "observed_from": ("period_start_timestamp_seconds", "The start of the observed period."),
+    "observed_to": ("period_end_timestamp_seconds", "The end of the observed period."),
+}
+_DOWNTIME = {
+    "faults": ("faults", "Faults that began in the period."),
+    "outages": ("outages", "Node outages that began in the period."),
+    "nodes_down_share": ("nodes_down_ratio", "The mean share of nodes down."),
+    "nodes_down_max": ("nodes_down_max", "The most nodes down at once."),
+}
+
+
+class Gauges:
+    """Samples in any order, written out with each metric's together."""
+
+    def __init__(self, labels: Labels) -> None:
+        self._labels = labels
+        self._lines: dict[str, list[str]] = {}
+
+    def add(self, name: str, meaning: str, value: float | date | None, labels: Labels = {}) -> None:
+        if isinstance(value, date):
+            value = datetime.combine(value, time(), UTC).timestamp()
+        if value is None or not math.isfinite(value):
+            return
+        name = f"fleetgauge_{name}"
+        pairs = [
+            f'{label}="{_escaped(text)}"'
+            for label, text in {**self._labels, **labels}.items()
+            if text is not None
+        ]
+        series = f"{name}{{{','.join(pairs)}}}" if pairs else name
+        header = [f"# HELP {name} {meaning}", f"# TYPE {name} gauge"]
+        self._lines.setdefault(name, header).append(f"{series} {float(value)!r}".removesuffix(".0"))
+
+    def text(self) -> str:
+        return "".join(f"{line}\n" for lines in self._lines.values() for line in lines) + "# EOF\n"
+
+
+def add_status(gauges: Gauges, status: Status, goodput: Goodput | None) -> None:
+    for figures in status.by_basis:
+        basis = {"basis": figures.basis}
+        _add_fields(gauges, _RATES | _OF_A_BASIS, figures, basis)
+        for label, counts in (("class", figures.by_class), ("owner", figures.by_owner)):
+            for name, count in counts.items():
+                meaning = f"Interruptions in the period, by {label}."
+                gauges.add(f"{label}_interruptions", meaning, count, basis | {label: name})
+    if status.downtime:
+        _add_fields(gauges, _DOWNTIME, status.downtime, {})
+    if goodput:
+        meaning = "Of jobs' GPU-hours, the share in kept steps."
+        gauges.add("goodput_ratio", meaning, goodput.goodput, {"method": goodput.method})
+    notes = Counter(note.note for note in status.notes)
+    for note, count in notes.items():
+        gauges.add("data_notes", "Reasons to doubt the figures.", count, {"note": note})
+
+
+def add_groups(gauges: Gauges, dimension: str, groups: list[Group]) -> None:
+    """Under names of their own, so that summing a metric never counts an interruption twice."""
+    metrics = {field: (f"group_{name}", meaning) for field, (name, meaning) in _RATES.items()}
+    for group in groups:
+        labels = {"by": dimension, "component": group.component, "group": group.name}
+        _add_fields(gauges, metrics, group, {"basis": group.basis} | labels)
+
+
+def add_freshness(
+    gauges: Gauges, records_end: Mapping[str, date], *, is_current: bool, is_simulated: bool
+) -> None:
+    for cluster, day in records_end.items():
+        meaning = "The end of the last UTC day with a record."
+        gauges.add("records_end_timestamp_seconds", meaning, day, {"cluster": cluster})
+    gauges.add("build_current", "1 unless the build lags behind the workspace.", is_current)
+    gauges.add(
+        "simulated", "1 if the data is simulated, and describes no real fleet.", is_simulated
+    )
+
+
+def _add_fields(
+    gauges: Gauges, metrics: Mapping[str, tuple[str, str]], figures: Any, labels: Labels
+) -> None:
+    values = asdict(figures)
+    for field, (name, meaning) in metrics.items():
+        gauges.add(name, meaning, values[field], labels)
+
+
+def _escaped(text: str) -> str:
+    return text.replace("\\", r"\\").replace('"', r"\"").replace("\n", r"\n")
