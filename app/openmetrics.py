@@ -50,7 +50,9 @@ class Gauges:
         self._labels = labels
         self._lines: dict[str, list[str]] = {}
 
-    def add(self, name: str, meaning: str, value: float | date | None, labels: Labels = {}) -> None:
+    def add(
+        self, name: str, meaning: str, value: float | date | None, labels: Labels | None = None
+    ) -> None:
         if isinstance(value, date):
             value = datetime.combine(value, time(), UTC).timestamp()
         if value is None or not math.isfinite(value):
@@ -58,7 +60,7 @@ class Gauges:
         name = f"fleetgauge_{name}"
         pairs = [
             f'{label}="{_escaped(text)}"'
-            for label, text in {**self._labels, **labels}.items()
+            for label, text in {**self._labels, **(labels or {})}.items()
             if text is not None
         ]
         series = f"{name}{{{','.join(pairs)}}}" if pairs else name
