@@ -47,7 +47,7 @@ def test_the_catalogue_and_lineage_ask_for_nothing_outside(address):
         page.get_by_text("The fleetgauge warehouse").wait_for()
         page.goto(f"{address}/#!/model/model.fleetgauge.site_usage")
         page.get_by_text("Who pays.").first.wait_for(state="attached")
-        page.locator(".launcher-btn a, .launcher-btn button").first.click()
+        page.locator(".launcher-btn .btn").first.click()
         page.locator("canvas").first.wait_for()
         assert page.locator("a[href*='model.fleetgauge.fct_job_attempts']").count()
         assert "double" in page.locator("column-details").text_content()
