@@ -11,6 +11,7 @@ from fleetgauge.warehouse.errors import WorkspaceError
 from fleetgauge.warehouse.feeds import feed_problems
 from fleetgauge.warehouse.manifest import Source
 from fleetgauge.warehouse.overrides import read_overrides
+from fleetgauge.warehouse.peaks import PEAK_COLUMNS, read_peaks
 from fleetgauge.warehouse.raw_store import is_intact
 from fleetgauge.warehouse.sql_text import file_pattern
 from fleetgauge.warehouse.workspace import Workspace
@@ -102,6 +103,8 @@ def register_inputs(
     _create_table(db, "cause_catalogue", _CAUSE_COLUMNS, [*catalogues.causes])
     platforms = read_platforms(workspace.catalogues_folder / "platforms.csv").values()
     _create_table(db, "platform_catalogue", _PLATFORM_COLUMNS, [*map(astuple, platforms)])
+    peaks = read_peaks(workspace.catalogues_folder / "peaks.csv")
+    _create_table(db, "peak_catalogue", PEAK_COLUMNS, [*peaks])
     _create_table(db, "class_catalogue", _CLASS_COLUMNS, [*catalogues.classes])
     overrides = [(line, *astuple(row)) for line, row in read_overrides(workspace).items()]
     _create_table(db, "overrides", _OVERRIDE_COLUMNS, overrides)

@@ -108,6 +108,7 @@ class Metrics(Section):
     startup_minutes: Minutes = 5
     slow_step_ratio: float = Field(default=1.2, ge=1)
     baseline_step_seconds: dict[PlainName, Annotated[float, Field(gt=0)]] = {}
+    assumed_precision: Literal["bf16", "fp16", "fp8", "fp4"] | None = None
     price_per_gpu_hour: float | None = Field(default=None, gt=0)
     standby: tuple[Annotated[Standby, AfterValidator(_within_their_whole)], ...] = ()
     workloads: tuple[Workload, ...] = ()

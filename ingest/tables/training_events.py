@@ -2,6 +2,7 @@
 
 from fleetgauge.ingest.schema import (
     CLUSTER,
+    Check,
     Column,
     Expectation,
     Kind,
@@ -55,6 +56,17 @@ TABLE = RawTable(
         in_order("started_at", "ended_at"),
         Rule("steps < 1", "steps is {steps}, but a row covers at least one"),
         *map(not_negative, ("step", "replicas", "tokens", "tflops_per_gpu")),
+    ),
+    checks=(
+        Check(
+            "running_total_of_tokens",
+            "select count(*) from (select 1 from accepted where tokens > 0 and event = 'step' "
+            "and recorded_by is null group by cluster, job_id "
+            "having count(*) > 3 and count(distinct tokens) = count(distinct step) "
+            "and count(distinct coalesce(steps, 1)) = 1 and corr(tokens, step) between 0.9999 and 2)",
+            "tokens grows in line with step in {count} job(s), as a running total would; it must "
+            "be the tokens of the row's own steps, or throughput comes out too high",
+        ),
     ),
     expectations=(Expectation("tflops_per_gpu", 0, 20_000, "is it per GPU, and in TFLOP/s?"),),
     plain=PlainForm(needs=("job_id", "event", "started_at"), hallmark="event"),

@@ -8,14 +8,14 @@ with per_file as (
         events.source_id,
         max(events.tier) as tier,
         max(events.building) as building,
-        sum(case when events.event = 'down' then coalesce(events.repeats, 1) else 0 end)::bigint as losses,
-        bool_or(events.event = 'up') as came_up,
-        max_by(events.event, events.source_line) = 'up' as ended_up,
-        min(case when events.event = 'down' then events.source_line end) as source_line,
+        sum(case when events.event != 'up' then coalesce(events.repeats, 1) else 0 end)::bigint as losses,
+        bool_or(events.event != 'down') as came_up,
+        max_by(events.event, events.source_line) != 'down' as ended_up,
+        min(case when events.event != 'up' then events.source_line end) as source_line,
         count(*) as lines
     from {{ source('raw', 'link_events') }} as events
     {{ join_node_names('events') }}
-    where events.event in ('down', 'up')
+    where events.event in ('down', 'up', 'flap')
     group by 1, 2, 3, 4, 5
 ),
 

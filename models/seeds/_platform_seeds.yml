@@ -10,3 +10,7 @@ seeds:
         racks_per_domain: double
         description: string
         cooling: string
+  - name: peaks
+    description: One GPU's peak TFLOP/s without sparsity, by platform and precision.
+    config:
+      column_types: {platform: string, precision: string, dense_tflops: double, source: string}

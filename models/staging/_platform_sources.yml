@@ -3,3 +3,4 @@ sources:
     schema: raw
     tables:
       - {name: platform_catalogue, description: The workspace's catalogues/platforms.csv.}
+      - {name: peak_catalogue, description: The workspace's catalogues/peaks.csv.}

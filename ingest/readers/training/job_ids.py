@@ -25,12 +25,17 @@ def job_ids(reading: Reading, launches: list[Launch]) -> list[str]:
                 "ingest each job's own file, or add --job ID"
             )
         return [job_id for job_id in stated if job_id]
-    default_name = _SLURM_NAME.match(reading.head.file_name)
-    chosen = reading.options.job or (default_name and default_name[1])
+    chosen = given_job_id(reading)
     # A task of an array goes by two ids.
     if chosen and "_" not in chosen and (others := set(distinct) - {chosen}):
         reading.warn(f"it is taken as job {chosen}, but its text names job {min(others)}")
     return [chosen or (distinct[0] if distinct else _from_name(reading))] * len(launches)
+
+
+def given_job_id(reading: Reading) -> str | None:
+    """That of --job, or of Slurm's default file name."""
+    default_name = _SLURM_NAME.match(reading.head.file_name)
+    return reading.options.job or (default_name[1] if default_name else None)
 
 
 def _from_name(reading: Reading) -> str:

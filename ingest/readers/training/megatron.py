@@ -19,6 +19,8 @@ _ARGUMENTS = {
     "seq_length": rf"(?P<sequence>{COUNT})",
     "log_interval": rf"(?P<log_interval>{COUNT})",
     "async_save": "(?P<is_async>True)",
+    **{name: f"(?P<{name}>True)" for name in ("bf16", "fp16")},
+    **{name: rf"(?!None|False)(?P<{name}>\w+)" for name in ("fp8", "fp4")},
 }
 
 DIALECT = Dialect(

@@ -21,6 +21,7 @@ from fleetgauge.ingest.readers.training.stamps import set_times
 from fleetgauge.ingest.readers.training.step_spans import StepSpans
 from fleetgauge.ingest.readers.training.timeline import Timeline
 from fleetgauge.ingest.tables.training_events import TABLE
+from fleetgauge.ingest.tables.training_setups import TABLE as SETUPS
 
 _SIGNATURES = [re.compile(dialect.signature) for dialect in DIALECTS]
 _SYSLOG = re.compile(r" (?:kernel|systemd\[1\]): ")
@@ -29,7 +30,15 @@ _SYSLOG = re.compile(r" (?:kernel|systemd\[1\]): ")
 def _detect(head: Head, options: ReadOptions) -> bool:
     if head.is_json or is_nccl_tests(head) or any(_SYSLOG.search(line) for line in head.lines):
         return False
+    # MLPerf's entries time the steps of a job whose framework is told to print none.
+    if ":::MLLOG" in head.text and '"reduced_train_loss"' in head.text and not _has_steps(head):
+        return False
     return any(signature.search(head.text) for signature in _SIGNATURES)
+
+
+def _has_steps(head: Head) -> bool:
+    forms = (dialect.step_line for dialect in DIALECTS)
+    return any(form and all(word in head.text for word in form.words) for form in forms)
 
 
 def _read(reading: Reading) -> Iterator[Rows]:
@@ -56,6 +65,8 @@ def _read(reading: Reading) -> Iterator[Rows]:
     for name, table in tables.items():
         reading.db.from_arrow(table).create(name)
     yield Rows(TABLE, _ROWS)
+    if any(launch.count("sequence") or _precision(launch) for launch in launches):
+        yield Rows(SETUPS, _SETUPS, is_by_product=True)
 
 
 _ROWS = f"""
@@ -74,6 +85,24 @@ _ROWS = f"""
     union all by name
     {UNREADABLE_STEPS}
 """
+
+_SETUPS = """
+    select
+        job_id, min(source_line) as source_line, to_timestamp(min(started_at)) as valid_from,
+        precision, batch as global_batch, sequence as sequence_length, 'training-log' as recorded_by
+    from launches
+    join (
+        select launch, source_line, started_at from step_rows
+        union all
+        select launch::bigint, source_line::bigint, started_at::double from other_rows
+    ) using (launch)
+    group by launch, job_id, precision, batch, sequence
+"""
+
+
+def _precision(launch: Launch) -> str | None:
+    """The lowest that is on, since FP8 and FP4 go with BF16 for the rest."""
+    return next((name for name in ("fp4", "fp8", "bf16", "fp16") if name in launch.settings), None)
 
 
 def _walk(launches: list[Launch], spans: StepSpans) -> tuple[list[list[Event]], list[int]]:
@@ -117,7 +146,10 @@ def _launch_table(launches: list[Launch], jobs: list[str]) -> pa.Table:
         name: pa.array([launch.count(name) for launch in launches], pa.float64())
         for name in ("gpus", "batch", "sequence")
     }
-    return pa.table({"launch": range(len(launches)), "job_id": jobs, **counts})
+    precision = pa.array(map(_precision, launches), pa.string())
+    return pa.table(
+        {"launch": range(len(launches)), "job_id": jobs, "precision": precision, **counts}
+    )
 
 
 def _step_table(spans: StepSpans, rows_by_launch: list[int]) -> pa.Table:
@@ -144,4 +176,4 @@ def _event_table(by_launch: list[list[Event]]) -> pa.Table:
     return pa.table({"launch": launch, **columns})
 
 
-READER = Reader("training-log", _detect, _read)
+READER = Reader("training-log", _detect, _read, version=2)

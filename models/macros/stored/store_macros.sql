@@ -31,6 +31,9 @@
         create or replace macro goodput({{ period }}, dimension := null, only_run := null, only_platform := null) as table {{ stored_goodput() }};
         create or replace macro goodput_causes({{ period }}, only_run := null, only_platform := null) as table {{ stored_goodput_causes() }};
         create or replace macro goodput_losses(dimension, {{ period }}, only_run := null, only_platform := null) as table {{ stored_goodput_losses() }};
+        create or replace macro effective_throughput({{ period }}, dimension := null, only_run := null, only_platform := null) as table {{ stored_effective_throughput() }};
+        create or replace macro throughput(dimension, {{ period }}, only_platform := null) as table {{ stored_throughput() }};
+        create or replace macro timed_attempts({{ period }}, only_platform := null) as table {{ timed_attempts_in_period() }};
     {% endif %}
 {% endmacro %}
 

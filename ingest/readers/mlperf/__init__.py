@@ -1,0 +1,1 @@
+"""MLPerf Training's `:::MLLOG` lines."""

@@ -1,0 +1,58 @@
+-- One row per flap of a backend link, with the place whose jobs it could have stopped.
+{{ config(materialized='ephemeral') }}
+
+-- A link between switches has no node to take its cluster from.
+with sole_cluster as (
+    select case when count(*) = 1 then min(cluster) end as cluster from {{ ref('dim_clusters') }}
+),
+
+-- A host and its switch can both report one flap, each by its own clock.
+distinct_flaps as (
+    select *
+    from {{ ref('fct_link_flaps') }}
+    window of_link as (partition by cluster, node, link order by occurred_at)
+    qualify coalesce(
+        lag(source_id) over of_link = source_id
+        or {{ seconds_between('lag(occurred_at) over of_link', 'occurred_at') }} > {{ var('log_skew_seconds') }}, true
+    )
+),
+
+buildings as (
+    select distinct cluster, building from {{ ref('dim_nodes') }} where building is not null
+),
+
+placed_clusters as (
+    select distinct cluster from {{ ref('fct_attempt_nodes') }}
+),
+
+named as (
+    select
+        {{ stable_id(['flaps.cluster', 'flaps.node', 'flaps.link'], 'flaps.occurred_at') }} as flap_id,
+        case when flaps.cluster = 'default' then coalesce(sole_cluster.cluster, 'default') else flaps.cluster end as cluster,
+        flaps.node, flaps.link, flaps.tier, flaps.building, flaps.occurred_at, flaps.recovered_at, flaps.losses,
+        flaps.source_id, flaps.source_line
+    from distinct_flaps as flaps
+    cross join sole_cluster
+),
+
+-- No record says which jobs' traffic crosses a link between switches, so any job nearby may have.
+flaps as (
+    select
+        named.flap_id, named.cluster, named.node, named.link, named.occurred_at, named.recovered_at, named.losses,
+        named.source_id, named.source_line, nodes.platform,
+        coalesce(named.tier, case when nodes.node is not null then 'host' end) as tier,
+        coalesce(named.building, nodes.building) as building,
+        case
+            when placed_clusters.cluster is null then 'cluster'
+            when nodes.node is not null then 'node'
+            when buildings.building is not null then 'building'
+            else 'cluster'
+        end as reach,
+        {{ week_of('named.occurred_at') }} as week
+    from named
+    left join {{ ref('dim_nodes') }} as nodes on nodes.cluster = named.cluster and nodes.node = named.node
+    left join buildings on buildings.cluster = named.cluster and buildings.building = named.building
+    left join placed_clusters on placed_clusters.cluster = named.cluster
+)
+
+select *, case reach when 'node' then node when 'building' then building else '' end as place from flaps
