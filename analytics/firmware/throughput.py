@@ -7,6 +7,7 @@ import pandas as pd
 
 from fleetgauge.analytics.firmware.results import Subject, Throughput
 from fleetgauge.analytics.firmware.sequence import critical_t
+from fleetgauge.analytics.like_for_like import fit_sides
 from fleetgauge.analytics.reliability import Scope
 from fleetgauge.warehouse import Warehouse
 
@@ -59,20 +60,14 @@ def compare_throughput(
 
 def judge_throughput(attempts: pd.DataFrame, margin: float) -> Throughput:
     """Least squares of `log_speed` on `is_candidate` within each `kind`, valid at every look."""
-    attempts = attempts[attempts.groupby("kind")["is_candidate"].transform("nunique") == 2]
-    if attempts.empty:
+    fit = fit_sides(attempts)
+    if fit is None:
         return Throughput("unmeasured")
-    values = attempts[["is_candidate", "log_speed"]].astype(float)
-    version, speed = (values - values.groupby(attempts["kind"]).transform("mean")).to_numpy().T
-    slope = version @ speed / (version @ version)
-    ratio, on_candidate = float(np.exp(slope)), int(attempts["is_candidate"].sum())
-    counts = len(attempts) - on_candidate, on_candidate
-    freedom = len(attempts) - attempts["kind"].nunique() - 1
-    critical = critical_t(version @ version, freedom)
+    ratio, counts = fit.ratio, fit.counts
+    critical = critical_t(fit.information, fit.freedom)
     if np.isinf(critical):
         return Throughput("unmeasured" if ratio >= 1 - margin else "undecided", *counts, ratio)
-    error = np.sqrt(((speed - slope * version) ** 2).sum() / freedom / (version @ version))
-    low, high = (float(np.exp(slope + s * critical * error)) for s in (-1, 1))
+    low, high = (float(np.exp(fit.slope + s * critical * fit.error)) for s in (-1, 1))
     if low >= 1 - margin:
         return Throughput("holds", *counts, ratio, low, high)
     falls = high < 1 and ratio < 1 - margin

@@ -75,7 +75,7 @@
 {% endmacro %}
 
 {% macro timed_attempts_in_period() -%}
-    select *
+    select *, {{ var('slow_step_ratio') }}::double as odd_ratio
     from fct_attempt_throughput
     where cluster = coalesce(only_cluster::varchar, cluster)
         and (only_platform::varchar is null or platform = only_platform::varchar)

@@ -1,0 +1,187 @@
+"""Flaps of the backend network, and how many of them stopped a job beyond what chance gives."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any
+
+from scipy.special import gammaincinv
+
+from fleetgauge.analytics.reliability import Scope, is_simulated, require_cluster
+from fleetgauge.analytics.scope_sql import in_scope, platform_parameters
+from fleetgauge.warehouse import Warehouse
+
+_MOST_LINKS = 10
+# A link between switches has no platform of its own, and takes that of a cluster with just one.
+_ON_PLATFORM = """
+    ($platform::varchar is null or platform = $platform::varchar or (platform is null and cluster in (
+        select cluster from dim_nodes group by 1 having bool_and(platform = $platform::varchar)
+    )))
+"""
+_FLAPS = f"from fct_network_flaps where {in_scope('occurred_at')} and {_ON_PLATFORM}"
+# A cluster is watched from its first flap to its last, or as long as its kernel logs go.
+_WINDOW = f"""
+    with seen as (
+        select cluster, occurred_at as first_at, occurred_at as last_at from fct_network_flaps
+        where {_ON_PLATFORM}
+        union all
+        select cluster, watched_from, watched_to - interval 1 second from fct_log_coverage
+        where log = 'kernel' and cluster in (select cluster from fct_network_flaps where {_ON_PLATFORM})
+    )
+    select
+        greatest(min(first_at)::date, $from_day::date) as observed_from,
+        least(max(last_at)::date + 1, $to_day::date) as observed_to
+    from seen
+    where cluster = coalesce($cluster, cluster)
+    having count(*) > 0 and observed_from < observed_to
+"""
+_GROUPS = f"""
+    with flaps as (
+        select *, {{tier}} as tier_name, {{building}} as building_name {_FLAPS} and not is_in_outage
+    ),
+    sized as (
+        select *,
+            sum(losses) over (partition by tier_name, building_name, cluster, node, link, occurred_at::date)
+                as in_burst
+        from flaps
+    )
+    select
+        tier_name as tier, building_name as building, sum(losses)::bigint as flaps,
+        count(distinct (cluster, node, link)) as links,
+        sum(losses * in_burst) / sum(losses) as burst_size,
+        coalesce(sum(losses) filter (chance is not null), 0)::bigint as judged,
+        coalesce(sum(losses) filter (stop_id is not null), 0)::bigint as followed,
+        count(distinct stop_id) as stops,
+        count(distinct stop_id) filter (is_network_interruption) as network_interruptions,
+        sum(losses * chance) as by_chance
+    from sized
+    group by all
+    order by flaps desc, tier, building
+"""
+
+
+@dataclass(frozen=True)
+class Flaps:
+    """Those of a tier, a building, both or all. What needs job records is None without them."""
+
+    tier: str | None
+    building: str | None
+    flaps: int
+    links: int
+    per_day: float
+    per_day_low: float
+    per_day_high: float
+    judged: int
+    """The flaps at a time that job records cover."""
+    followed_by_a_stop: int | None = None
+    by_chance: float | None = None
+    """How many would have been, had the flaps come at other times of the same weeks."""
+    interrupting: float | None = None
+    """How many stopped a job: those followed by a stop, less chance. It has a 95% interval."""
+    interrupting_low: float | None = None
+    interrupting_high: float | None = None
+    stops: int | None = None
+    """The distinct stops that followed, since a switch drops many links at once."""
+    network_interruptions: int | None = None
+    """Of those, the ones that attribution puts down to the network."""
+
+
+@dataclass(frozen=True)
+class FlappingLink:
+    cluster: str
+    node: str | None
+    link: str
+    tier: str | None
+    building: str | None
+    flaps: int
+    days: int
+    stops: int | None
+    last_at: datetime
+
+
+@dataclass(frozen=True)
+class NetworkReport:
+    simulated: bool
+    observed_from: date | None
+    """None where no link event is on record around the period."""
+    observed_to: date | None
+    total: Flaps | None
+    by_tier: list[Flaps]
+    by_building: list[Flaps]
+    by_tier_and_building: list[Flaps]
+    worst_links: list[FlappingLink]
+    flaps_in_outages: int
+    """Of nodes that were already out of service. They are in no other figure."""
+
+
+def network(warehouse: Warehouse, scope: Scope | None = None) -> NetworkReport:
+    """The figures of `fleetgauge performance network`."""
+    scope = scope or Scope()
+    require_cluster(warehouse, scope.cluster)
+    simulated, parameters = is_simulated(warehouse, scope.cluster), platform_parameters(scope)
+    windows = warehouse.rows(_WINDOW, parameters)
+    if not windows:
+        return NetworkReport(simulated, None, None, None, [], [], [], [], 0)
+    first, after = windows[0].values()
+
+    def groups(tier: str = "null::varchar", building: str = "null::varchar") -> list[Flaps]:
+        rows = warehouse.rows(_GROUPS.format(tier=tier, building=building), parameters)
+        return [_flaps(row, (after - first).days) for row in rows]
+
+    links = warehouse.rows(
+        "select cluster, node, link, max(tier) as tier, max(building) as building, "
+        "sum(losses)::bigint as flaps, count(distinct occurred_at::date) as days, "
+        "if(count(chance) > 0, count(distinct stop_id), null) as stops, max(occurred_at) as last_at "
+        f"{_FLAPS} and not is_in_outage group by cluster, node, link having flaps > 1 "
+        f"order by flaps desc, cluster, node, link limit {_MOST_LINKS}",
+        parameters,
+    )
+    (excused,) = warehouse.rows(
+        f"select coalesce(sum(losses), 0)::bigint as flaps {_FLAPS} and is_in_outage", parameters
+    )
+    return NetworkReport(
+        simulated,
+        first,
+        after,
+        next(iter(groups()), None),
+        groups(tier="tier"),
+        groups(building="building"),
+        groups("tier", "building"),
+        [FlappingLink(**row) for row in links],
+        excused["flaps"],
+    )
+
+
+def _flaps(row: dict[str, Any], days: int) -> Flaps:
+    low, high = _limits(row["flaps"], row["burst_size"])
+    rates = row["flaps"] / days, low / days, high / days
+    counts = row["tier"], row["building"], row["flaps"], row["links"], *rates, row["judged"]
+    if not row["judged"]:
+        return Flaps(*counts)
+    followed, by_chance = row["followed"], row["by_chance"]
+    estimate = interrupting(row["judged"], followed, row["stops"], by_chance)
+    return Flaps(*counts, followed, by_chance, *estimate, row["stops"], row["network_interruptions"])
+
+
+def interrupting(
+    flaps: int, followed: int, stops: int, by_chance: float
+) -> tuple[float, float, float]:
+    """How many flaps stopped a job, and 95% limits. Flaps before one stop are one event.
+
+    Only the harmless ones can be followed by chance: followed = x + (flaps - x) * by_chance / flaps.
+    """
+    harmless_share = 1 - by_chance / flaps
+    if harmless_share <= 0:
+        return 0, 0, followed
+
+    def beyond_chance(count: float) -> float:
+        return min(max((count - by_chance) / harmless_share, 0), followed)
+
+    low, high = _limits(followed, followed / stops if stops else 1)
+    return beyond_chance(followed), beyond_chance(low), beyond_chance(high)
+
+
+def _limits(count: int, size: float) -> tuple[float, float]:
+    """The exact Poisson 95% limits of a count that comes in bunches of `size`."""
+    events = count / size
+    low = gammaincinv(events, 0.025) if count else 0
+    return float(size * low), float(size * gammaincinv(events + 1, 0.975))

@@ -1,0 +1,94 @@
+"""All that `fleetgauge performance throughput` shows."""
+
+from dataclasses import dataclass
+
+from fleetgauge.analytics.effective_throughput import EffectiveThroughput, effective_throughput
+from fleetgauge.analytics.performance.throughput import effects
+from fleetgauge.analytics.performance.throughput.comparison import (
+    RunComparison,
+    suggested_comparisons,
+)
+from fleetgauge.analytics.performance.throughput.effects import Scaling, SpreadCost, VersionChange
+from fleetgauge.analytics.performance.throughput.paces import Pace, paces
+from fleetgauge.analytics.reliability import Scope, is_simulated, require_cluster
+from fleetgauge.warehouse import Warehouse
+
+# Each attempt's first reason for having no MFU.
+_GAP = """
+    case
+        when mfu is not null then null
+        when tflops_per_gpu is null and gpus is null then 'gpus'
+        when tflops_per_gpu is null and tokens_per_gpu_s is null then 'tokens'
+        when tflops_per_gpu is null then 'flops'
+        when platform is null then 'platform'
+        when precision is null then 'precision'
+        when peak_tflops is null then 'peak'
+        else 'over_peak'
+    end
+"""
+
+
+@dataclass(frozen=True)
+class Gap:
+    """What some runs lack for an MFU."""
+
+    missing: str
+    """`gpus`, `tokens`, `flops`, `platform`, `precision`, `peak`, or `over_peak` for a wrong one."""
+    runs: int
+    platform: str | None
+    """With `precision`, for the last two alone."""
+    precision: str | None
+
+
+@dataclass(frozen=True)
+class Assumption:
+    run_id: str
+    assumption: str
+
+
+@dataclass(frozen=True)
+class ThroughputReport:
+    simulated: bool
+    effective: EffectiveThroughput | None
+    runs: list[Pace]
+    platforms: list[Pace]
+    software: list[Pace]
+    comparisons: list[RunComparison]
+    version_changes: list[VersionChange]
+    scaling: list[Scaling]
+    spread: list[SpreadCost]
+    gaps: list[Gap]
+    assumptions: list[Assumption]
+
+
+def throughput(warehouse: Warehouse, scope: Scope | None = None) -> ThroughputReport:
+    """The pace of the attempts that ran in a period, and what changes it."""
+    scope = scope or Scope()
+    require_cluster(warehouse, scope.cluster)
+    runs, attempts = paces(warehouse, "run", scope), effects.load_attempts(warehouse, scope)
+    call, parameters = scope.call("timed_attempts")
+    gaps = warehouse.rows(
+        f"select {_GAP} as missing, count(distinct run_id) as runs, "
+        "if(missing like '%peak', platform, null) as platform, "
+        f"if(missing like '%peak', precision, null) as precision from {call} "
+        "where missing is not null group by all order by runs desc, missing, 3, 4",
+        parameters,
+    )
+    assumptions = warehouse.rows(
+        "from (select distinct run_id, unnest([gpus_assumption, platform_assumption]) as assumption "
+        f"from {call}) where assumption is not null order by all",
+        parameters,
+    )
+    return ThroughputReport(
+        is_simulated(warehouse, scope.cluster),
+        effective_throughput(warehouse, scope),
+        runs,
+        paces(warehouse, "platform", scope),
+        paces(warehouse, "software", scope),
+        suggested_comparisons(runs),
+        effects.version_changes(attempts),
+        effects.scaling(attempts),
+        effects.spread_costs(attempts),
+        [Gap(**row) for row in gaps],
+        [Assumption(**row) for row in assumptions],
+    )
