@@ -10,6 +10,11 @@ from fleetgauge.analytics.data_quality import (
     findings,
     questions,
 )
+from fleetgauge.analytics.effective import (
+    EffectiveThroughput,
+    effective_throughput,
+    effective_throughput_by,
+)
 from fleetgauge.analytics.ledger import Goodput, Ledger, Loss, goodput, goodput_by, goodput_ledger
 from fleetgauge.analytics.reliability import (
     Downtime,
@@ -28,6 +33,7 @@ from fleetgauge.analytics.trends import nodes_down_over_time, rate_over_time
 __all__ = [
     "AttributionGaps",
     "Downtime",
+    "EffectiveThroughput",
     "Event",
     "Finding",
     "Goodput",
@@ -44,6 +50,8 @@ __all__ = [
     "Story",
     "attribution_gaps",
     "dimensions",
+    "effective_throughput",
+    "effective_throughput_by",
     "explain",
     "findings",
     "goodput",

@@ -36,6 +36,21 @@ _QUESTIONS = (
         "the jobs' training logs, or a training_events table",
     ),
     (
+        "What is the throughput per GPU?",
+        "from fct_attempt_throughput where coalesce(tokens_per_gpu_s, tflops_per_gpu) is not null",
+        "training logs that give tokens or TFLOP/s, or step times and a training_setups table",
+    ),
+    (
+        "What is the MFU?",
+        "from fct_attempt_throughput where mfu is not null",
+        "each job's TFLOP/s, precision and platform, and that platform's row in dim_peaks",
+    ),
+    (
+        "Which links of the backend network flap?",
+        "from fct_network_flaps",
+        "a link_events table, or kernel logs",
+    ),
+    (
         "Which platform, rack or building is worse?",
         "from dim_nodes where coalesce(platform, domain, rack, building) is not null",
         "an inventory table with those columns, or topology.conf",

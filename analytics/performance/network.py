@@ -159,7 +159,9 @@ def _flaps(row: dict[str, Any], days: int) -> Flaps:
         return Flaps(*counts)
     followed, by_chance = row["followed"], row["by_chance"]
     estimate = interrupting(row["judged"], followed, row["stops"], by_chance)
-    return Flaps(*counts, followed, by_chance, *estimate, row["stops"], row["network_interruptions"])
+    return Flaps(
+        *counts, followed, by_chance, *estimate, row["stops"], row["network_interruptions"]
+    )
 
 
 def interrupting(

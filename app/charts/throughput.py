@@ -38,7 +38,9 @@ def changes_chart(changes: Sequence[VersionChange]) -> alt.LayerChart:
         layer=[
             rows.mark_rule(strokeWidth=2).encode(x=alt.X("low:Q", axis=axis), x2="high:Q"),
             rows.mark_circle(size=80, opacity=1).encode(x="change:Q"),
-            alt.Chart(pd.DataFrame({"none": [0]})).mark_rule(color=style.NEUTRAL).encode(x="none:Q"),
+            alt.Chart(pd.DataFrame({"none": [0]}))
+            .mark_rule(color=style.NEUTRAL)
+            .encode(x="none:Q"),
         ]
     ).properties(height=alt.Step(_ROW_HEIGHT))
 

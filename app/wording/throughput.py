@@ -10,7 +10,9 @@ from fleetgauge.analytics.performance.throughput import (
 from fleetgauge.analytics.performance.throughput.report import Gap
 from fleetgauge.app.wording import counted, effective, percent, whole
 
-NOTHING = "No timed training steps. Ingest training logs, MLPerf results or a training_events table."
+NOTHING = (
+    "No timed training steps. Ingest training logs, MLPerf results or a training_events table."
+)
 FACTS = {
     "model": "model",
     "sequence_length": "sequence length",
@@ -64,7 +66,7 @@ def comparison(found: RunComparison) -> str:
         return "The two runs share no figure per GPU: each needs its GPUs, and tokens or TFLOP/s."
     ours, theirs = (getattr(run, found.measure) for run in (found.baseline, found.candidate))
     names = [
-        f"{run.gpus:,} × {run.platform}" if run.gpus and run.platform else run.run_id
+        f"{run.gpus:,} GPUs of {run.platform}" if run.gpus and run.platform else run.run_id
         for run in (found.baseline, found.candidate)
     ]
     if names[0] == names[1]:
@@ -116,11 +118,13 @@ def caveats(report: ThroughputReport) -> list[str]:
         lines.append(f"{more:,} more such assumptions are in fct_attempt_throughput.")
     if estimated := sum(run.tflops_basis == "parameters" for run in report.runs):
         lines.append(
-            f"The TFLOP/s of {counted(estimated, 'run')} are estimated as 6 × parameters a token, "
+            f"The TFLOP/s of {counted(estimated, 'run')} are estimated as 6 FLOPs per parameter and token, "
             "which leaves out attention."
         )
     if assumed := sum(run.is_precision_assumed and run.mfu is not None for run in report.runs):
-        lines.append(f"The MFU of {counted(assumed, 'run')} rests on the setting assumed_precision.")
+        lines.append(
+            f"The MFU of {counted(assumed, 'run')} rests on the setting assumed_precision."
+        )
     return lines + [_gap(gap) for gap in report.gaps]
 
 

@@ -56,7 +56,16 @@ _BENCHMARK_CELLS: dict[str, Callable[[Pace], str]] = {
 }
 _FIGURES = ("Tokens/s per GPU", "TFLOP/s per GPU", "MFU")
 _COLUMNS = {
-    "run": ("Run", "Model", "Platform", "Software", "Precision", "GPUs", "Steps", "Median step (s)"),
+    "run": (
+        "Run",
+        "Model",
+        "Platform",
+        "Software",
+        "Precision",
+        "GPUs",
+        "Steps",
+        "Median step (s)",
+    ),
     "platform": ("Platform", "Precision", "Runs", "GPU-hours in steps"),
     "software": ("Platform", "Software", "Precision", "Runs", "GPU-hours in steps"),
 }

@@ -73,6 +73,8 @@ def side_by_side(baseline: Pace, candidate: Pace) -> RunComparison:
     for measure in ("tokens_per_gpu_s", "tflops_per_gpu"):
         if (ours := getattr(baseline, measure)) and (theirs := getattr(candidate, measure)):
             ratio = theirs / ours
-            whole = ratio * candidate.gpus / baseline.gpus if baseline.gpus and candidate.gpus else None
+            whole = (
+                ratio * candidate.gpus / baseline.gpus if baseline.gpus and candidate.gpus else None
+            )
             return RunComparison(baseline, candidate, measure, ratio, whole, **shares)
     return RunComparison(baseline, candidate, None, None, None, **shares)

@@ -77,7 +77,7 @@ def load_attempts(warehouse: Warehouse, scope: Scope) -> pd.DataFrame:
         "using (attempt_id)",
         parameters,
     )
-    wide = versions.pivot(index="attempt_id", columns="component", values="version")  # noqa: PD010
+    wide = versions.pivot(index="attempt_id", columns="component", values="version")
     return attempts.join(wide.add_prefix(_VERSION), on="attempt_id") if len(wide) else attempts
 
 
@@ -100,7 +100,12 @@ def scaling(attempts: pd.DataFrame) -> list[Scaling]:
     found = []
     for _, own in attempts[attempts["is_per_gpu"] & attempts["gpus"].notna()].groupby("work"):
         sizes, first = sorted(map(int, own["gpus"].unique())), own.iloc[0]
-        names = first["cluster"], _name(first["platform"]), first["model"], _name(first["precision"])
+        names = (
+            first["cluster"],
+            _name(first["platform"]),
+            first["model"],
+            _name(first["precision"]),
+        )
         # A job on one node has no placement, and is as tight as can be.
         alike = own.assign(kind=0, placement=own[_PLACEMENT].fillna("packed"))
         for gpus in sizes[1:]:

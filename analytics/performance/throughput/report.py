@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fleetgauge.analytics.effective_throughput import EffectiveThroughput, effective_throughput
+from fleetgauge.analytics.effective import EffectiveThroughput, effective_throughput
 from fleetgauge.analytics.performance.throughput import effects
 from fleetgauge.analytics.performance.throughput.comparison import (
     RunComparison,

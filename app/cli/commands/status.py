@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from fleetgauge import analytics
-from fleetgauge.analytics import Downtime, Goodput, Group, Note, Reliability, Scope, Status, gates
+from fleetgauge.analytics import Downtime, EffectiveThroughput, Goodput, Group, Note, Reliability, Scope, Status, gates
 from fleetgauge.analytics.reliability import is_simulated
 from fleetgauge.app import openmetrics, wording
 from fleetgauge.app.cli import floors, output
@@ -20,6 +20,7 @@ from fleetgauge.app.cli.parameters import (
     ToOption,
     WorkspaceOption,
 )
+from fleetgauge.app.wording import effective as effective_wording
 from fleetgauge.app.wording import goodput as goodput_wording
 from fleetgauge.app.wording import interruption as interruption_wording
 from fleetgauge.warehouse import UsageError, Warehouse
@@ -78,6 +79,7 @@ def status(
         found = analytics.status(warehouse, scope)
         gaps = analytics.attribution_gaps(warehouse, scope)
         goodput = analytics.goodput(warehouse, scope)
+        effective = analytics.effective_throughput(warehouse, scope)
         groups = analytics.reliability_by(warehouse, by or "class", scope)
         groups = [g for g in groups if g.basis in {figures.basis for figures in found.by_basis}]
         gate = None
@@ -92,11 +94,12 @@ def status(
             {"by": by, "groups": [_group_document(g) for g in groups]} if by else {}
         )
         split |= {"unattributed_share": gaps.share} | ({"gate": asdict(gate)} if gate else {})
+        split |= _effective_document(effective)
         output.print_json(
             _document(found, goodput) | split | {"notes": [asdict(note) for note in notes]}
         )
     elif result_format is Format.TABLE:
-        _print_status(found, goodput, by or "class", groups)
+        _print_status(found, goodput, effective, by or "class", groups)
         if gaps.unattributed:
             output.say(f"\nUnattributed: {interruption_wording.unattributed(gaps)}.")
     for note in notes:
@@ -183,15 +186,26 @@ def _document(found: Status, goodput: Goodput | None) -> dict[str, object]:
     return headline | downtime | {"by_basis": by_basis}
 
 
+def _effective_document(found: EffectiveThroughput | None) -> dict[str, object]:
+    names = ("tokens_per_gpu_s", "tflops_per_gpu", "mfu", "coverage")
+    return {f"effective_{name}": found and getattr(found, name) for name in names}
+
+
 def _group_document(group: Group) -> dict[str, object]:
     document = asdict(group)
     return {"group": document.pop("name")} | document
 
 
 def _print_status(
-    found: Status, goodput: Goodput | None, dimension: str, groups: list[Group]
+    found: Status,
+    goodput: Goodput | None,
+    effective: EffectiveThroughput | None,
+    dimension: str,
+    groups: list[Group],
 ) -> None:
     goodput_facts = [("Goodput", goodput_wording.summary(goodput))] if goodput else []
+    if goodput:
+        goodput_facts.append(("Effective throughput", effective_wording.summary(effective)))
     if not found.by_basis:
         output.print_facts(goodput_facts)
     for position, figures in enumerate(found.by_basis):

@@ -74,7 +74,9 @@ def read_runs(reading: Reading) -> tuple[list[Run], list[dict[str, object]]]:
                 # The job may be writing the last line just now.
                 if not (reading.copy.ends_mid_line and line == reading.copy.line_count):
                     problem = str(error)
-                    rejects += [{"source_line": line, "source_text": text, "source_problem": problem}]
+                    rejects += [
+                        {"source_line": line, "source_text": text, "source_problem": problem}
+                    ]
                 continue
             if runs[-1].is_over_by(entry):
                 runs.append(Run())
@@ -98,7 +100,7 @@ def _entry(line: int, text: str) -> Entry:
     except (ValueError, RecursionError):
         raise ValueError(f"what follows {MARKER} is cut short, or not JSON") from None
     if not isinstance(found, dict) or not isinstance(found.get("key"), str):
-        raise ValueError("the entry has no key")  # noqa: TRY004
+        raise ValueError("the entry has no key")
     time_ms = number(found.get("time_ms"))
     if time_ms is None or not _TIMES_MS[0] <= time_ms < _TIMES_MS[1]:
         raise ValueError("time_ms is missing, or no Unix time in milliseconds")

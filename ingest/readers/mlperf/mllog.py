@@ -58,7 +58,11 @@ def _job_id(reading: Reading, run: Run) -> str:
     """Every system's first result is called result_0.txt, so the name can't serve."""
     opening = run.first.get("init_start", run.entries[0])
     began = datetime.fromtimestamp(opening.at, UTC)
-    parts = run.text("submission_benchmark") or "mlperf", f"{began:%Y%m%dT%H%M%S}", run.count("seed")
+    parts = (
+        run.text("submission_benchmark") or "mlperf",
+        f"{began:%Y%m%dT%H%M%S}",
+        run.count("seed"),
+    )
     return given_job_id(reading) or "-".join(str(part) for part in parts if part)
 
 

@@ -25,8 +25,10 @@
         count(distinct run_id) filter (coalesce(kept_tokens, kept_tflops_hours) is not null) as runs,
         bool_or(are_tflops_estimated) as are_tflops_estimated,
         bool_or(is_precision_assumed) as is_precision_assumed
-    from ({{ ledger_in_period('mart_throughput_daily') }})
-    where only_platform::varchar is null or platform = only_platform::varchar
+    from mart_throughput_daily
+    where cluster = coalesce(only_cluster::varchar, cluster) and run_id = coalesce(only_run::varchar, run_id)
+        and (only_platform::varchar is null or platform = only_platform::varchar)
+        and day >= coalesce(from_day::date, day) and day < coalesce(to_day::date, day + 1)
     group by 1
     order by 1 nulls last
 {% endmacro %}

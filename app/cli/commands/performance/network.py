@@ -8,6 +8,7 @@ from fleetgauge.app.cli.parameters import (
     ClusterOption,
     FromOption,
     JsonOption,
+    PlatformOption,
     ToOption,
     WorkspaceOption,
 )
@@ -19,6 +20,7 @@ def network(
     from_day: FromOption = None,
     to_day: ToOption = None,
     cluster: ClusterOption = None,
+    platform: PlatformOption = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
 ) -> None:
@@ -30,7 +32,7 @@ def network(
     from fleetgauge.app.wording import network as wording
 
     with answering(workspace, cluster) as warehouse:
-        report = analysis.network(warehouse, Scope(from_day, to_day, cluster))
+        report = analysis.network(warehouse, Scope(from_day, to_day, cluster, platform))
     if as_json:
         output.print_json(asdict(report))
     else:

@@ -11,6 +11,7 @@ from fleetgauge.app.cli.parameters import (
     ClusterOption,
     FromOption,
     JsonOption,
+    PlatformOption,
     ToOption,
     WorkspaceOption,
 )
@@ -36,6 +37,7 @@ def throughput(
     from_day: FromOption = None,
     to_day: ToOption = None,
     cluster: ClusterOption = None,
+    platform: PlatformOption = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
 ) -> None:
@@ -51,11 +53,13 @@ def throughput(
     if by and compare:
         raise UsageError("--by and --compare ask different questions; give one.")
     require_grouping(by or "run")
-    scope = Scope(from_day, to_day, cluster)
+    scope = Scope(from_day, to_day, cluster, platform)
     with answering(workspace, cluster) as warehouse:
         report = analysis.throughput(warehouse, scope)
         if compare:
-            report = replace(report, comparisons=[analysis.compare_runs(warehouse, *compare, scope)])
+            report = replace(
+                report, comparisons=[analysis.compare_runs(warehouse, *compare, scope)]
+            )
     if as_json:
         output.print_json(asdict(report))
     elif compare:
