@@ -6,15 +6,15 @@ from typing import Any
 
 from scipy.special import gammaincinv
 
-from fleetgauge.analytics.reliability import Scope, is_simulated, require_cluster
+from fleetgauge.analytics.reliability import Scope, is_simulated, require_cluster, require_platform
 from fleetgauge.analytics.scope_sql import in_scope, platform_parameters
 from fleetgauge.warehouse import Warehouse
 
 _MOST_LINKS = 10
 # A link between switches has no platform of its own, and takes that of a cluster with just one.
 _ON_PLATFORM = """
-    ($platform::varchar is null or platform = $platform::varchar or (platform is null and cluster in (
-        select cluster from dim_nodes group by 1 having bool_and(platform = $platform::varchar)
+    ($platform::varchar is null or platform = $platform or (platform is null and cluster in (
+        select cluster from dim_nodes group by 1 having bool_and(platform = $platform)
     )))
 """
 _FLAPS = f"from fct_network_flaps where {in_scope('occurred_at')} and {_ON_PLATFORM}"
@@ -25,7 +25,8 @@ _WINDOW = f"""
         where {_ON_PLATFORM}
         union all
         select cluster, watched_from, watched_to - interval 1 second from fct_log_coverage
-        where log = 'kernel' and cluster in (select cluster from fct_network_flaps where {_ON_PLATFORM})
+        where log = 'kernel'
+            and cluster in (select cluster from fct_network_flaps where {_ON_PLATFORM})
     )
     select
         greatest(min(first_at)::date, $from_day::date) as observed_from,
@@ -39,9 +40,9 @@ _GROUPS = f"""
         select *, {{tier}} as tier_name, {{building}} as building_name {_FLAPS} and not is_in_outage
     ),
     sized as (
-        select *,
-            sum(losses) over (partition by tier_name, building_name, cluster, node, link, occurred_at::date)
-                as in_burst
+        select *, sum(losses) over (
+            partition by tier_name, building_name, cluster, node, link, occurred_at::date
+        ) as in_burst
         from flaps
     )
     select
@@ -117,6 +118,7 @@ def network(warehouse: Warehouse, scope: Scope | None = None) -> NetworkReport:
     """The figures of `fleetgauge performance network`."""
     scope = scope or Scope()
     require_cluster(warehouse, scope.cluster)
+    require_platform(warehouse, scope)
     simulated, parameters = is_simulated(warehouse, scope.cluster), platform_parameters(scope)
     windows = warehouse.rows(_WINDOW, parameters)
     if not windows:
@@ -130,8 +132,9 @@ def network(warehouse: Warehouse, scope: Scope | None = None) -> NetworkReport:
     links = warehouse.rows(
         "select cluster, node, link, max(tier) as tier, max(building) as building, "
         "sum(losses)::bigint as flaps, count(distinct occurred_at::date) as days, "
-        "if(count(chance) > 0, count(distinct stop_id), null) as stops, max(occurred_at) as last_at "
-        f"{_FLAPS} and not is_in_outage group by cluster, node, link having flaps > 1 "
+        "if(count(chance) > 0, count(distinct stop_id), null) as stops, "
+        f"max(occurred_at) as last_at {_FLAPS} and not is_in_outage "
+        "group by cluster, node, link having flaps > 1 "
         f"order by flaps desc, cluster, node, link limit {_MOST_LINKS}",
         parameters,
     )
@@ -169,7 +172,7 @@ def interrupting(
 ) -> tuple[float, float, float]:
     """How many flaps stopped a job, and 95% limits. Flaps before one stop are one event.
 
-    Only the harmless ones can be followed by chance: followed = x + (flaps - x) * by_chance / flaps.
+    Chance acts on the harmless ones alone: followed = x + (flaps - x) * by_chance / flaps.
     """
     harmless_share = 1 - by_chance / flaps
     if harmless_share <= 0:

@@ -10,9 +10,7 @@ from fleetgauge.analytics.performance.throughput import (
 from fleetgauge.analytics.performance.throughput.report import Gap
 from fleetgauge.app.wording import counted, effective, percent, whole
 
-NOTHING = (
-    "No timed training steps. Ingest training logs, MLPerf results or a training_events table."
-)
+NOTHING = "No timed training steps. Ingest training or MLPerf logs, or a training_events table."
 FACTS = {
     "model": "model",
     "sequence_length": "sequence length",
@@ -25,14 +23,14 @@ FACTS = {
 _MEASURES = {"tokens_per_gpu_s": "tokens/s", "tflops_per_gpu": "TFLOP/s"}
 _SETUPS = "in a training_setups table"
 _GAPS = {
-    "gpus": "the GPUs are not known. Ingest job records, or the log with --nodes and --gpus-per-node",
-    "tokens": f"neither tokens nor TFLOP/s are logged. State global_batch and sequence_length {_SETUPS}",
+    "gpus": "the GPUs are not known. Ingest job records, or give --nodes and --gpus-per-node",
+    "tokens": f"no tokens are logged. State global_batch and sequence_length {_SETUPS}",
     "flops": f"no TFLOP/s are logged. State parameters or flops_per_token {_SETUPS}",
     "platform": f"the platform is not known. State it in the inventory, or {_SETUPS}",
     "precision": f"the precision is not known. State it {_SETUPS}, or set assumed_precision",
     "peak": "no peak is known for {platform} in {precision}. Add it to catalogues/peaks.csv",
-    "over_peak": "the TFLOP/s are over the peak of {platform} in {precision}, so the precision, the "
-    "platform or the count of FLOPs is wrong",
+    "over_peak": "the TFLOP/s are over the peak of {platform} in {precision}, so the precision, "
+    "the platform or the count of FLOPs is wrong",
 }
 _MOST_ASSUMPTIONS = 5
 
@@ -118,8 +116,8 @@ def caveats(report: ThroughputReport) -> list[str]:
         lines.append(f"{more:,} more such assumptions are in fct_attempt_throughput.")
     if estimated := sum(run.tflops_basis == "parameters" for run in report.runs):
         lines.append(
-            f"The TFLOP/s of {counted(estimated, 'run')} are estimated as 6 FLOPs per parameter and token, "
-            "which leaves out attention."
+            f"The TFLOP/s of {counted(estimated, 'run')} are estimated as 6 FLOPs per parameter "
+            "and token, which leaves out attention."
         )
     if assumed := sum(run.is_precision_assumed and run.mfu is not None for run in report.runs):
         lines.append(

@@ -63,7 +63,8 @@ TABLE = RawTable(
             "select count(*) from (select 1 from accepted where tokens > 0 and event = 'step' "
             "and recorded_by is null group by cluster, job_id "
             "having count(*) > 3 and count(distinct tokens) = count(distinct step) "
-            "and count(distinct coalesce(steps, 1)) = 1 and corr(tokens, step) between 0.9999 and 2)",
+            "and count(distinct coalesce(steps, 1)) = 1 "
+            "and corr(tokens, step) between 0.9999 and 2)",
             "tokens grows in line with step in {count} job(s), as a running total would; it must "
             "be the tokens of the row's own steps, or throughput comes out too high",
         ),

@@ -62,7 +62,7 @@ def contrast(
 
 
 def _uncertainty(fit: Fit) -> tuple[float | None, float | None, float | None]:
-    """The wider of two t intervals: of independent runs, and of runs that share their week's luck."""
+    """The wider of two t intervals: of independent runs, and of runs that share a week's luck."""
     if fit.freedom < 1:
         return None, None, None
     errors = [(max(fit.error, _LEAST_ERROR), fit.freedom)]

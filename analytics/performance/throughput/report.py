@@ -10,7 +10,7 @@ from fleetgauge.analytics.performance.throughput.comparison import (
 )
 from fleetgauge.analytics.performance.throughput.effects import Scaling, SpreadCost, VersionChange
 from fleetgauge.analytics.performance.throughput.paces import Pace, paces
-from fleetgauge.analytics.reliability import Scope, is_simulated, require_cluster
+from fleetgauge.analytics.reliability import Scope, is_simulated, require_cluster, require_platform
 from fleetgauge.warehouse import Warehouse
 
 # Each attempt's first reason for having no MFU.
@@ -33,7 +33,7 @@ class Gap:
     """What some runs lack for an MFU."""
 
     missing: str
-    """`gpus`, `tokens`, `flops`, `platform`, `precision`, `peak`, or `over_peak` for a wrong one."""
+    """`gpus`, `tokens`, `flops`, `platform`, `precision`, `peak`, or `over_peak`."""
     runs: int
     platform: str | None
     """With `precision`, for the last two alone."""
@@ -65,6 +65,11 @@ def throughput(warehouse: Warehouse, scope: Scope | None = None) -> ThroughputRe
     """The pace of the attempts that ran in a period, and what changes it."""
     scope = scope or Scope()
     require_cluster(warehouse, scope.cluster)
+    # A log can name a platform that no inventory has.
+    if not warehouse.rows(
+        "from fct_attempt_throughput where platform = ? limit 1", [scope.platform]
+    ):
+        require_platform(warehouse, scope)
     runs, attempts = paces(warehouse, "run", scope), effects.load_attempts(warehouse, scope)
     call, parameters = scope.call("timed_attempts")
     gaps = warehouse.rows(
@@ -75,8 +80,8 @@ def throughput(warehouse: Warehouse, scope: Scope | None = None) -> ThroughputRe
         parameters,
     )
     assumptions = warehouse.rows(
-        "from (select distinct run_id, unnest([gpus_assumption, platform_assumption]) as assumption "
-        f"from {call}) where assumption is not null order by all",
+        "from (select distinct run_id, unnest([gpus_assumption, platform_assumption]) "
+        f"as assumption from {call}) where assumption is not null order by all",
         parameters,
     )
     return ThroughputReport(
