@@ -6,7 +6,17 @@ from typing import Annotated
 import typer
 
 from fleetgauge import analytics
-from fleetgauge.analytics import Downtime, EffectiveThroughput, Goodput, Group, Note, Reliability, Scope, Status, gates
+from fleetgauge.analytics import (
+    Downtime,
+    EffectiveThroughput,
+    Goodput,
+    Group,
+    Note,
+    Reliability,
+    Scope,
+    Status,
+    gates,
+)
 from fleetgauge.analytics.reliability import is_simulated
 from fleetgauge.app import openmetrics, wording
 from fleetgauge.app.cli import floors, output
