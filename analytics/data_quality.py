@@ -66,6 +66,28 @@ _QUESTIONS = (
         "DCGM: `fleetgauge pull prometheus URL`, or `nvidia-smi -q -x` from each node",
     ),
     (
+        "How much time goes to power caps, power brakes and heat?",
+        "from mart_throttling_daily where observed_s > 0",
+        "DCGM's CLOCKS_EVENT_REASONS, POWER_VIOLATION and THERMAL_VIOLATION, or `nvidia-smi -q -x` "
+        "from each node daily",
+    ),
+    (
+        "How hard does the load of a rack swing?",
+        "from mart_power_swings_daily where level = 'rack'",
+        "DCGM's POWER_USAGE every minute or less, and an inventory with racks",
+    ),
+    (
+        "Which supplies, pumps and leak detectors raise alarms?",
+        "from fct_bmc_events",
+        "each node's Redfish event log",
+    ),
+    (
+        "Does the kind of cooling change the failure rate?",
+        "from failures_by_cooling() where is_total and gpu_hours > 0 "
+        "qualify count(*) over (partition by basis) > 1",
+        "job or fault records, and an inventory with two kinds in a column `cooling`",
+    ),
+    (
         "Which GPU, by serial, was where?",
         "from dim_gpus where serial is not null",
         "`nvidia-smi -q -x` from each node",

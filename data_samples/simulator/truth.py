@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from fleetgauge.data_samples.simulator import faults, links, memory
+from fleetgauge.data_samples.simulator import faults, links, memory, power
 from fleetgauge.data_samples.simulator.clock import HOUR, timestamp
 from fleetgauge.data_samples.simulator.fleet import RELATIVE_FAULT_RATES
 from fleetgauge.data_samples.simulator.history import History
@@ -23,6 +23,7 @@ def tally_truth(fleet: Sequence[Records]) -> Entry:
         "interruptions": [each for history in histories for each in _interruptions(history)],
         "faults": [each for history in histories for each in _faults(history)],
         "repairs": [each for records in fleet for each in _repairs(records)],
+        "power": power.truth(fleet),
         "links": links.truth(fleet),
         "runs": [each for records in fleet for each in _runs(records)],
     }

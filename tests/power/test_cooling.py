@@ -1,4 +1,9 @@
-from tests.support import values
+import pytest
+from scipy.stats import chi2
+
+from fleetgauge.analytics import Scope
+from fleetgauge.analytics.performance.cooling import failures_by_cooling
+from tests.support import cli, values
 
 
 def test_chatter_is_one_event_and_a_leak_is_one_with_the_fault_of_its_rack(site):
@@ -17,3 +22,36 @@ def test_chatter_is_one_event_and_a_leak_is_one_with_the_fault_of_its_rack(site)
 def test_real_logs_give_a_stopped_fan_but_no_dry_detector_or_failed_sensor(site):
     query = "select cluster, kind from fct_facility_events where cluster in ('real', 'ill')"
     assert values(site, query) == [("ill", "fan")]
+
+
+def test_a_fault_that_kills_two_jobs_is_one_incident_and_one_on_both_kinds_is_left_out(site):
+    found = failures_by_cooling(site, Scope(cluster="mixed"))
+    air, liquid = found.by_cooling
+    assert (air.gpu_hours, air.incidents, air.cooling_incidents) == (160, 1, 1)
+    assert (liquid.gpu_hours, liquid.incidents, found.unplaced_incidents) == (80, 0, 1)
+    events = (1, chi2.ppf(0.025, 2) / 2, chi2.ppf(0.975, 4) / 2)
+    assert (air.per_8k_per_day, air.per_8k_low, air.per_8k_high) == pytest.approx(
+        [8192 * 24 / 160 * each for each in events], rel=0.001
+    )
+    assert not found.is_confounded
+
+
+def test_cooling_that_goes_with_the_platform_is_warned_of(site):
+    run = cli("performance", "power", "--cluster", "apart", "--json", workspace=site.workspace)
+    # The liquid-cooled node's kind is from the catalogue.
+    assert [each["cooling"] for each in run.json["cooling"]["by_cooling"]] == ["air", "liquid"]
+    assert "confounded with platform" in run.stderr
+    assert "can't tell them apart" in run.stderr
+
+
+def test_a_platform_limits_the_rates_to_its_nodes(site):
+    found = failures_by_cooling(site, Scope(cluster="apart", platform="gb200-nvl72"))
+    assert [(each.cooling, each.gpu_hours) for each in found.by_cooling] == [("liquid", 40)]
+    assert found.unplaced_incidents == 0
+
+
+def test_with_no_data_each_answer_is_unknown_and_names_its_input(empty):
+    run = cli("performance", "power", workspace=empty)
+    for words in ("Throttling is unknown", "DCGM_FI_DEV_POWER_USAGE", "a column `cooling`"):
+        assert words in run.stdout
+    assert "no BMC log" in run.stderr

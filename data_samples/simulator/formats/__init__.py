@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from fleetgauge.data_samples.simulator import links, memory
+from fleetgauge.data_samples.simulator import links, memory, power
 from fleetgauge.data_samples.simulator.formats import (
     kernel_log,
     megatron,
@@ -35,6 +35,8 @@ def exports(fleet: Sequence[Records]) -> dict[str, Iterable[str]]:
                 files[f"{records.history.cluster.name}/{name}"] = lines(records)
         for job_id, log in megatron.logs(records).items():
             files[f"{records.history.cluster.name}/slurm-{job_id}.out"] = log
+    if power.is_watched(fleet):
+        files["power.csv"] = power.lines(fleet)
     files["memory.csv"] = memory.lines(fleet)
     return files
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from fleetgauge.data_samples.simulator import power
 from fleetgauge.data_samples.simulator.clock import MINUTE, timestamp
 from fleetgauge.data_samples.simulator.formats.megatron import megatron_runs
 from fleetgauge.data_samples.simulator.maintenance import ROLLOUTS, Maintenance
@@ -36,7 +37,7 @@ def _inventory(records: Records) -> Rows:
             *(rack.name if platform.rack_is_domain else "", rack.name, rack.switch, rack.pod),
             *(rack.building, rack.manufacturer),
             *(timestamp(rack.in_service_from), timestamp(node.in_service_to)),
-            "liquid" if platform.rack_is_domain else "air",
+            power.cooling_of(platform, rack),
         )
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 
+from fleetgauge.data_samples.simulator import power
 from fleetgauge.data_samples.simulator.clock import DAY, arrivals, timestamp
 from fleetgauge.data_samples.simulator.records import Records
 
@@ -29,6 +30,12 @@ _WARNINGS = (
     ("Warning", "Power.1.0.PowerSupplyWarning", "Power supply 'PSU_2' has a warning condition."),
     ("Critical", "", "The server is online."),
 )
+# These come before an episode of throttling, by its kind.
+_OMENS = {
+    "psu": _WARNINGS[1],
+    "fan": _WARNINGS[0],
+    "coolant": ("Warning", "", "Coolant flow is below the lower caution threshold."),
+}
 
 
 def documents(records: Records) -> Iterator[tuple[str, str]]:
@@ -45,8 +52,11 @@ def documents(records: Records) -> Iterator[tuple[str, str]]:
     expected = len(nodes) * history.ends_at / DAY / NODE_DAYS_PER_WARNING
     for at in arrivals(rng, expected, 0, history.ends_at):
         logs.setdefault(rng.randrange(len(nodes)), []).append((at, rng.choice(_WARNINGS)))
+    errors_s = {n: rng.randint(-LARGEST_CLOCK_ERROR_S, LARGEST_CLOCK_ERROR_S) for n in sorted(logs)}
+    for node_id, at, kind in power.warnings(records):
+        logs.setdefault(node_id, []).append((at, _OMENS[kind]))
     for node_id, entries in sorted(logs.items()):
-        error_s = rng.randint(-LARGEST_CLOCK_ERROR_S, LARGEST_CLOCK_ERROR_S)
+        error_s = errors_s.get(node_id, 0)
         members = [
             {"Id": str(number), "Created": timestamp(at + error_s, "+00:00"), "Severity": severity}
             | ({"MessageId": message_id} if message_id else {})
