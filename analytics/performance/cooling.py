@@ -17,7 +17,7 @@ _EVENTS = f"""(
 _BY_KIND = f"""
     select
         kind, count(*) as events, count(distinct (cluster, place)) as places,
-        count(fault_id) as faults, sum(interruptions)::bigint as interruptions,
+        sum(faults)::bigint as faults, sum(interruptions)::bigint as interruptions,
         sum(gpu_hours_lost) as gpu_hours_lost, max(occurred_at) as last_at
     from {_EVENTS} group by kind order by events desc, kind
 """

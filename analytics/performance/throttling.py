@@ -18,10 +18,10 @@ _BY_CAUSE = f"""
         sum(observed_s) / 3600 as observed_gpu_hours,
         sum(throttled_s) / 3600 as throttled_gpu_hours,
         sum(throttled_s) / nullif(sum(observed_s), 0) as share,
-        sum(throttled_s * (is_abnormal is true)::int) / 3600 as abnormal_gpu_hours,
+        sum(abnormal_s) / 3600 as abnormal_gpu_hours,
         sum(throttled_s * (is_abnormal is null)::int) / 3600 as unjudged_gpu_hours,
         sum(estimated_lost_s) / 3600 as estimated_lost_gpu_hours,
-        sum(throttled_s) filter (where estimated_lost_s is not null) / 3600 as estimated_gpu_hours
+        sum(abnormal_s) filter (where estimated_lost_s is not null) / 3600 as estimated_gpu_hours
     from {_DAYS}
     group by cause
     having cause != 'hw_slowdown' or abnormal_gpus > 0
@@ -31,7 +31,7 @@ _BY_NODE = f"""
         cluster, node, cause,
         count(distinct coalesce(gpu, '')) as gpus,
         count(distinct day) as days,
-        sum(throttled_s) / 3600 as throttled_gpu_hours,
+        sum(abnormal_s) / 3600 as throttled_gpu_hours,
         sum(estimated_lost_s) / 3600 as estimated_lost_gpu_hours,
         min(clock_mhz) as clock_mhz,
         max(usual_clock_mhz) as usual_clock_mhz,
@@ -50,6 +50,7 @@ _COVERAGE = f"""
             cluster, node, count(distinct coalesce(gpu, '')) as gpus_read,
             count(distinct coalesce(gpu, '')) filter (where observed_s > 0) as gpus_timed,
             count(distinct coalesce(gpu, '')) filter (where has_impossible_counter) as impossible,
+            count(distinct coalesce(gpu, '')) filter (where is_abnormal is not null) as judged,
             bool_or(is_abnormal) as is_abnormal
         from {_DAYS}
         group by all
@@ -61,6 +62,7 @@ _COVERAGE = f"""
     select
         coalesce(sum(gpus_read), 0)::bigint as gpus_read,
         coalesce(sum(gpus_timed), 0)::bigint as gpus_timed,
+        coalesce(sum(judged), 0)::bigint as gpus_judged,
         coalesce(sum(greatest(gpus - coalesce(gpus_read, 0), 0)), 0)::bigint as gpus_unread,
         coalesce(sum(impossible), 0)::bigint as gpus_with_impossible_counters,
         count(*) filter (where is_abnormal) as abnormal_nodes
@@ -108,6 +110,8 @@ class Throttling:
     gpus_read: int
     gpus_timed: int
     """Those read often enough to tell for how long they were throttled."""
+    gpus_judged: int
+    """Those for which any cause could be called abnormal or not."""
     gpus_unread: int
     gpus_with_impossible_counters: int
     abnormal_nodes: int

@@ -53,8 +53,12 @@ def answer(found: "Power") -> str:
         lead = (
             f"Abnormal throttling on {counted(throttling.abnormal_nodes, 'node')} ({causes}){cost}."
         )
+    elif throttling.gpus_judged:
+        lead = f"No abnormal throttling was seen on {counted(throttling.gpus_judged, 'GPU')}."
     else:
-        lead = f"No abnormal throttling was seen on {counted(throttling.gpus_read, 'GPU')}."
+        lead = f"Too little data to judge the throttling of {counted(throttling.gpus_read, 'GPU')}."
+    if unjudged := sum(each.unjudged_gpu_hours or 0 for each in throttling.by_cause):
+        lead += f" {whole(unjudged)} GPU-hours at a power cap can't be judged."
     places = [
         each.component for each in {(t.cluster, t.place): t for t in found.throttled_now}.values()
     ]

@@ -114,26 +114,55 @@ platforms as (
     from fault_nodes
     inner join {{ ref('dim_nodes') }} using (cluster, node)
     group by fault_id
+),
+
+placed as (
+    select
+        merged.*,
+        reports.cluster,
+        coalesce(nodes.platform, platforms.platform) as platform,
+        case when coalesce(nodes.rack, nodes.domain) is null then reports.component else 'rack' end as wider_component,
+        lower(coalesce(nodes.rack, nodes.domain, reports.place)) as wider_place,
+        reports.component,
+        reports.place,
+        reports.fault_id,
+        coalesce(interruptions, 0) as interruptions,
+        gpu_hours_lost,
+        coalesce(merged.occurred_at, timestamp '1970-01-01') as started_at,
+        {{ add_seconds("coalesce(merged.occurred_at, timestamp '1970-01-01')", episode_s) }} as ended_at,
+        case when merged.occurred_at is null then event_id else '' end as undated
+    from merged
+    inner join reports on reports.report_id = merged.event_id
+    left join {{ ref('dim_nodes') }} as nodes on nodes.cluster = reports.cluster and nodes.node = reports.node
+    left join platforms on platforms.fault_id = reports.fault_id
+    left join costs on costs.fault_id = reports.fault_id
+),
+
+-- A shelf that trips, or a leak, takes a rack's nodes down one by one. That is one event.
+by_rack as (
+    select *, row_number() over (order by started_at, event_id) as turn
+    from ({{ with_islands('placed', 'cluster, wider_place, kind, undated') }}) as together
+),
+
+events as (
+    select
+        min_by(event_id, turn) as event_id,
+        cluster,
+        case when count(distinct platform) = 1 then min(platform) end as platform,
+        case when count(distinct place) > 1 then max(wider_component) else min(component) end as component,
+        case when count(distinct place) > 1 then wider_place else min(place) end as place,
+        kind,
+        min(occurred_at) as occurred_at,
+        sum(bmc_entries)::bigint as bmc_entries,
+        bool_or(is_critical) as is_critical,
+        min_by(fault_id, case when fault_id is not null then turn end) as fault_id,
+        count(fault_id) as faults,
+        sum(interruptions)::bigint as interruptions,
+        sum(gpu_hours_lost) as gpu_hours_lost
+    from by_rack
+    group by cluster, wider_place, kind, undated, island
 )
 
-select
-    event_id,
-    reports.cluster,
-    coalesce(nodes.platform, platforms.platform) as platform,
-    reports.component,
-    reports.place,
-    merged.kind,
-    merged.occurred_at,
-    bmc_entries,
-    is_critical,
-    reports.fault_id,
-    coalesce(interruptions, 0) as interruptions,
-    gpu_hours_lost,
-    reports.message,
-    reports.source_id,
-    reports.source_line
-from merged
-inner join reports on reports.report_id = merged.event_id
-left join {{ ref('dim_nodes') }} as nodes on nodes.cluster = reports.cluster and nodes.node = reports.node
-left join platforms on platforms.fault_id = reports.fault_id
-left join costs on costs.fault_id = reports.fault_id
+select events.*, reports.message, reports.source_id, reports.source_line
+from events
+inner join reports on reports.report_id = events.event_id

@@ -4,7 +4,7 @@
 {% set min_s = var('throttle_min_seconds') %}
 
 with daily as (
-    select cluster, node, gpu, gpu_uuid, day, metric, increase, min_value, max_value, last_value, first_at, last_at
+    select cluster, node, gpu, gpu_uuid, day, metric, increase, min_value, max_value, mean_value, last_value, first_at, last_at
     from {{ ref('fct_telemetry_daily') }}
     where samples > 0 and metric in ('{{ counters | join("', '") }}', 'power_limit_w', 'gpu_utilization')
 ),
@@ -57,6 +57,7 @@ gauges as (
         cluster, node, gpu, day,
         min(case when metric = 'power_limit_w' then min_value end) as limit_w,
         max(case when metric = 'power_limit_w' then max_value end) as highest_limit_w,
+        max(case when metric = 'power_limit_w' then mean_value end) as mean_limit_w,
         max(case when metric = 'gpu_utilization' then max_value end) < {{ var('idle_utilization') }} as was_idle
     from daily
     where metric in ('power_limit_w', 'gpu_utilization')
@@ -106,7 +107,8 @@ described as (
         -- GPUs of no known kind can only be set against the others of their node.
         coalesce(platform, gpu_model, 'node ' || joined.node) as peers,
         limit_w,
-        highest_limit_w
+        highest_limit_w,
+        (highest_limit_w - mean_limit_w) / nullif(highest_limit_w - limit_w, 0) as lowered_share
     from joined
     left join gauges
         on gauges.cluster = joined.cluster and gauges.node = joined.node and gauges.day = joined.day
@@ -152,6 +154,13 @@ select
     throttled_s::double as throttled_s,
     observed_s::double as observed_s,
     is_abnormal,
+    case
+        when not is_abnormal then 0 * throttled_s
+        -- Where the limit was lowered for a part of the day, the rest was the usual cap.
+        when is_abnormal and cause = 'power_cap' and throttled_s > lowered_share * observed_s
+            and highest_limit_w >= usual_limit_w * {{ var('lowered_limit_ratio') }} then lowered_share * observed_s
+        when is_abnormal then throttled_s
+    end::double as abnormal_s,
     coalesce(last_seen_at = read_at, case when samples > 0 then false end, counted_s >= least({{ min_s }}, counted_over_s / 2))
         as is_active,
     coalesce(first_seen_at, case when throttled_s > 0 then from_at end) as first_seen_at,

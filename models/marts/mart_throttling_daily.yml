@@ -18,6 +18,7 @@ models:
       - {name: throttled_s, data_type: double, description: "Time throttled. A counter's runs from its last earlier reading, which may be days back."}
       - {name: observed_s, data_type: double, description: "The time that throttled_s is out of."}
       - {name: is_abnormal, data_type: boolean, description: "Whether it was more than a blip and, for a power cap, under a lowered limit. Null where that can't be told."}
+      - {name: abnormal_s, data_type: double, description: "The abnormal part of throttled_s. For a power cap, it is at most the time for which the limit was lowered."}
       - {name: is_active, data_type: boolean, description: "Whether it was throttled at read_at. Null for a counter's first reading."}
       - {name: first_seen_at, data_type: timestamp, description: "The day's first throttled sample; with none, where the counter's increase begins."}
       - {name: last_seen_at, data_type: timestamp, description: "The day's last throttled sample; with none, where the counter's increase ends."}

@@ -42,6 +42,14 @@ def test_the_time_and_the_clock_lost_to_heat_and_brakes(truth, found):
         assert node["estimated_lost_gpu_hours"] == pytest.approx(lost, rel=0.02)
 
 
+def test_a_lowered_limit_is_abnormal_only_while_it_lasts(truth, found):
+    caps = [each for each in truth["power"]["throttling"] if each["cause"] == "power_cap"]
+    (cause,) = [each for each in found["throttling"]["by_cause"] if each["cause"] == "power_cap"]
+    planted = sum(each["gpus"] * hours(each) for each in caps)
+    assert cause["abnormal_gpu_hours"] == pytest.approx(planted, rel=0.05)
+    assert cause["throttled_gpu_hours"] > 2 * planted
+
+
 def test_the_ledger_puts_each_slowed_job_down_to_its_cause(demo, truth):
     planted = {
         (each["cluster"], each["job_id"], "thermal" if each["cause"] == "thermal" else "power_cap")

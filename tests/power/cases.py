@@ -91,6 +91,7 @@ def tables():
         *("step,n1,2,,r1,", "step,n2,2,,r1,", "step,n3,2,,r2,"),
         *("apart,a1,8,h100-nvl8,,Air", "apart,l1,4,gb200-nvl72,,"),
         *("mixed,a1,8,h100-nvl8,,air", "mixed,a2,8,h100-nvl8,,air", "mixed,l1,8,h100-nvl8,,liquid"),
+        *("shelf,n1,4,,r1,", "shelf,n2,4,,r1,", "shelf,n3,4,,r2,"),
         *("events,n1,4,,r1,", "events,n2,4,,r1,"),
     ]
     jobs = [
@@ -118,6 +119,9 @@ def tables():
         "faults.csv": [
             "cluster,node,rack,started_at,ended_at,description",
             "mixed,a1,,2026-03-02 09:59,2026-03-02 12:00,fan failure",
+            "shelf,n1,,2026-03-05 08:00,2026-03-05 20:00,power shelf tripped",
+            "shelf,n2,,2026-03-05 08:01,2026-03-05 20:00,power shelf tripped",
+            "shelf,n3,,2026-03-05 08:01,2026-03-05 20:00,PSU failure",
             "events,,r1,2026-03-05 08:01,2026-03-05 20:00,coolant leak",
         ],
     }

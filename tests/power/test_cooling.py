@@ -19,6 +19,14 @@ def test_chatter_is_one_event_and_a_leak_is_one_with_the_fault_of_its_rack(site)
     ]
 
 
+def test_the_nodes_of_a_rack_that_lose_power_together_are_one_event(site):
+    assert values(
+        site,
+        "select component, place, faults, interruptions from fct_facility_events "
+        "where cluster = 'shelf' order by place",
+    ) == [("node", "n3", 1, 1), ("rack", "r1", 2, 2)]
+
+
 def test_real_logs_give_a_stopped_fan_but_no_dry_detector_or_failed_sensor(site):
     query = "select cluster, kind from fct_facility_events where cluster in ('real', 'ill')"
     assert values(site, query) == [("ill", "fan")]

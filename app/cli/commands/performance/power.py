@@ -53,7 +53,7 @@ def summary(warehouse: Warehouse, scope: Scope) -> Summary:
     throttling = found.throttling
     figures: dict[str, object] = {
         "gpus_read": throttling.gpus_read,
-        "abnormal_nodes": throttling.abnormal_nodes if throttling.gpus_read else None,
+        "abnormal_nodes": throttling.abnormal_nodes if throttling.gpus_judged else None,
         "throttled_now": [asdict(each) for each in found.throttled_now],
         "slowdown_gpu_hours": throttling.slowdown_gpu_hours,
         "largest_swing_w": found.swings[0].swing_w if found.swings else None,
