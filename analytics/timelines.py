@@ -64,7 +64,7 @@ _OWN_EVENTS: dict[Kind, str] = {
     """,
     "node": """
         select cluster, started_at, 'fault', node, failure_class
-            || case when is_job_killing then '' else ', harmless to jobs' end
+            || case when is_job_killing or source_id is null then '' else ', harmless to jobs' end
             || coalesce(': ' || description, ''), 1, source_id, source_line
         from fct_faults where node = $name
         union all select cluster, started_at, 'outage', node,

@@ -109,6 +109,8 @@ class Metrics(Section):
     slow_step_ratio: float = Field(default=1.2, ge=1)
     baseline_step_seconds: dict[PlainName, Annotated[float, Field(gt=0)]] = {}
     assumed_precision: Literal["bf16", "fp16", "fp8", "fp4"] | None = None
+    tail_min_rows: int = Field(default=50, ge=2, le=1_000_000_000)
+    straggler_false_alarm_rate: float = Field(default=0.05, gt=0, lt=1)
     price_per_gpu_hour: float | None = Field(default=None, gt=0)
     standby: tuple[Annotated[Standby, AfterValidator(_within_their_whole)], ...] = ()
     workloads: tuple[Workload, ...] = ()

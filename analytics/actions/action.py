@@ -1,8 +1,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Verb = Literal["return", "retire", "drain", "reset", "release", "inspect"]
-VERBS: tuple[Verb, ...] = ("return", "retire", "drain", "reset", "release", "inspect")
+Verb = Literal["return", "retire", "drain", "reset", "reserve", "release", "inspect"]
+VERBS: tuple[Verb, ...] = ("return", "retire", "drain", "reset", "reserve", "release", "inspect")
 """Where several are proposed for one node, the first of these stands."""
 GAIN_DAYS = 30
 
@@ -24,4 +24,4 @@ class Action:
     command: str | None = None
     """The `scontrol` line. None where the node is out already, or its name is unsafe to pass."""
     component: str = "node"
-    """What `node` names: a node or, for `inspect`, a rack."""
+    """What `node` names: a node or, for `inspect`, a rack or a group of nodes."""

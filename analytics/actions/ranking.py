@@ -77,4 +77,5 @@ def _merged(proposals: list[Action]) -> Action:
 
 
 def _is_needed(action: Action, state: dict[str, Any]) -> bool:
-    return not (state.get("is_gone") or (state.get("is_out") and action.action == "drain"))
+    keeps_jobs_off = action.action in ("drain", "reserve")
+    return not (state.get("is_gone") or (state.get("is_out") and keeps_jobs_off))

@@ -4,6 +4,7 @@ from datetime import UTC, date, datetime, time
 
 from fleetgauge.analytics.firmware.results import Comparison, Subject, require_between
 from fleetgauge.analytics.firmware.strata import FEWEST_RACKS, Strata
+from fleetgauge.analytics.recorded_faults import RECORDED_FAULTS
 from fleetgauge.analytics.reliability import Note, Scope
 from fleetgauge.warehouse import Warehouse
 
@@ -40,7 +41,7 @@ _AFTER_FAULTS = f"""
     with {_SPANS},
     gaps as (
         select cluster, node, epoch(upgraded_at - started_at) / 86400 as days
-        from upgrades inner join fct_faults using (cluster, node)
+        from upgrades inner join {RECORDED_FAULTS} using (cluster, node)
         where started_at >= $rollout_at::timestamp and upgraded_at >= $rollout_at + interval 14 day
     )
     select count(distinct (cluster, node)) filter (days >= 0 and days < 7) as last_week,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from fleetgauge.analytics.recorded_faults import RECORDED_FAULTS
 from fleetgauge.analytics.reliability import require_cluster
 from fleetgauge.warehouse import UsageError, Warehouse
 
@@ -44,7 +45,7 @@ _RACKS = f"""
     with {_NODES},
     recent as (
         select cluster, node, count(*) as faults
-        from fct_faults inner join nodes using (cluster, node)
+        from {RECORDED_FAULTS} inner join nodes using (cluster, node)
         where started_at >= recent_from group by all
     )
     select cluster, coalesce(rack, domain, node) as name, min(platform) as platform,

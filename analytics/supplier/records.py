@@ -1,6 +1,8 @@
 """The rows of a supplier's pack. No query here selects a user, a job or an account."""
 
-_THEIRS = """
+from fleetgauge.analytics.recorded_faults import RECORDED_FAULTS
+
+_THEIRS = f"""
     with their_nodes as (
         select distinct cluster, node from dim_node_attributes
         where attribute = $column and lower(value) = lower($supplier)
@@ -20,7 +22,7 @@ _THEIRS = """
     counted as (select unnest($counted::varchar[]) as fault_id),
     their_faults as (
         select faults.*, fault_id in (from counted) as in_rate
-        from fct_faults as faults, period
+        from {RECORDED_FAULTS} as faults, period
         where started_at >= from_at and started_at < to_at and (
             fault_id in (from counted)
             or list_contains($classes::varchar[], failure_class) and (

@@ -12,9 +12,10 @@ from random import Random
 
 from fleetgauge.data_samples.simulator import drags
 from fleetgauge.data_samples.simulator.clock import MINUTE
-from fleetgauge.data_samples.simulator.history import History
+from fleetgauge.data_samples.simulator.history import Attempt, History
 from fleetgauge.data_samples.simulator.pace import Pace
 from fleetgauge.data_samples.simulator.repairs import Parts, Repair, draw_repairs
+from fleetgauge.data_samples.simulator.routines import ROUTINE_SHARE, Routine, draw_routines
 from fleetgauge.data_samples.simulator.training import Training, draw_training
 
 CLOCK_SIGMA_S = 1.5
@@ -32,6 +33,8 @@ class Records:
     history: History
     seed: int
     missing_logs: float
+    stragglers: int = 1
+    routine_share: float = ROUTINE_SHARE
 
     def __post_init__(self) -> None:
         self.parts = Parts()
@@ -52,6 +55,11 @@ class Records:
         rng = self.stream("missing runs")
         every = draw_training(self.stream("training"), self.history, self.pace)
         return [each for each in every if rng.random() >= self.missing_logs]
+
+    @cached_property
+    def routines(self) -> dict[Attempt, Routine]:
+        every = draw_routines(self.stream("routines"), self.history, self.pace, self.routine_share)
+        return {each.attempt: each for each in every}
 
     @cached_property
     def has_logs(self) -> list[bool]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from fleetgauge.data_samples.simulator import faults, formats
 from fleetgauge.data_samples.simulator.clock import DAY
+from fleetgauge.data_samples.simulator.drags.stragglers import FEWEST_NODES
 from fleetgauge.data_samples.simulator.fleet import GB300, Cluster, build_fleet, build_one_cluster
 from fleetgauge.data_samples.simulator.history import History
 from fleetgauge.data_samples.simulator.maintenance import draw_maintenance
@@ -17,6 +18,7 @@ from fleetgauge.data_samples.simulator.output_directory import (
     write_lines,
 )
 from fleetgauge.data_samples.simulator.records import Records, stream
+from fleetgauge.data_samples.simulator.routines import ROUTINE_SHARE
 from fleetgauge.data_samples.simulator.scheduler import Scheduler
 from fleetgauge.data_samples.simulator.truth import tally_truth
 from fleetgauge.data_samples.simulator.workload import GIANT_SHARE, Workload
@@ -57,24 +59,38 @@ def simulate(
     missing_logs: float = 0,
     job_gpus: int | None = None,
     site: str = "sim",
+    stragglers: int = 1,
+    routine_share: float = ROUTINE_SHARE,
 ) -> Simulation:
     """Write a simulated fleet's files, and the truth behind them, into `directory`.
 
     `missing_logs` is the share of nodes and runs whose logs are left out. With `job_gpus`, the
     fleet is one cluster that mostly runs jobs of that size. `site` starts every name, so that
     several fleets can share a warehouse. Neither `missing_logs` nor `site` changes what happens.
+    `stragglers` is how many nodes turn slow in each cluster that is large enough, and
+    `routine_share` of the uneventful runs are recurring jobs that log their steps.
 
     The same arguments give the same bytes. Raises ValueError for an argument out of range, and
     FileExistsError where it would overwrite a file that is not from an earlier simulation.
     """
     _check_size(gpus, days, seed)
     _check_options(gpus, missing_logs, job_gpus, site)
+    if not 0 <= stragglers <= FEWEST_NODES:
+        raise ValueError(f"A cluster has 0 to {FEWEST_NODES} stragglers, not {stragglers}.")
     rng = stream(seed, "fleet")
     fleet = [build_one_cluster(rng, site, gpus)] if job_gpus else build_fleet(rng, site, gpus, days)
     histories = [_run(cluster, days, seed, job_gpus or 0) for cluster in fleet]
-    records = [Records(history, seed, missing_logs) for history in histories]
+    records = [
+        Records(history, seed, missing_logs, stragglers, routine_share) for history in histories
+    ]
     inputs, bmc_logs = formats.exports(records), formats.bmc_exports(records)
-    arguments: dict[str, object] = {"gpus": gpus, "days": days, "seed": seed}
+    arguments: dict[str, object] = {
+        "gpus": gpus,
+        "days": days,
+        "seed": seed,
+        "stragglers": stragglers,
+        "routine_share": routine_share,
+    }
     options = {"missing_logs": missing_logs, "job_gpus": job_gpus, "site": site}
     claim_directory(directory, arguments | options, [*inputs, *bmc_logs])
     for name, lines in (inputs | bmc_logs).items():

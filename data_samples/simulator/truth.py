@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from fleetgauge.data_samples.simulator import faults, links, memory, power
+from fleetgauge.data_samples.simulator import faults, links, memory, power, slow_truth
 from fleetgauge.data_samples.simulator.clock import HOUR, timestamp
 from fleetgauge.data_samples.simulator.fleet import RELATIVE_FAULT_RATES
 from fleetgauge.data_samples.simulator.history import History
@@ -25,6 +25,8 @@ def tally_truth(fleet: Sequence[Records]) -> Entry:
         "repairs": [each for records in fleet for each in _repairs(records)],
         "power": power.truth(fleet),
         "links": links.truth(fleet),
+        "stragglers": list(slow_truth.stragglers(fleet)),
+        "stutters": list(slow_truth.stutters(fleet)),
         "runs": [each for records in fleet for each in _runs(records)],
     }
 
@@ -83,11 +85,14 @@ def _repairs(records: Records) -> Iterator[Entry]:
 
 def _runs(records: Records) -> Iterator[Entry]:
     for training in records.trainings:
+        steps = [event for event in training.events if event.event == "step"]
         yield {
             "run_id": training.run.run_id,
             "recovery": training.run.recovery,
             "gpus": training.run.node_count * records.history.cluster.platform.gpus_per_node,
             "step_s": training.step_s,
+            "kept_its_pace": all(event.step_s == training.step_s for event in steps),
+            "time_in_steps_s": sum((event.ended_at or 0) - event.started_at for event in steps),
             "kept_steps": training.step,
             "lost_steps": training.lost_steps,
         }

@@ -42,5 +42,5 @@ select
     coalesce(logged.source_line, faults.source_line, stops.source_line) as source_line
 from {{ ref('int_stops') }} as stops
 full join logged on logged.stop_id = stops.stop_id
-left join {{ ref('fct_faults') }} as faults on faults.fault_id = stops.fault_id
+left join {{ ref('int_recorded_faults') }} as faults on faults.fault_id = stops.fault_id
 where stops.detected_by is not null or logged.stop_id is not null

@@ -12,7 +12,7 @@ identities as (
 select
     faults.cluster, faults.node, faults.fault_id, faults.started_at, faults.pci_address,
     coalesce(addresses.gpu, identities.gpu, faults.gpu, faults.pci_address, 'unnamed') as slot
-from {{ ref('fct_faults') }} as faults
+from {{ ref('int_recorded_faults') }} as faults
 left join addresses
     on addresses.cluster = faults.cluster and addresses.node = faults.node and addresses.pci_address = faults.pci_address
 left join identities

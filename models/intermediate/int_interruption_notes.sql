@@ -35,7 +35,7 @@ union all
 select faults.cluster, 'unknown_nodes', count(distinct faults.node),
     count(distinct faults.node) || ' node(s) with faults, such as ' || min(faults.node)
         || ', are not in its inventory, so their GPU-hours and downtime are missing. Add them, or correct the names.'
-from {{ ref('fct_faults') }} as faults
+from {{ ref('int_recorded_faults') }} as faults
 inner join {{ ref('dim_nodes') }} as nodes on nodes.cluster = faults.cluster and nodes.node = faults.node
 where nodes.gpus is null and faults.cluster in (select cluster from {{ ref('dim_nodes') }} where gpus > 0)
 group by faults.cluster
@@ -45,7 +45,7 @@ union all
 select cluster, 'unplaced_faults', count(*),
     count(*) || ' fault(s), such as one on ' || min(component || ' ' || component_name)
         || ', reach no node of the inventory, so they cause no outage or interruption here.'
-from {{ ref('fct_faults') }}
+from {{ ref('int_recorded_faults') }}
 where is_job_killing and not (component in ('filesystem', 'switch') and cluster in (select cluster from clusters where basis = 'allocated'))
     and fault_id not in (select fault_id from {{ ref('int_fault_nodes') }})
 group by cluster

@@ -50,7 +50,7 @@ fault_rates as (
     from {{ ref('dim_clusters') }}
     inner join (select cluster, count(*) as nodes from {{ ref('dim_nodes') }} group by cluster) as nodes
         using (cluster)
-    inner join (select cluster, count(*) as faults from {{ ref('fct_faults') }} where is_job_killing group by cluster) as faults
+    inner join (select cluster, count(*) as faults from {{ ref('int_recorded_faults') }} where is_job_killing group by cluster) as faults
         using (cluster)
 ),
 

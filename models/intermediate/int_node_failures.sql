@@ -11,7 +11,7 @@ with failures as (
         faults.started_at as failed_at,
         outages.ended_at
     from {{ ref('fct_node_outages') }} as outages
-    inner join {{ ref('fct_faults') }} as faults on faults.fault_id = outages.first_fault_id and faults.component = 'node'
+    inner join {{ ref('int_recorded_faults') }} as faults on faults.fault_id = outages.first_fault_id and faults.component = 'node'
     left join {{ ref('dim_nodes') }} as nodes on nodes.cluster = outages.cluster and nodes.node = outages.node
 ),
 

@@ -5,7 +5,7 @@
 
 with faults as (
     select *, coalesce(ended_at, started_at) as lasted_until
-    from {{ ref('fct_faults') }}
+    from {{ ref('int_recorded_faults') }}
     where component in ('filesystem', 'switch') and fault_id not in (select fault_id from {{ ref('int_fault_nodes') }})
 ),
 

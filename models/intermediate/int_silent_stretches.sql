@@ -9,7 +9,7 @@ active_days as (
     from {{ ref('int_exposure_daily') }}
     where basis = 'allocated' and gpu_hours > 0
     union
-    select cluster, 'fault', started_at::date from {{ ref('fct_faults') }}
+    select cluster, 'fault', started_at::date from {{ ref('int_recorded_faults') }}
     union
     select cluster, 'fault', occurred_at::date from {{ ref('stg_interruptions') }}
 ),

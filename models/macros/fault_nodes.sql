@@ -10,3 +10,6 @@
         and lower(places.value) = faults.component_name
     where faults.component != 'node'
 {%- endmacro %}
+
+{# Of a row of fct_faults. Slow ones stop nothing, and so enter no count or rate of faults. #}
+{% macro is_recorded_fault() %}manifestation is distinct from 'slow'{% endmacro %}

@@ -17,25 +17,36 @@ slow_nodes as (
     where bucket = 'slowdown'
 ),
 
--- Busy GPUs touch their limits all the time, so throttling must be long enough to explain the loss.
+-- Heat or a lowered limit says why a node straggled, so it goes first. A cap that may be the usual one
+-- goes last. Busy GPUs touch their limits all the time, so throttling must be long enough to explain the loss.
 evidence as (
-    select attempt_no, day, case when metric like '%thermal%' then 'thermal' else 'power_cap' end as cause
+    select
+        attempt_no,
+        slow_nodes.day,
+        case when throttling.cause = 'thermal' then 'thermal' else 'power_cap' end as cause,
+        case when throttling.cause = 'thermal' then 1 when is_abnormal then 2 else 4 end as precedence
     from slow_nodes
-    inner join {{ ref('fct_telemetry_daily') }} using (cluster, node, day)
-    where family = 'throttle' and (metric like '%thermal%' or metric like '%power%')
-        and coalesce(increase, mean_value * {{ seconds_between('first_at', 'last_at') }}) >= duration_s / 2
+    inner join {{ ref('mart_throttling_daily') }} as throttling using (cluster, node)
+    -- What a counter gains after a day's last reading shows on the next day.
+    where throttling.day between slow_nodes.day and {{ add_days('slow_nodes.day', 1) }} and first_seen_at::date <= slow_nodes.day
+        and throttling.cause != 'hw_slowdown' and coalesce(is_abnormal, true) and throttled_s >= duration_s / 2
+        and {{ epoch_microseconds('first_seen_at') }} <= to_us and {{ epoch_microseconds('last_seen_at') }} >= from_us
     union all
-    select attempt_no, day, 'straggler'
+    select attempt_no, day, 'straggler', 3
     from slow_nodes
-    inner join {{ ref('fct_faults') }} as faults using (cluster, node)
+    inner join {{ ref('int_recorded_faults') }} as faults using (cluster, node)
     where lower(faults.description) like '%straggl%'
         and {{ epoch_microseconds('faults.started_at') }} <= to_us + {{ var('fault_after_end_minutes') }} * 6e7
         and coalesce({{ epoch_microseconds('faults.ended_at') }} >= from_us, true)
+    union all
+    select attempt_no, day, 'straggler', 3
+    from ledger
+    inner join attempts using (attempt_no)
+    where bucket = 'slowdown' and attempt_id in (select attempt_id from {{ ref('int_straggler_attempts') }})
 ),
 
--- Heat or a power cap says why a node straggled, so it goes first.
 slow_causes as (
-    select attempt_no, day, min_by(cause, case cause when 'thermal' then 1 when 'power_cap' then 2 else 3 end) as cause
+    select attempt_no, day, min_by(cause, precedence) as cause
     from evidence
     group by attempt_no, day
 )

@@ -2,7 +2,7 @@
 {% set episode_s = var('fault_episode_minutes') * 60 %}
 
 with faults as (
-    select * from {{ ref('fct_faults') }} where failure_class in ('power', 'cooling')
+    select * from {{ ref('int_recorded_faults') }} where failure_class in ('power', 'cooling')
 ),
 
 reports as (

@@ -16,7 +16,7 @@ select
     null::string as tier,
     null::string as building
 from {{ ref('int_unit_spells') }} as spells
-left join {{ ref('fct_faults') }} as faults on faults.fault_id = spells.fault_id
+left join {{ ref('int_recorded_faults') }} as faults on faults.fault_id = spells.fault_id
 
 union all
 

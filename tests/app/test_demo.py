@@ -51,10 +51,11 @@ def test_the_ledger_has_the_steps_behind_the_megatron_logs(demo, truth):
         true = planted[run["run_id"]]
         kept, lost = run["kept_s"] / true["step_s"], run["lost_s"] / true["step_s"]
         # Every tenth step is logged, so each attempt's last few are unseen.
-        made = true["kept_steps"] + true["lost_steps"]
-        assert kept + lost == pytest.approx(made, abs=10 * run["attempts"])
+        made = true["time_in_steps_s"] / true["step_s"]
+        unseen = (10 if true["kept_its_pace"] else 20) * run["attempts"]
+        assert kept + lost == pytest.approx(made, abs=unseen)
         # The truth calls steps lost only once the run has gone back over them.
-        if run["has_saved"]:
+        if run["has_saved"] and true["kept_its_pace"]:
             assert kept == pytest.approx(true["kept_steps"], abs=10)
 
 

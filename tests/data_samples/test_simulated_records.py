@@ -162,7 +162,9 @@ def test_training_events_add_up_to_the_true_steps(large):
     made = inside.groupby("run_id").steps.sum()
     assert made.to_dict() == (runs.kept_steps + runs.lost_steps)[made.index].to_dict()
     assert runs.lost_steps.sum() > 0
-    assert ((steps.ended_at - steps.started_at).dt.total_seconds() == steps.steps * steps.run_id.map(runs.step_s)).all()  # fmt: skip
+    took_s = (inside.ended_at - inside.started_at).dt.total_seconds().groupby(inside.run_id).sum()
+    assert took_s.to_dict() == runs.time_in_steps_s[made.index].to_dict()
+    assert ((took_s == made * runs.step_s[made.index]) == runs.kept_its_pace[made.index]).all()
 
 
 def test_a_swapped_part_is_the_one_that_the_kernel_named(large):

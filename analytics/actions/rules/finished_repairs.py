@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from fleetgauge.analytics.actions.action import GAIN_DAYS, Action
+from fleetgauge.analytics.recorded_faults import RECORDED_FAULTS
 from fleetgauge.warehouse import Warehouse
 
-_READY = """
+_READY = f"""
     select cycles.*, gpus
     from fct_repair_cycles as cycles inner join dim_nodes using (cluster, node)
     where cluster = coalesce(?::varchar, cluster) and is_open and validated_at >= repaired_at
         and not exists (
-            from fct_faults as faults
+            from {RECORDED_FAULTS} as faults
             where faults.cluster = cycles.cluster and faults.node = cycles.node
                 and faults.started_at >= validated_at
         )

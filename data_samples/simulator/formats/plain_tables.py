@@ -42,10 +42,10 @@ def _inventory(records: Records) -> Rows:
 
 
 def _registered_jobs(records: Records) -> Rows:
-    """A launcher's register of the large runs, which adds what Slurm doesn't know."""
+    """A launcher's register of large and recurring runs, which adds what Slurm doesn't know."""
     for attempt in records.history.attempts:
         run = attempt.submission.run
-        if run.node_count >= LARGE_RUN_NODES:
+        if run.node_count >= LARGE_RUN_NODES or attempt in records.routines:
             yield (
                 attempt.submission.job_id,
                 *(timestamp(attempt.started_at), timestamp(attempt.ended_at)),
@@ -95,6 +95,17 @@ def _training_events(records: Records) -> Rows:
                 )
 
 
+def _routine_steps(records: Records) -> Rows:
+    rng = records.stream("missing routines")
+    for routine in records.routines.values():
+        if rng.random() >= records.missing_logs:
+            for each in routine.events:
+                yield (
+                    *(each.attempt.submission.job_id, each.event),
+                    *(timestamp(each.started_at), timestamp(each.ended_at), each.step, each.steps),
+                )
+
+
 def _firmware(records: Records) -> Rows:
     history = records.history
     for node in history.cluster.nodes:
@@ -137,6 +148,7 @@ TABLES: dict[str, tuple[str, Callable[[Records], Rows]]] = {
         "job_id,event,started_at,ended_at,step,steps,replicas",
         _training_events,
     ),
+    "routine_steps.csv": ("job_id,event,started_at,ended_at,step,steps", _routine_steps),
     "firmware.csv": ("node,component,version,started_at,installed_at", _firmware),
     "repairs.csv": (
         "node,part,repaired_at,serial_out,serial_in,reason,validated_at,released_at,"

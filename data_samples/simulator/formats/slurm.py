@@ -20,10 +20,12 @@ _RAW_STATES = {"DOWN*": 2049, "DRAIN": 514, "DRAIN*": 2561}
 def sacct_lines(records: Records) -> Iterator[str]:
     yield _SACCT_HEADER
     for attempt in records.history.attempts:
-        yield from _attempt_lines(records.history, attempt)
+        routine = records.routines.get(attempt)
+        name = routine.name if routine else attempt.submission.run.name
+        yield from _attempt_lines(records.history, attempt, name)
 
 
-def _attempt_lines(history: History, attempt: Attempt) -> Iterator[str]:
+def _attempt_lines(history: History, attempt: Attempt, name: str) -> Iterator[str]:
     """Steps are left out, but for those that failed."""
     submission, run, state = attempt.submission, attempt.submission.run, attempt.recorded_state
     cluster, job_id = history.cluster, submission.job_id
@@ -39,7 +41,7 @@ def _attempt_lines(history: History, attempt: Attempt) -> Iterator[str]:
     yield (
         f"{cluster.name}|{job_id}|{job_id}|{run.user}|{run.account}|train|{shown_state}|"
         f"{_EXIT_CODES.get(state, '0:0')}|{slurm_time(submission.submitted_at)}|{times}|"
-        f"{limit_minutes}|{held}|{attempt.failed_node}|{submission.attempt - 1}|{run.name}"
+        f"{limit_minutes}|{held}|{attempt.failed_node}|{submission.attempt - 1}|{name}"
     )
     if attempt.state == "FAILED":
         yield (

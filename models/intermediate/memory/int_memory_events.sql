@@ -47,7 +47,7 @@ select
         case when lower(faults.gpu) like 'gpu-________-%' then 'GPU-' || substring(lower(faults.gpu), 5) end
     ) end,
     'fault', started_at, 'uncorrectable', 1, faults.fault_id
-from {{ ref('fct_faults') }} as faults
+from {{ ref('int_recorded_faults') }} as faults
 left join logged_gpus on logged_gpus.fault_id = faults.fault_id and logged_gpus.pci_address = faults.pci_address
 left join {{ ref('dim_gpus') }} as stays
     on stays.cluster = faults.cluster and stays.node = faults.node and faults.gpu in (stays.gpu, stays.pci_address)

@@ -56,7 +56,7 @@
             count(*) filter (where ended_at = started_at) as zero_length_faults
         from fct_faults
         {{ within_period('fct_faults', 'started_at') }}
-        where {{ fault_is_of_platform() }}
+        where {{ is_recorded_fault() }} and {{ fault_is_of_platform() }}
     ),
 
     outages as (
@@ -77,7 +77,7 @@
     select failure_class, source_level, source_class, description, count(*) as faults
     from fct_faults
     {{ within_period('fct_faults', 'started_at') }}
-    where {{ fault_is_of_platform() }}
+    where {{ is_recorded_fault() }} and {{ fault_is_of_platform() }}
     group by all
     order by faults desc, failure_class, source_level, source_class, description
 {% endmacro %}

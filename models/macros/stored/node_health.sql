@@ -29,7 +29,7 @@
         select cluster, node, count(*) as faults
         from fct_faults
         inner join installed using (cluster, node)
-        where started_at >= from_at and started_at < to_at
+        where {{ is_recorded_fault() }} and started_at >= from_at and started_at < to_at
         group by cluster, node
     ),
 

@@ -21,7 +21,7 @@
 #}
 {% macro stored_fault_history() %}
     with faults as (
-        select cluster, node, started_at from fct_faults where node is not null
+        select cluster, node, started_at from fct_faults where node is not null and {{ is_recorded_fault() }}
         union all
         select cluster, node, occurred_at from incident_shares() where fault_id is null and share = 1
     ),

@@ -1,0 +1,30 @@
+"""Nodes that turn slow and log nothing. Some recover, and others stay slow to the end."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from fleetgauge.data_samples.simulator.clock import DAY
+from fleetgauge.data_samples.simulator.pace import FOREVER, Drag
+
+if TYPE_CHECKING:
+    from fleetgauge.data_samples.simulator.records import Records
+
+# On smaller clusters, one straggler would be in most jobs.
+FEWEST_NODES = 32
+FACTOR = (1.3, 1.8)
+LASTING_SHARE = 0.5
+DAYS = (10, 40)
+
+
+def drags(records: "Records") -> Iterator[Drag]:
+    history, rng = records.history, records.stream("stragglers")
+    node_count = len(history.cluster.nodes)
+    if node_count < FEWEST_NODES:
+        return
+    for node_id in rng.sample(range(node_count), records.stragglers):
+        in_service_from = history.cluster.nodes[node_id].rack.in_service_from
+        started_at = max(in_service_from, rng.randrange(history.ends_at * 2 // 3))
+        ended_at = started_at + rng.randint(*DAYS) * DAY
+        is_lasting = rng.random() < LASTING_SHARE
+        factor = round(rng.uniform(*FACTOR), 2)
+        yield Drag("straggler", factor, [node_id], started_at, FOREVER if is_lasting else ended_at)
