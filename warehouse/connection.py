@@ -82,6 +82,10 @@ class Warehouse:
         """Whether this build has all the sources, settings and catalogues that the folder has."""
         return self._built_from() == build_fingerprint(self.workspace)
 
+    def interrupt(self) -> None:
+        """Stop the query that another thread is running."""
+        self._db.interrupt()
+
     def close(self) -> None:
         self._db.close()
 
@@ -99,7 +103,7 @@ class Warehouse:
 
     def _take_our_build(self) -> None:
         place = self.workspace
-        if not upgrade.can_write(place):
+        if not upgrade.can_build_in(place):
             place = upgrade.stand_in(place)
             with suppress(WorkspaceError):
                 self._switch_to(place)

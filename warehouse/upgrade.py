@@ -18,13 +18,16 @@ _log = logging.getLogger("fleetgauge")
 _BUILD = (sys.executable, "-P", "-c", "from fleetgauge.app.cli.main import main; main()", "build")
 
 
-def can_write(workspace: Workspace) -> bool:
+def can_build_in(workspace: Workspace) -> bool:
+    """Not if it is read-only, nor if the build would wait for the caller's own lock."""
+    if workspace.is_locked_by_caller():
+        return False
     needed = (workspace.root, workspace.private_folder, workspace.private_folder / "lock")
     return all(os.access(path, os.W_OK) for path in needed if path.exists())
 
 
 def stand_in(workspace: Workspace) -> Workspace:
-    """For one that can't be written to: a folder of links to its inputs, in the user's cache."""
+    """For one that can't be built in: a folder of links to its inputs, in the user's cache."""
     name = hashlib.sha256(bytes(workspace.root)).hexdigest()[:16]
     linked = Workspace(cache_folder() / "rebuilt" / name)
     linked.root.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -45,7 +48,7 @@ def rebuild(workspace: Workspace, place: Workspace) -> None:
         tried, _, cause = failure_file.read_text(encoding="utf-8").partition("\n")
         if tried == fingerprint:
             raise BuildError(cause)
-    where = "" if place is workspace else f" in {place.root}, as its own folder is read-only"
+    where = "" if place is workspace else f" in {place.root}, as its own folder is read-only or locked"
     _log.warning(
         f"{workspace.root} was built by another release. Rebuilding it once{where}, after any "
         "ingest or build that is under way..."

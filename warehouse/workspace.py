@@ -5,6 +5,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from fleetgauge.warehouse.durable import write_atomically
@@ -15,6 +16,7 @@ from fleetgauge.warehouse.settings import Settings, load_settings
 
 DEFAULT_FOLDER = "fleetgauge-workspace"
 _TEMPLATES = Path(__file__).parent / "templates"
+_LOCKED_HERE: ContextVar[frozenset[Path]] = ContextVar("locked_here", default=frozenset())
 
 
 class Workspace:
@@ -71,6 +73,10 @@ class Workspace:
                 write_manifest(self.manifest_file, [])
         return written
 
+    def is_locked_by_caller(self) -> bool:
+        """Whether this thread holds the lock, through any object for the same folder."""
+        return self.root in _LOCKED_HERE.get()
+
     @contextmanager
     def lock(self, progress: Progress = silent) -> Iterator[None]:
         """Be the only writer, with an empty scratch folder. The lock dies with its process."""
@@ -87,8 +93,11 @@ class Workspace:
             shutil.rmtree(self.scratch_folder, ignore_errors=True)
             self.scratch_folder.mkdir()
             self._is_locked = True
+            held_before = _LOCKED_HERE.get()
+            _LOCKED_HERE.set(held_before | {self.root})
             try:
                 yield
             finally:
                 self._is_locked = False
+                _LOCKED_HERE.set(held_before)
                 shutil.rmtree(self.scratch_folder, ignore_errors=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from fleetgauge import analytics
-from fleetgauge.warehouse import QueryError, Warehouse, upgrade
+from fleetgauge.warehouse import QueryError, Warehouse, Workspace, upgrade
 from tests.support import cli, snapshot, values, write
 
 COLUMNS = "select table_name, column_name from duckdb_columns() where not internal"
@@ -54,6 +54,12 @@ def test_a_read_only_one_is_rebuilt_once_in_the_cache(old, tmp_path, monkeypatch
     (said,) = caplog.messages
     assert f"Rebuilding it once in {tmp_path / 'cache'}" in said
     assert snapshot(old.root) == before
+
+
+def test_a_caller_that_holds_the_lock_is_not_left_waiting_for_it(old):
+    with old.lock():
+        assert not upgrade.can_build_in(Workspace(old.root))
+    assert upgrade.can_build_in(old)
 
 
 def test_where_it_cannot_be_rebuilt_the_old_build_answers(old, caplog):

@@ -1,5 +1,6 @@
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
@@ -49,17 +50,31 @@ def sql(
         if query is None:
             _shell(warehouse, result_format)
         else:
-            _print_result(warehouse.arrow(query), result_format)
+            _print_result(_answer(warehouse, query), result_format)
+
+
+def _answer(warehouse: Warehouse, query: str) -> "pa.Table":
+    """In a thread, since DuckDB doesn't heed Ctrl-C while it fetches."""
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            return thread.submit(warehouse.arrow, query).result()
+        except KeyboardInterrupt:
+            warehouse.interrupt()
+            raise
 
 
 def _shell(warehouse: Warehouse, result_format: Format) -> None:
     has_failed = False
     for statement in _statements():
         try:
-            _print_result(warehouse.arrow(statement), result_format)
+            _print_result(_answer(warehouse, statement), result_format)
         except QueryError as error:
             output.complain(error)
             has_failed = True
+        except KeyboardInterrupt:
+            if not sys.stdin.isatty():
+                raise
+            output.tell("Stopped.")
     if has_failed and not sys.stdin.isatty():
         raise typer.Exit(1)
 
@@ -69,13 +84,22 @@ def _statements() -> Iterator[str]:
     if is_interactive:
         with suppress(ImportError):
             import readline  # noqa: F401  Importing it gives input() editing and history.
-        output.tell("End a query with ; and leave with Ctrl-D. `show tables;` lists the tables.")
+        output.tell(
+            "End a query with ;, stop one with Ctrl-C, and leave with Ctrl-D. `show tables;` lists "
+            "the tables, and `describe NAME;` the columns of one."
+        )
     pending = ""
     while True:
         try:
             line = input(("...> " if pending else "sql> ") if is_interactive else "")
         except EOFError:
             break
+        except KeyboardInterrupt:
+            if not is_interactive:
+                raise
+            output.tell("")
+            pending = ""
+            continue
         if not pending and line.strip(" ;").lower() in ("exit", "quit", ".quit", ".exit", "\\q"):
             break
         *complete, pending = _split_at_semicolons(f"{pending}{line}\n")
