@@ -54,11 +54,9 @@ def test_the_sql_page_describes_every_table(small):
 def test_data_quality_shows_what_check_and_sources_print(small):
     shown = page("data_quality", small)
     check = cli("check", "--json", workspace=small).json
-    said = [notice.value for notice in (*shown.warning, *shown.info)]
-    assert len(said) == len(check["findings"]) > 0
-    assert all(
-        plain(found["message"]) in text for found, text in zip(check["findings"], said, strict=True)
-    )
+    said = " ".join(text.value for text in (*shown.warning, *shown.info, *shown.markdown))
+    assert len(shown.warning) == sum(found["fails_check"] for found in check["findings"]) > 0
+    assert [found for found in check["findings"] if plain(found["message"]) not in said] == []
     tables = {frame.value.columns[0]: frame.value for frame in shown.dataframe}
     assert tables["Source"]["Rows"].sum() == 28
     assert len(tables["Id"]) == 6

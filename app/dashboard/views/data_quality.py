@@ -46,7 +46,11 @@ def _findings(warehouse: Warehouse) -> None:
     show_answer(words.answer(findings))
     st.caption("This page covers all the data, whatever the sidebar's filters say.")
     for finding in findings:
-        (st.warning if finding.fails_check else st.info)(plain(words.finding(finding)))
+        if finding.affects_figures:
+            (st.warning if finding.fails_check else st.info)(plain(words.finding(finding)))
+    if others := [wording.note(found) for found in findings if not found.affects_figures]:
+        with st.expander(f"{wording.counted(len(others), 'note')} beside the headline figures"):
+            st.markdown("\n".join(f"- {plain(note)}" for note in others))
 
 
 def _attribution(warehouse: Warehouse) -> None:
