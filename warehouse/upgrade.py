@@ -48,7 +48,7 @@ def rebuild(workspace: Workspace, place: Workspace) -> None:
         tried, _, cause = failure_file.read_text(encoding="utf-8").partition("\n")
         if tried == fingerprint:
             raise BuildError(cause)
-    where = "" if place is workspace else f" in {place.root}, as its own folder is read-only or locked"
+    where = "" if place is workspace else f" in {place.root}, as it is read-only or locked"
     _log.warning(
         f"{workspace.root} was built by another release. Rebuilding it once{where}, after any "
         "ingest or build that is under way..."
