@@ -154,6 +154,19 @@ class Metrics(Section):
     silent_days: int = Field(default=14, ge=1)
 
 
+class ReviewSettings(Section):
+    """None of these changes a build."""
+
+    trend_weeks: int = Field(default=13, ge=2, le=53)
+    noise_weeks: int = Field(default=26, ge=4, le=260)
+    burst_factor: float = Field(default=3.4, ge=1, le=100)
+    coverage_tolerance: Share = 0.05
+    rollout_weeks: int = Field(default=4, ge=1, le=53)
+    most_rows: int = Field(default=10, ge=1, le=1000)
+    spare_cover: float = Field(default=0.99, ge=0.5, le=0.9999)
+    spare_nodes: dict[str, Annotated[int, Field(ge=0)]] = {}
+
+
 class Cluster(Section):
     timezone: Timezone
 
@@ -210,6 +223,7 @@ class Settings(Section):
     targets: Targets = Targets()
     ingest: Ingest = Ingest()
     metrics: Metrics = Metrics()
+    review: ReviewSettings = ReviewSettings()
     clusters: dict[str, Cluster] = {}
     sources: Annotated[tuple[Feed, ...], AfterValidator(_distinctly_named)] = ()
 

@@ -11,7 +11,7 @@ from typer.core import TyperGroup
 # The order of the help: getting data in, then questions, then upkeep.
 _ORDER = (
     *("demo", "init", "ingest", "pull", "refresh", "build", "check"),
-    *("status", "explain", "override", "goodput", "forecast"),
+    *("status", "review", "explain", "override", "goodput", "forecast"),
     *("survival", "scorecard", "firmware", "hardware", "performance", "actions"),
     *("spares", "occupancy", "replay", "sql", "dashboard", "docs"),
     *("sources", "forget", "simulate"),

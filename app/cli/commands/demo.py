@@ -5,6 +5,7 @@ import typer
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.commands.build import build_with_progress
 from fleetgauge.app.cli.commands.dashboard import dashboard
+from fleetgauge.app.cli.commands.review import review_last_week
 from fleetgauge.app.cli.commands.simulate import simulate_with_progress
 from fleetgauge.app.cli.commands.status import status
 from fleetgauge.app.cli.parameters import (
@@ -28,7 +29,7 @@ def demo(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
 ) -> None:
-    """Simulate a fleet, ingest it, and open the dashboard. It needs no input or network.
+    """Simulate a fleet, write its review and open the dashboard. It needs no input or network.
 
     Example: fleetgauge demo
     """
@@ -56,5 +57,6 @@ def demo(
                 raw_store.forget(folder, source.source_id)
     build_with_progress(workspace)
     status(workspace=workspace, as_json=as_json)
+    review_last_week(workspace)
     if not no_serve:
         dashboard(port=port, workspace=workspace)

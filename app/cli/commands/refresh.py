@@ -1,10 +1,11 @@
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.commands.build import build_with_progress
 from fleetgauge.app.cli.commands.ingest import outcome_document, report_problems
+from fleetgauge.app.cli.commands.review import review_last_week
 from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
 from fleetgauge.warehouse import Workspace
 
@@ -12,7 +13,14 @@ if TYPE_CHECKING:
     from fleetgauge.ingest import FeedOutcome
 
 
-def refresh(workspace: WorkspaceOption = DEFAULT_WORKSPACE, as_json: JsonOption = False) -> None:
+def refresh(
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+    review: Annotated[
+        bool,
+        typer.Option("--review", help="Then write the review of the last week that has ended."),
+    ] = False,
+) -> None:
     """For cron: read every source in the settings, and build. Fails if one is stale or broken.
 
     Example: fleetgauge refresh --workspace /srv/fleetgauge
@@ -30,6 +38,8 @@ def refresh(workspace: WorkspaceOption = DEFAULT_WORKSPACE, as_json: JsonOption 
     else:
         output.print_table(("Source", "Result", "New rows", "Newest (UTC)"), map(_row, feeds))
     build_with_progress(workspace)
+    if review:
+        review_last_week(workspace)
     if any(feed.problem for feed in feeds):
         raise typer.Exit(1)
 

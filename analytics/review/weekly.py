@@ -1,0 +1,104 @@
+"""Loads the figures of many weeks at once: for the trend, the noise and the restatements."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, fields
+from datetime import date
+
+from fleetgauge.analytics.ledger import Goodput, goodput_by
+from fleetgauge.analytics.reliability import Rates, Scope
+from fleetgauge.analytics.review.weeks import Week
+from fleetgauge.analytics.scope_sql import in_scope, scope_parameters
+from fleetgauge.warehouse import Warehouse
+
+_CAUSES = f"""
+    select
+        date_trunc('week', occurred_at)::date as monday, basis, failure_class, owner,
+        count(*) as interruptions, sum(gpu_hours_lost) as gpu_hours_lost
+    from fct_interruptions inner join (select cluster, basis from dim_clusters) using (cluster)
+    where is_counted and {in_scope("occurred_at")}
+    group by all
+    order by all
+"""
+_OCCUPANCY = """
+    select
+        date_trunc('week', day)::date as monday,
+        sum(allocated_gpu_hours) / sum(in_service_gpu_hours - standby_gpu_hours) as occupancy,
+        min(target_occupancy) as target,
+        count(distinct day) as days
+    from mart_occupancy_daily
+    where in_service_gpu_hours is not null and day >= ? and day < ?
+        and cluster = coalesce(?::varchar, cluster)
+    group by monday
+    having sum(in_service_gpu_hours - standby_gpu_hours) > 0
+"""
+
+
+@dataclass(frozen=True)
+class BasisWeek(Rates):
+    """A week of the clusters that share a basis."""
+
+    clusters: list[str]
+    observed_from: date
+    observed_to: date
+    incident_squares: int
+    availability: float | None
+    unexplained_failures: int | None
+    target_per_8k_per_day: float
+    target_mtbi_gpu_hours: float
+    target_availability: float | None
+    gpu_hours_lost: float | None
+    """All that the week's interruptions cost, also after its end."""
+    by_class: dict[str, int]
+    by_owner: dict[str, int]
+
+    @property
+    def days(self) -> int:
+        return (self.observed_to - self.observed_from).days
+
+
+@dataclass(frozen=True)
+class WeekOccupancy:
+    occupancy: float
+    target: float
+    days: int
+
+
+@dataclass
+class WeekFigures:
+    by_basis: dict[str | None, BasisWeek] = field(default_factory=dict)
+    goodput: Goodput | None = None
+    occupancy: WeekOccupancy | None = None
+
+
+Weekly = defaultdict[Week, WeekFigures]
+"""A week with no records reads as empty."""
+
+
+def load_weekly(warehouse: Warehouse, first: Week, last: Week, cluster: str | None) -> Weekly:
+    scope, period = Scope(first.monday, last.end, cluster), [first.monday, last.end, cluster]
+    weekly: Weekly = defaultdict(WeekFigures)
+    causes = defaultdict(list)
+    for row in warehouse.rows(_CAUSES, scope_parameters(scope)):
+        causes[Week(row["monday"]), row["basis"]].append(row)
+    for row in warehouse.rows("from reliability(?, ?, ?, grain := 'week')", period):
+        week = Week.of(row["observed_from"])
+        own = causes[week, row["basis"]]
+        lost = [each["gpu_hours_lost"] for each in own if each["gpu_hours_lost"] is not None]
+        row["gpu_hours_lost"] = sum(lost) if lost or not own else None
+        for key, column in (("by_class", "failure_class"), ("by_owner", "owner")):
+            counts = Counter[str]()
+            for each in own:
+                counts[each[column]] += each["interruptions"]
+            row[key] = dict(counts.most_common())
+        figures = BasisWeek(**{each.name: row[each.name] for each in fields(BasisWeek)})
+        weekly[week].by_basis[figures.basis] = figures
+    for of_week in weekly.values():
+        # As in `status`, clusters with no exposure are the headline only when alone.
+        if len(of_week.by_basis) > 1:
+            of_week.by_basis.pop(None, None)
+    for goodput in goodput_by(warehouse, "week", scope):
+        weekly[Week.of(goodput.observed_from)].goodput = goodput
+    for row in warehouse.rows(_OCCUPANCY, period):
+        week = Week(row.pop("monday"))
+        weekly[week].occupancy = WeekOccupancy(**row)
+    return weekly

@@ -1,0 +1,111 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fleetgauge.app import wording
+from fleetgauge.app.cli import output
+from fleetgauge.app.cli.parameters import (
+    DEFAULT_WORKSPACE,
+    ClusterOption,
+    JsonOption,
+    WorkspaceOption,
+)
+from fleetgauge.warehouse import Workspace
+
+if TYPE_CHECKING:
+    from fleetgauge.app.review.writing import Written
+
+
+def review(
+    week: Annotated[
+        str | None,
+        typer.Option(
+            "--week",
+            metavar="WEEK",
+            help="An ISO week, or a day of it. By default, the last that has ended in the records.",
+        ),
+    ] = None,
+    files: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--output",
+            metavar="FILE",
+            help="A .html, .md or .xlsx file; give it once for each. By default, HTML in the "
+            "workspace's reports/.",
+        ),
+    ] = None,
+    draft: Annotated[
+        bool, typer.Option("--draft", help="Don't keep its figures for later reviews to check.")
+    ] = False,
+    cluster: ClusterOption = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Write the weekly review: how we are doing, what changed, why, and what to do.
+
+    Example: fleetgauge review --week 2026-W10 --output review.xlsx
+    """
+    from fleetgauge.analytics.review import Week
+    from fleetgauge.app.review import opening
+    from fleetgauge.app.review.writing import write_review
+
+    asked = None if week is None else Week.parse(week)
+    with output.showing_progress() as progress:
+        written = write_review(
+            Workspace(workspace), asked, cluster, files or (), is_draft=draft, progress=progress
+        )
+    found = written.review
+    summary = opening.summary(found)
+    if as_json:
+        output.print_json(_document(written, summary))
+    else:
+        output.say_if_simulated(found.simulated)
+        output.say(f"Review of {found.week}", "bold")
+        for paragraph in summary:
+            output.say(f"\n{paragraph}")
+        output.say(f"\n{_outcome(written)}")
+    for warning in (*opening.warnings(found), *map(wording.note, found.cautions)):
+        output.warn(warning)
+
+
+def review_last_week(workspace: Path) -> None:
+    """For the commands that write one on their way, and have an answer of their own."""
+    from fleetgauge.app.review.writing import write_review
+
+    with output.showing_progress() as progress:
+        written = write_review(Workspace(workspace), progress=progress)
+    output.tell(f"The review of {written.review.week} is in {written.files[0]}")
+
+
+def _outcome(written: "Written") -> str:
+    issue = written.review.issue
+    if not written.is_published:
+        edition = "a draft"
+    else:
+        edition = f"edition {issue.number}" + ("" if issue.is_new else " again")
+    return f"Wrote {edition} to {', '.join(map(str, written.files))}"
+
+
+def _document(written: "Written", summary: list[str]) -> dict[str, object]:
+    found = written.review
+    lists = (
+        *("headline", "clusters", "drivers", "incidents", "accounts", "changes", "decisions"),
+        *("spare_cover", "actions"),
+    )
+    return {
+        "week": str(found.week),
+        "from": found.week.monday,
+        "to": found.week.end,
+        "cluster": found.cluster,
+        "partial": bool(found.partial),
+        "simulated": found.simulated,
+        "files": written.files,
+        "edition": found.issue.number if written.is_published else None,
+        "summary": summary,
+        **{name: [asdict(each) for each in getattr(found, name)] for name in lists},
+        "restatements": [asdict(r) | {"week": str(r.week)} for r in found.issue.restatements],
+        "gaps": asdict(found.gaps),
+        "notes": [asdict(note) for note in (*found.partial, *found.cautions, *found.doubts)],
+    }

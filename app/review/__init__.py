@@ -1,0 +1,1 @@
+"""The weekly review: one document, made by `sections`, and a module for each kind of file."""

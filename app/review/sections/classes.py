@@ -1,0 +1,67 @@
+"""Which classes moved the rate, and which make up the gap to the target?"""
+
+from functools import partial
+
+from fleetgauge.analytics.review import Review
+from fleetgauge.analytics.review.drivers import Driver
+from fleetgauge.app.charts.review import class_bars
+from fleetgauge.app.review import cells
+from fleetgauge.app.review.cells import Cell
+from fleetgauge.app.review.document import Block, Chart, Paragraph, Section, Table
+from fleetgauge.app.review.figure_names import on_basis
+from fleetgauge.app.review.sections import NEEDS_RECORDS
+
+_TITLE = "Failure classes"
+_UNIT = "interruptions per 8K GPUs per day"
+_COLUMNS = (
+    ("This week", "interruptions", cells.whole),
+    ("Last week", "last_interruptions", cells.whole),
+    ("Per 8K GPUs per day", "rate", cells.rate),
+    ("Change in the rate", "change", cells.signed),
+    ("Part of the gap to target", "gap", cells.rate),
+)
+
+
+def section(review: Review) -> Section:
+    if not any(own.gpu_hours for own in review.this_week.by_basis.values()):
+        return Section(_TITLE, [NEEDS_RECORDS])
+    blocks: list[Block] = []
+    for basis in review.this_week.by_basis:
+        if own := [driver for driver in review.drivers if driver.basis == basis]:
+            blocks += [_chart(review, own), _table(review, own)]
+    if not blocks:
+        return Section(_TITLE, [Paragraph("There was no interruption to explain.")])
+    note = "The parts sum to their totals exactly, before rounding."
+    if any(driver.gap for driver in review.drivers):
+        note += (
+            " A class's part of the gap is what it would shed if all were cut by the same "
+            "fraction to meet the target."
+        )
+    if any(f.name == "per_8k_per_day" and f.verdict == "noise" for f in review.headline):
+        note += " Where the whole change is within noise, a class's part of it may be chance too."
+    return Section(_TITLE, [*blocks, Paragraph(note, "note")])
+
+
+def _chart(review: Review, drivers: list[Driver]) -> Chart:
+    changes = {d.failure_class: d.change for d in drivers if d.change and round(d.change, 2)}
+    if changes:
+        ranked = dict(sorted(changes.items(), key=lambda item: -item[1]))
+        title, draw = (
+            "What moved the rate",
+            partial(class_bars, ranked, f"Change in {_UNIT}", "+,.2f"),
+        )
+    else:
+        rates = {driver.failure_class: driver.rate for driver in drivers}
+        title, draw = "The rate by class", partial(class_bars, rates, f"Rate, in {_UNIT}", ",.2f")
+    return Chart(on_basis(review, drivers[0].basis, title), draw)
+
+
+def _table(review: Review, drivers: list[Driver]) -> Table:
+    columns = [column for column in _COLUMNS if getattr(drivers[0], column[1]) is not None]
+    rows: list[list[Cell]] = [
+        [driver.failure_class, *(show(getattr(driver, name)) for _, name, show in columns)]
+        for driver in drivers
+    ]
+    total = [show(sum(getattr(driver, name) for driver in drivers)) for _, name, show in columns]
+    title = on_basis(review, drivers[0].basis, "Interruptions by class")
+    return Table(title, ("Class", *(label for label, *_ in columns)), rows, ["All", *total])

@@ -1,0 +1,43 @@
+"""Where did the rest of the jobs' time go?"""
+
+from fleetgauge.analytics.review import Review
+from fleetgauge.app.review import cells
+from fleetgauge.app.review.cells import Cell
+from fleetgauge.app.review.document import Paragraph, Section, Table
+from fleetgauge.app.wording import goodput as goodput_wording
+
+_TITLE = "Goodput"
+
+
+def section(review: Review) -> Section:
+    this, last = review.this_week.goodput, review.last_week.goodput
+    if this is None:
+        needs = (
+            "No job ran on record this week. Ingest job records that hold GPUs to estimate "
+            "goodput, and training logs to measure it."
+        )
+        return Section(_TITLE, [Paragraph(needs)])
+    rows: list[list[Cell]] = []
+    for bucket in sorted(this.shares, key=lambda name: -this.shares[name]):
+        share, before = this.shares[bucket], last.shares[bucket] if last else None
+        if share or before:
+            rows.append(
+                [
+                    bucket.replace("_", " ").capitalize(),
+                    goodput_wording.BUCKETS[bucket],
+                    cells.whole(this.gpu_hours[bucket]),
+                    cells.percent(share),
+                    *(
+                        []
+                        if before is None
+                        else [cells.percent(before), cells.points(share - before)]
+                    ),
+                ]
+            )
+    header = ("Time", "Meaning", "GPU-hours", "Share", *(("Last week", "Change") if last else ()))
+    total: list[Cell] = ["All", "", cells.whole(this.total_gpu_hours), cells.percent(1)]
+    note = f"{goodput_wording.extent(this)}: {goodput_wording.method(this)}."
+    if this.method != "measured":
+        note += f" {goodput_wording.assumptions(review.thresholds)}"
+    table = Table("", header, rows, [*total, *(("", "") if last else ())])
+    return Section(_TITLE, [table, Paragraph(note, "note")])

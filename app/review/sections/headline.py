@@ -1,0 +1,116 @@
+"""How are we doing?"""
+
+from fleetgauge.analytics.review import Figure, Review
+from fleetgauge.analytics.review.noise import FEWEST_CHANGES
+from fleetgauge.app import wording
+from fleetgauge.app.review import cells
+from fleetgauge.app.review.cells import Cell, Span, Word
+from fleetgauge.app.review.document import Block, Paragraph, Section, Table
+from fleetgauge.app.review.figure_names import FIGURES, listed, on_basis
+from fleetgauge.app.review.sections import NEEDS_RECORDS
+from fleetgauge.app.wording import firmware as firmware_wording
+
+_WORDS: dict[str | None, Cell] = {
+    "better": Word("better", "good"),
+    "worse": Word("worse", "bad"),
+    "noise": Word("within noise", "quiet"),
+    "unknown": Word("not judged", "quiet"),
+    "met": Word("met", "good"),
+    "missed": Word("missed", "bad"),
+    "undecided": Word("too close to tell", "quiet"),
+    None: "",
+}
+
+
+def section(review: Review) -> Section:
+    if not review.headline:
+        return Section("Headline", [NEEDS_RECORDS])
+    bases = review.this_week.by_basis
+    blocks: list[Block] = []
+    if len(bases) > 1:
+        for basis, own in bases.items():
+            rows = [_row(review, figure) for figure in review.headline if figure.basis == basis]
+            blocks.append(Table.of(on_basis(review, basis, listed(own.clusters)), rows))
+        if rows := [_row(review, figure) for figure in review.headline if figure.basis is None]:
+            blocks.append(Table.of("Jobs", rows))
+    else:
+        blocks.append(Table.of("", [_row(review, figure) for figure in review.headline]))
+    blocks += [Paragraph(wording.note(note), "warning") for note in review.cautions + review.doubts]
+    blocks += [Paragraph(text, "note") for text in _notes(review)]
+    if len(review.clusters) > 1:
+        blocks.append(_by_cluster(review))
+    return Section("Headline", blocks)
+
+
+def _row(review: Review, figure: Figure) -> dict[str, Cell]:
+    naming = FIGURES[figure.name]
+    label = naming.label
+    if figure.name == "gpu_hours":
+        label += f" {wording.BASES[figure.basis]}"
+    change = cells.difference(figure.value, figure.last_week)
+    has_last = any(each.last_week is not None for each in review.headline)
+    is_weekly = figure.name != "recent_per_8k_per_day"
+    interval = Span(naming.value(figure.low), naming.value(figure.high))
+    return {
+        "Figure": label,
+        "This week": naming.value(figure.value),
+        "95% interval": "" if figure.low is None else interval,
+        "Last week": naming.value(figure.last_week) if has_last and is_weekly else "",
+        "Change": "" if change is None else naming.change(change),
+        "Verdict": "" if change is None else _WORDS[figure.verdict],
+        "Target": "" if figure.target is None else naming.value(figure.target),
+        "Standing": _WORDS[figure.standing],
+    }
+
+
+def _notes(review: Review) -> list[str]:
+    notes = []
+    for basis, own in review.this_week.by_basis.items():
+        if own.unexplained_failures:
+            last = review.last_week.by_basis.get(basis)
+            before = f" (last week {wording.whole(last.unexplained_failures)})" if last else ""
+            notes.append(f"Also {wording.unexplained(own.unexplained_failures)}{before}.")
+    for figure in review.headline:
+        if (change := figure.change) and change.dispersion:
+            ratio = "" if change.ratio is None else f"{wording.rate(change.ratio)} "
+            limits = firmware_wording.limits(change.low, change.high)
+            notes.append(
+                f"{on_basis(review, figure.basis, 'The rate')} divided by last week's: "
+                f"{ratio}(95%: {limits}). That allows for bursts and shared incidents, at "
+                f"{change.dispersion:.1f} times the variance of chance. “Better” and “worse” mean "
+                "more than noise."
+            )
+    if any(
+        f.verdict == "unknown" and f.value is not None and f.last_week is not None
+        for f in review.headline
+    ):
+        notes.append(
+            f"A change is not judged until {FEWEST_CHANGES} earlier ones show how that figure "
+            "usually moves."
+        )
+    if any(f.name == "availability" and f.value is None for f in review.headline):
+        notes.append(
+            "Availability and occupancy need an inventory and fault records: ingest the output of "
+            "`scontrol show node -o` and `sacctmgr -P show event`."
+        )
+    return notes
+
+
+def _by_cluster(review: Review) -> Table:
+    header = (
+        *("Cluster", "GPU-hours", "Interruptions", "Per 8K GPUs per day", "95% interval"),
+        *("Last week", "Availability", "Goodput", "Occupancy"),
+    )
+    rows: list[list[Cell]] = [
+        [
+            on_basis(review, each.rates.basis, str(each.rates.name)),
+            cells.whole(each.rates.gpu_hours),
+            cells.whole(each.rates.interruptions),
+            cells.rate(each.rates.per_8k_per_day),
+            Span(cells.rate(each.rates.per_8k_low), cells.rate(each.rates.per_8k_high)),
+            cells.rate(each.last_per_8k_per_day),
+            *map(cells.percent, (each.rates.availability, each.goodput, each.occupancy)),
+        ]
+        for each in review.clusters
+    ]
+    return Table("By cluster", header, rows)

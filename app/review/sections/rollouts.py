@@ -1,0 +1,80 @@
+"""Should each rollout go on?"""
+
+from collections import Counter
+
+from fleetgauge.analytics.review import Review
+from fleetgauge.analytics.review.rollouts import Decision
+from fleetgauge.app import wording
+from fleetgauge.app.review import cells
+from fleetgauge.app.review.cells import Cell, Span, Word
+from fleetgauge.app.review.document import Block, Paragraph, Section, Table
+from fleetgauge.app.wording import firmware as firmware_wording
+
+_ACTIONS = {
+    "proceed": Word("proceed", "good"),
+    "hold": Word("hold", "quiet"),
+    "roll_back": Word("roll back", "bad"),
+    None: Word("none", "quiet"),
+}
+
+
+def section(review: Review) -> Section:
+    blocks: list[Block] = []
+    if review.decisions:
+        rows = [_row(decision) for decision in review.decisions]
+        blocks.append(Table.of("Decisions, on all records up to the week's end", rows, ["Why"]))
+        blocks += [Paragraph(note, "note") for note in _notes(review)]
+    elif review.versions or review.changes:
+        weeks = wording.counted(review.settings.rollout_weeks, "week")
+        blocks.append(Paragraph(f"No upgrade or change reached a node in the last {weeks}."))
+    else:
+        needs = (
+            "No version or recent change is on record. Ingest `nvidia-smi -q -x` from each node, "
+            "or a `firmware` or `changes` table."
+        )
+        blocks.append(Paragraph(needs))
+    in_use = Counter(version.component for version in review.versions if version.nodes)
+    versions: list[list[Cell]] = [
+        [
+            each.component,
+            each.version,
+            cells.whole(each.nodes),
+            cells.percent(each.coverage),
+            cells.whole(each.upgrades),
+        ]
+        for each in review.versions
+        if each.upgrades or (each.nodes and in_use[each.component] > 1)
+    ]
+    if versions:
+        header_of_versions = ("Component", "Version", "Nodes", "Share", "Upgraded this week")
+        blocks.append(Table("Versions at the week's end", header_of_versions, versions))
+    return Section("Rollouts", blocks)
+
+
+def _row(decision: Decision) -> dict[str, Cell]:
+    ratio = decision.ratio if decision.ratio and decision.ratio.candidate_gpu_hours else None
+    return {
+        "Rollout": firmware_wording.subject(decision.change.subject),
+        "Decision": _ACTIONS[decision.action],
+        "Incidents on the new": cells.whole(ratio.candidate_events) if ratio else "",
+        "On the old": cells.whole(ratio.baseline_events) if ratio else "",
+        "Rate ratio": cells.rate(ratio.rate_ratio if ratio else None),
+        "95% interval": Span(cells.rate(ratio.low), cells.rate(ratio.high)) if ratio else "",
+        "Why": decision.reason,
+    }
+
+
+def _notes(review: Review) -> list[str]:
+    said = {note.message for note in review.doubts}
+    notes = [
+        f"{firmware_wording.subject(decision.change.subject)}: {' '.join(own)}"
+        for decision in review.decisions
+        if (own := [caution for caution in decision.cautions if caution not in said])
+    ]
+    if review.undecided_rollouts:
+        notes.append(f"Left out: {wording.counted(review.undecided_rollouts, 'older rollout')}.")
+    return [
+        *notes,
+        "The ratio is the new version's incident rate over the old one's, side by side; under 1 "
+        "is better. `fleetgauge firmware compare` gives the detail.",
+    ]
