@@ -21,7 +21,7 @@ from fleetgauge.analytics.review.headline import RECENT_WEEKS, Figure, headline
 from fleetgauge.analytics.review.issuing import Issue, issue
 from fleetgauge.analytics.review.rollouts import Decision, FleetChange, decide, fleet_changes
 from fleetgauge.analytics.review.spare_cover import SpareCover, spare_cover
-from fleetgauge.analytics.review.weekly import WeekFigures, load_weekly
+from fleetgauge.analytics.review.weekly import WeekFigures, load_recent, load_weekly
 from fleetgauge.analytics.review.weeks import Week, choose_week, load_windows
 from fleetgauge.warehouse import Warehouse, Workspace
 from fleetgauge.warehouse.settings import Metrics, ReviewSettings
@@ -139,7 +139,7 @@ def weekly_review(
         trend={each: weekly[each] for each in shown},
         headline=headline(
             [weekly[each] for each in history],
-            status(warehouse, longer).by_basis,
+            load_recent(warehouse, longer),
             settings.burst_factor,
         ),
         clusters=_by_cluster(warehouse, week, cluster, logs[-1]),

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from fleetgauge.analytics.reliability import Reliability
 from fleetgauge.analytics.review.noise import Change, Count, Level, level_change, rate_change
-from fleetgauge.analytics.review.weekly import BasisWeek, WeekFigures
+from fleetgauge.analytics.review.weekly import BasisWeek, RecentRate, WeekFigures
 
 Verdict = Literal["better", "worse", "noise", "unknown"]
 Standing = Literal["met", "missed", "undecided"]
@@ -33,7 +32,7 @@ class Figure:
 
 
 def headline(
-    weeks: Sequence[WeekFigures], recent: list[Reliability], assumed_bursts: float
+    weeks: Sequence[WeekFigures], recent: list[RecentRate], assumed_bursts: float
 ) -> list[Figure]:
     """The figures of the last of some consecutive weeks. The rest measure the noise."""
     this, figures = weeks[-1], []
@@ -49,8 +48,9 @@ def headline(
                 levels = [_goodput(week, "targeted_goodput") for week in weeks]
                 figures.append(_level("targeted_goodput", None, levels))
             figures[-1] = _against(figures[-1], goodput.target)
+        figures.append(_throughput(weeks))
     if this.occupancy:
-        levels = [w.occupancy and Level(w.occupancy.occupancy, w.occupancy.days) for w in weeks]
+        levels = [Level(o.occupancy, o.days) if (o := w.occupancy) else None for w in weeks]
         figures.append(_against(_level("occupancy", None, levels), this.occupancy.target))
     return figures
 
@@ -59,7 +59,9 @@ def _of_basis(this: BasisWeek, weeks: list[BasisWeek | None], bursts: float) -> 
     def plain(name: str) -> Figure:
         return Figure(name, this.basis, getattr(this, name), getattr(weeks[-2], name, None))
 
-    counts = [w and Count(w.interruptions, w.incident_squares, w.gpu_hours or 0) for w in weeks]
+    counts = [
+        Count(w.interruptions, w.incident_squares, w.gpu_hours or 0) if w else None for w in weeks
+    ]
     change = rate_change(counts, bursts)
     rate = replace(
         plain("per_8k_per_day"),
@@ -85,7 +87,7 @@ def _of_basis(this: BasisWeek, weeks: list[BasisWeek | None], bursts: float) -> 
     return [rate, mtbi, *map(plain, ("interruptions", "gpu_hours", "gpu_hours_lost")), availability]
 
 
-def _recent(rates: Reliability) -> Figure:
+def _recent(rates: RecentRate) -> Figure:
     return Figure(
         "recent_per_8k_per_day",
         rates.basis,
@@ -98,7 +100,7 @@ def _recent(rates: Reliability) -> Figure:
     )
 
 
-def _standing(this: BasisWeek | Reliability) -> Standing | None:
+def _standing(this: BasisWeek | RecentRate) -> Standing | None:
     """By the same interval as `status`, so that the two never disagree."""
     if this.per_8k_low is None or this.per_8k_high is None:
         return None
@@ -111,6 +113,17 @@ def _goodput(week: WeekFigures, name: str) -> Level | None:
     if not week.goodput or (value := getattr(week.goodput, name)) is None:
         return None
     return Level(value, (week.goodput.observed_to - week.goodput.observed_from).days)
+
+
+def _throughput(weeks: Sequence[WeekFigures]) -> Figure:
+    """In TFLOPS where this week has them, since tokens depend on the mix of models."""
+    this = weeks[-1].throughput
+    name = "tokens_per_gpu_s" if this and this.tflops_per_gpu is None else "tflops_per_gpu"
+    levels = []
+    for week in weeks:
+        value, ledger = getattr(week.throughput, name, None), _goodput(week, "goodput")
+        levels.append(None if value is None or ledger is None else Level(value, ledger.days))
+    return _level(f"effective_{name}", None, levels, is_share=False)
 
 
 def _level(

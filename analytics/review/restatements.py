@@ -56,6 +56,9 @@ def figures_of(week: WeekFigures) -> dict[str, float | None]:
         figures |= {f"{basis or ''}/{name}": value for name, value in named.items()}
     if week.goodput:
         figures["/goodput"] = week.goodput.goodput
+    if week.throughput:
+        figures["/effective_tflops_per_gpu"] = week.throughput.tflops_per_gpu
+        figures["/effective_tokens_per_gpu_s"] = week.throughput.tokens_per_gpu_s
     if week.occupancy:
         figures["/occupancy"] = week.occupancy.occupancy
     return figures

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, fields
 from datetime import date
 
+from fleetgauge.analytics.effective import EffectiveThroughput, effective_throughput_by
 from fleetgauge.analytics.ledger import Goodput, goodput_by
 from fleetgauge.analytics.reliability import Rates, Scope
 from fleetgauge.analytics.review.weeks import Week
@@ -57,6 +58,14 @@ class BasisWeek(Rates):
 
 
 @dataclass(frozen=True)
+class RecentRate(Rates):
+    """Several weeks of one basis, taken together."""
+
+    observed_from: date
+    target_per_8k_per_day: float
+
+
+@dataclass(frozen=True)
 class WeekOccupancy:
     occupancy: float
     target: float
@@ -68,6 +77,7 @@ class WeekFigures:
     by_basis: dict[str | None, BasisWeek] = field(default_factory=dict)
     goodput: Goodput | None = None
     occupancy: WeekOccupancy | None = None
+    throughput: EffectiveThroughput | None = None
 
 
 Weekly = defaultdict[Week, WeekFigures]
@@ -75,12 +85,31 @@ Weekly = defaultdict[Week, WeekFigures]
 
 
 def load_weekly(warehouse: Warehouse, first: Week, last: Week, cluster: str | None) -> Weekly:
-    scope, period = Scope(first.monday, last.end, cluster), [first.monday, last.end, cluster]
+    scope = Scope(first.monday, last.end, cluster)
+    weekly = _reliability(warehouse, scope)
+    for goodput in goodput_by(warehouse, "week", scope):
+        weekly[Week.of(goodput.observed_from)].goodput = goodput
+    for throughput in effective_throughput_by(warehouse, "week", scope):
+        if throughput.runs:
+            weekly[Week.parse(str(throughput.name)[:10])].throughput = throughput
+    for row in warehouse.rows(_OCCUPANCY, scope.arguments):
+        week = Week(row.pop("monday"))
+        weekly[week].occupancy = WeekOccupancy(**row)
+    return weekly
+
+
+def load_recent(warehouse: Warehouse, scope: Scope) -> list[RecentRate]:
+    columns = ", ".join(each.name for each in fields(RecentRate))
+    rows = warehouse.rows(f"select {columns} from reliability(?, ?, ?)", scope.arguments)
+    return [RecentRate(**row) for row in rows]
+
+
+def _reliability(warehouse: Warehouse, scope: Scope) -> Weekly:
     weekly: Weekly = defaultdict(WeekFigures)
     causes = defaultdict(list)
     for row in warehouse.rows(_CAUSES, scope_parameters(scope)):
         causes[Week(row["monday"]), row["basis"]].append(row)
-    for row in warehouse.rows("from reliability(?, ?, ?, grain := 'week')", period):
+    for row in warehouse.rows("from reliability(?, ?, ?, grain := 'week')", scope.arguments):
         week = Week.of(row["observed_from"])
         own = causes[week, row["basis"]]
         lost = [each["gpu_hours_lost"] for each in own if each["gpu_hours_lost"] is not None]
@@ -96,9 +125,4 @@ def load_weekly(warehouse: Warehouse, first: Week, last: Week, cluster: str | No
         # As in `status`, clusters with no exposure are the headline only when alone.
         if len(of_week.by_basis) > 1:
             of_week.by_basis.pop(None, None)
-    for goodput in goodput_by(warehouse, "week", scope):
-        weekly[Week.of(goodput.observed_from)].goodput = goodput
-    for row in warehouse.rows(_OCCUPANCY, period):
-        week = Week(row.pop("monday"))
-        weekly[week].occupancy = WeekOccupancy(**row)
     return weekly

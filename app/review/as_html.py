@@ -37,7 +37,8 @@ def render(document: Document) -> bytes:
         lstrip_blocks=True,
     )
     pages.filters |= {"line": one_line, "code_spans": code_spans, "text": cells.text_of}
-    pages.filters |= {"svg": lambda chart: _svg(chart, next(numbers)), "looks": _column_looks}
+    pages.filters["svg"] = lambda chart: _svg(chart, next(numbers))
+    pages.filters["looks"] = _column_looks
     return pages.get_template("review.html").render(document=document).encode()
 
 

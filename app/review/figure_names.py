@@ -30,6 +30,8 @@ FIGURES = {
     "availability": Naming("Availability", cells.percent, cells.points),
     "goodput": Naming("Goodput", cells.percent, cells.points),
     "targeted_goodput": Naming("Goodput of runs with a target", cells.percent, cells.points),
+    "effective_tflops_per_gpu": Naming("Effective TFLOP/s per GPU"),
+    "effective_tokens_per_gpu_s": Naming("Effective tokens/s per GPU"),
     "occupancy": Naming("Occupancy", cells.percent, cells.points),
     "class": Naming("Interruptions of class"),
     "owner": Naming("Interruptions with owner"),

@@ -17,7 +17,14 @@ _STANDINGS = {
 _UNLIKE = ("clusters_differ", "log_coverage_differs")
 # At this share of the target MTBI, one interruption is ten times the target rate.
 _LITTLE = 0.1
-_LEVELS = ("availability", "goodput", "targeted_goodput", "occupancy")
+_LEVELS = (
+    "availability",
+    "goodput",
+    "targeted_goodput",
+    "effective_tflops_per_gpu",
+    "effective_tokens_per_gpu_s",
+    "occupancy",
+)
 
 
 def summary(review: Review) -> list[str]:

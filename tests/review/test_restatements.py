@@ -12,6 +12,15 @@ from tests.support import cli, snapshot
 W09, W10 = Week.parse("2026-W09"), Week.parse("2026-W10")
 
 
+@pytest.fixture(autouse=True)
+def _without_the_planners(monkeypatch):
+    """They take most of a review's time, and none of their figures is kept."""
+    for name, nothing in (("spare_cover", None), ("fleet_changes", []), ("acting.actions", [])):
+        monkeypatch.setattr(
+            f"fleetgauge.analytics.review.gathering.{name}", lambda *_, found=nothing: found
+        )
+
+
 def review(workspace, week, *options):
     file = workspace.root / "out.md"
     run = cli("review", "--week", week, "--json", "--output", file, *options, workspace=workspace)

@@ -8,6 +8,7 @@ from fleetgauge.app.review.cells import Cell, Span, Word
 from fleetgauge.app.review.document import Block, Paragraph, Section, Table
 from fleetgauge.app.review.figure_names import FIGURES, listed, on_basis
 from fleetgauge.app.review.sections import NEEDS_RECORDS
+from fleetgauge.app.wording import effective as effective_wording
 from fleetgauge.app.wording import firmware as firmware_wording
 
 _WORDS: dict[str | None, Cell] = {
@@ -88,6 +89,10 @@ def _notes(review: Review) -> list[str]:
             f"A change is not judged until {FEWEST_CHANGES} earlier ones show how that figure "
             "usually moves."
         )
+    if review.this_week.goodput:
+        throughput = review.this_week.throughput
+        mix = " It also moves with the mix of models and platforms." if throughput else ""
+        notes.append(f"Effective throughput: {effective_wording.summary(throughput)}.{mix}")
     if any(f.name == "availability" and f.value is None for f in review.headline):
         notes.append(
             "Availability and occupancy need an inventory and fault records: ingest the output of "
