@@ -102,6 +102,7 @@ class Event:
     """How many lines like it the node logged."""
     path: str | None
     line: int | None
+    source_id: str | None = None
 
 
 @dataclass(frozen=True)
@@ -175,7 +176,8 @@ def _timeline(
     # A record can speak for several interruptions, and for the subject too.
     rows = warehouse.rows(
         f"""
-        select occurred_at, kind, node, message, lines::bigint as lines, path, source_line as line
+        select occurred_at, kind, node, message, lines::bigint as lines, path, source_line as line,
+            source_id
         from ({records}) left join dim_sources using (source_id)
         qualify row_number() over (
             partition by occurred_at, node, source_id, source_line, case when kind in

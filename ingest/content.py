@@ -89,6 +89,10 @@ class Content:
         if not container:
             _require_text(name, start, is_all_nul=bool(first) and not first.strip(b"\0"))
 
+    def chunks(self) -> Iterator[bytes]:
+        """In place of `save`: what it would write."""
+        return self._chunks
+
     def save(self, path: Path) -> Copy:
         is_document = self.head.is_json or self.head.text.lstrip().startswith("<?xml")
         longest = limits.DOCUMENT_LINE_BYTES if is_document else limits.LINE_BYTES

@@ -32,24 +32,48 @@ def serving(workspace):
 
 
 @contextmanager
-def opened(url, *, charts, width=1400, height=1700, **settings):
-    """The page once it has drawn so many charts, and the address of everything that it fetched."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
+def chromium():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
         pytest.skip("needs chromium on the PATH")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": width, "height": height}, **settings)
-        page.set_default_timeout(PATIENCE_MS)
-        fetched = []
-        page.on("request", lambda request: fetched.append(request.url))
+        browser = playwright.chromium.launch(executable_path=program)
+        yield browser
+        browser.close()
+
+
+def new_page(browser, width=1400, height=1700, **settings):
+    """A tab, and a list that gets the address of everything that it fetches."""
+    page = browser.new_page(viewport={"width": width, "height": height}, **settings)
+    page.set_default_timeout(PATIENCE_MS)
+    fetched = []
+    page.on("request", lambda request: fetched.append(request.url))
+    return page, fetched
+
+
+def settled(page, title):
+    """The page's main part, once the script has ended and each chart and table is drawn."""
+    page.get_by_role("heading", name=title, exact=True, level=1).wait_for()
+    page.wait_for_function(
+        """() => document.querySelector('[data-test-script-state=notRunning]')
+            && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
+            && [...document.querySelectorAll('[data-testid=stVegaLiteChart]')]
+                .every(chart => chart.querySelector('.marks'))""",
+        polling=100,
+    )
+    return page.get_by_test_id("stMain")
+
+
+@contextmanager
+def opened(url, *, charts, width=1400, height=1700, **settings):
+    """The Overview once it has drawn so many charts, and the address of all that it fetched."""
+    with chromium() as browser:
+        page, fetched = new_page(browser, width, height, **settings)
         page.goto(url)
-        page.get_by_role("heading", name="Overview").wait_for()
         if charts:
             page.locator("[data-testid=stVegaLiteChart] .marks").nth(charts - 1).wait_for()
-        page.locator("[data-test-script-state=notRunning]").wait_for()
+        settled(page, "Overview")
         yield page, fetched
-        browser.close()
 
 
 def _is_listening(port):

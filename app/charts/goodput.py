@@ -16,7 +16,12 @@ _BAR_HEIGHT = 28
 def buckets_chart(total: Goodput) -> alt.LayerChart:
     """The share of each bucket but the productive one, largest first."""
     frame = pd.DataFrame(
-        {"bucket": b, "share": share, "gpu_hours": total.gpu_hours[b], "meaning": BUCKETS[b]}
+        {
+            "bucket": b.replace("_", " "),
+            "share": share,
+            "gpu_hours": total.gpu_hours[b],
+            "meaning": BUCKETS[b],
+        }
         for b, share in sorted(total.shares.items(), key=lambda item: -item[1])
         if share and b != "productive"
     )
@@ -49,7 +54,9 @@ def goodput_chart(periods: Sequence[Goodput]) -> alt.Chart:
         .mark_line(point=True)
         .encode(
             x=style.time_axis("day"),
-            y=alt.Y("share:Q", title=None, axis=alt.Axis(format="%"), scale=alt.Scale(zero=False)),
+            y=alt.Y(
+                "share:Q", title="Goodput", axis=alt.Axis(format="%"), scale=alt.Scale(zero=False)
+            ),
             color=alt.Color("line:N", scale=colours, title=None),
             tooltip=[
                 alt.Tooltip("from:N", title="From"),
@@ -62,18 +69,18 @@ def goodput_chart(periods: Sequence[Goodput]) -> alt.Chart:
 
 def losses_chart(classes: Sequence[Loss], owners: Mapping[str, str]) -> alt.Chart:
     frame = pd.DataFrame(asdict(loss) | {"owner": owners[loss.name]} for loss in classes)
-    colours = alt.Scale(domain=list(style.OWNERS), range=list(style.OWNERS.values()))
-    chart: alt.Chart = (
+    bars = (
         alt.Chart(frame, height=alt.Step(_BAR_HEIGHT))
-        .mark_bar()
+        .mark_bar(cursor="pointer")
         .encode(
             y=alt.Y("name:N", sort=None, title=None),
             x=alt.X("gpu_hours_lost:Q", title="GPU-hours lost", axis=alt.Axis(tickCount=6)),
-            color=alt.Color("owner:N", scale=colours, title="Owner"),
+            color=alt.Color("name:N", scale=style.class_scale(frame["name"]), legend=None),
             tooltip=[
+                alt.Tooltip("owner:N", title="Owner"),
                 alt.Tooltip("interruptions:Q", title="Interruptions", format=","),
                 alt.Tooltip("gpu_hours_lost:Q", title="GPU-hours lost", format=",.0f"),
             ],
         )
     )
-    return chart
+    return style.pickable(bars, "name")

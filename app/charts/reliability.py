@@ -1,7 +1,8 @@
-"""The charts of the overview."""
+"""The charts of interruptions and downtime."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 import altair as alt
 import pandas as pd
@@ -9,6 +10,10 @@ import pandas as pd
 from fleetgauge.analytics import Group
 from fleetgauge.app.charts import style
 
+if TYPE_CHECKING:
+    from fleetgauge.analytics.recent import Driver
+
+_COUNTS = alt.Axis(tickMinStep=1, tickCount=6, format=",d")
 _RATE_TITLE = "Interruptions per 8K GPUs per day"
 
 
@@ -23,6 +28,7 @@ def rate_chart(periods: pd.DataFrame, target: float) -> alt.LayerChart:
         start=style.in_utc(known["observed_from"]),
         end=style.in_utc(known["observed_to"]),
         first_day=known["observed_from"].dt.strftime("%Y-%m-%d"),
+        after_day=known["observed_to"].dt.strftime("%Y-%m-%d"),
     )
     tooltip = [
         alt.Tooltip("first_day:N", title="From"),
@@ -43,34 +49,92 @@ def rate_chart(periods: pd.DataFrame, target: float) -> alt.LayerChart:
     label = goal.mark_text(color=style.TARGET, align="left", dx=6).encode(
         x=alt.value("width"), y="rate:Q", text="label:N"
     )
-    return alt.LayerChart(layer=[band, steps, line, label], height=style.HEIGHT)
+    # All of a period's height takes a click, as its step is thin.
+    columns = style.pickable(
+        spans.mark_rect(fillOpacity=0, cursor="pointer"), "first_day", "after_day"
+    )
+    return alt.LayerChart(layer=[band, steps, line, label, columns], height=style.HEIGHT)
 
 
 def pareto_chart(classes: Sequence[Group], owners: Mapping[str, str]) -> alt.LayerChart:
-    """Each class's share of interruptions, largest first, with the running total."""
-    frame = pd.DataFrame(asdict(group) | {"owner": owners[str(group.name)]} for group in classes)
+    """Each class's interruptions, largest first, with its share and its owner."""
+    frame = pd.DataFrame(
+        asdict(group)
+        | {"label": f"{group.interruptions:,} ({group.share:.0%}), {owners[str(group.name)]}"}
+        for group in classes
+    )
+    room = alt.Scale(domain=[0, 1.2 * frame["interruptions"].max()])
     by_class = alt.Chart(frame).encode(
-        x=alt.X("name:N", sort=None, title=None, axis=alt.Axis(labelAngle=-35, labelOverlap=False)),
+        y=alt.Y("name:N", sort=None, title=None, axis=alt.Axis(labelOverlap=False)),
+        x=alt.X("interruptions:Q", title="Interruptions", scale=room, axis=_COUNTS),
         tooltip=[
             alt.Tooltip("name:N", title="Class"),
-            alt.Tooltip("owner:N", title="Owner"),
-            alt.Tooltip("interruptions:Q", title="Interruptions", format=","),
-            alt.Tooltip("share:Q", title="Share", format=".1%"),
+            alt.Tooltip("per_8k_per_day:Q", title="Per 8K GPUs per day", format=".2f"),
+            alt.Tooltip("per_8k_low:Q", title="95% low", format=".2f"),
+            alt.Tooltip("per_8k_high:Q", title="95% high", format=".2f"),
             alt.Tooltip("cumulative_share:Q", title="Running total", format=".1%"),
         ],
     )
-    share = alt.Y("share:Q", title="Share of interruptions", axis=alt.Axis(format="%"))
-    colours = alt.Scale(domain=list(style.OWNERS), range=list(style.OWNERS.values()))
-    bars = by_class.mark_bar().encode(
-        y=share, color=alt.Color("owner:N", scale=colours, title="Owner")
+    bars = by_class.mark_bar(cursor="pointer").encode(
+        color=alt.Color("name:N", scale=style.class_scale(frame["name"]), legend=None)
     )
-    counts = by_class.mark_text(dy=-12, color=style.NEUTRAL).encode(
-        y="share:Q", text=alt.Text("interruptions:Q", format=",")
+    labels = by_class.mark_text(align="left", dx=5).encode(text="label:N")
+    return alt.LayerChart(layer=[style.pickable(bars, "name"), labels], height=alt.Step(24))
+
+
+def drivers_chart(drivers: Sequence["Driver"]) -> alt.Chart:
+    frame = pd.DataFrame(map(asdict, drivers))
+    bars = (
+        alt.Chart(frame, height=style.HEIGHT)
+        .mark_bar(cursor="pointer", height=alt.RelativeBandSize(min(len(frame) / 8, 1)))
+        .encode(
+            y=alt.Y("failure_class:N", sort=None, title=None, axis=alt.Axis(labelOverlap=False)),
+            x=alt.X("per_8k_change:Q", title="Change per 8K GPUs per day").axis(tickCount=5),
+            color=alt.Color(
+                "failure_class:N", scale=style.class_scale(frame["failure_class"]), legend=None
+            ),
+            tooltip=[
+                alt.Tooltip("failure_class:N", title="Class"),
+                alt.Tooltip("before:Q", title="The seven days before", format=","),
+                alt.Tooltip("latest:Q", title="The last seven days", format=","),
+            ],
+        )
     )
-    running = by_class.mark_line(color=style.TARGET, point={"color": style.TARGET}).encode(
-        y="cumulative_share:Q"
+    return style.pickable(bars, "failure_class")
+
+
+def counts_chart(counts: pd.DataFrame, grain: str) -> alt.Chart:
+    """Interruptions in each day or week, stacked by class."""
+    order = counts.groupby("failure_class")["interruptions"].sum().sort_values(ascending=False)
+    stacked = counts.sort_values("failure_class", key=lambda names: names.map(order.index.get_loc))
+    top = stacked.groupby("from_day")["interruptions"].cumsum()
+    gap = (stacked["to_day"] - stacked["from_day"]) * 0.06
+    frame = stacked[["failure_class", "interruptions"]].assign(
+        start=style.in_utc(stacked["from_day"] + gap),
+        end=style.in_utc(stacked["to_day"] - gap),
+        first_day=stacked["from_day"].dt.strftime("%Y-%m-%d"),
+        after_day=stacked["to_day"].dt.strftime("%Y-%m-%d"),
+        top=top,
+        bottom=top - stacked["interruptions"],
     )
-    return alt.LayerChart(layer=[bars, counts, running], height=style.HEIGHT + 40)
+    legend = alt.Legend(orient="top", title=None, columns=7)
+    bars = (
+        alt.Chart(frame, height=style.HEIGHT)
+        .mark_rect(cursor="pointer")
+        .encode(
+            x=style.time_axis("start"),
+            x2="end:T",
+            y=alt.Y("top:Q", title=f"Interruptions a {grain}", axis=_COUNTS).scale(zero=True),
+            y2="bottom:Q",
+            color=alt.Color("failure_class:N", scale=style.class_scale(order.index), legend=legend),
+            tooltip=[
+                alt.Tooltip("failure_class:N", title="Class"),
+                alt.Tooltip("first_day:N", title="From"),
+                alt.Tooltip("interruptions:Q", title="Interruptions", format=","),
+            ],
+        )
+    )
+    return style.pickable(bars, "failure_class", "first_day", "after_day")
 
 
 def nodes_down_chart(steps: pd.DataFrame) -> alt.Chart:
@@ -84,7 +148,7 @@ def nodes_down_chart(steps: pd.DataFrame) -> alt.Chart:
         }
     )
     chart: alt.Chart = (
-        alt.Chart(frame, height=style.HEIGHT + 40)
+        alt.Chart(frame, height=200)
         .mark_area(interpolate="step-after", color=style.MEASURED, opacity=0.7)
         .encode(
             x=style.time_axis("at"),

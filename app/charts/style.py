@@ -11,6 +11,7 @@ TARGET = "#D55E00"
 NEUTRAL = "#8C8C8C"
 OWNERS = {"vendor": MEASURED, "operator": "#009E73", "facility": "#E69F00", "unknown": NEUTRAL}
 HEIGHT = 300
+PICK = "pick"
 
 # Each has a contrast of 3:1 on white and on the dark theme, and they stay apart without any one
 # kind of cone. Thirteen are too many to tell by colour alone, so a chart also names them.
@@ -50,3 +51,11 @@ def in_utc(times: "pd.Series[pd.Timestamp]") -> "pd.Series[str]":
 
 def time_axis(field: str) -> alt.X:
     return alt.X(f"{field}:T", title=None, scale=alt.Scale(type="utc"), axis=alt.Axis(tickCount=8))
+
+
+def pickable(marks: alt.Chart, *fields: str) -> alt.Chart:
+    """On the dashboard, a click on one of these marks reports its fields."""
+    chart: alt.Chart = marks.add_params(
+        alt.selection_point(PICK, fields=list(fields), toggle=False)
+    )
+    return chart

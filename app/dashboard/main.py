@@ -5,29 +5,63 @@ from functools import partial
 
 import streamlit as st
 
+from fleetgauge.analytics.reliability import is_simulated
 from fleetgauge.app import wording
+from fleetgauge.app.dashboard import address, builds, tables
 from fleetgauge.app.dashboard.filters import choose_scope
 from fleetgauge.app.dashboard.navigation import View, find_views
+from fleetgauge.app.dashboard.notices import show_first_steps
 from fleetgauge.app.dashboard.text import plain
 from fleetgauge.warehouse import FleetgaugeError, Warehouse, Workspace
 
+_TIGHTER = """<style>
+    [data-testid=stMainBlockContainer] {padding: 3rem 3rem 4rem}
+    [data-testid=stSidebarHeader] {height: 2rem; margin: 0}
+    .st-key-menu {gap: 0.35rem}
+</style>"""
+
 
 def _show(view: View) -> None:
+    workspace = Workspace(os.environ["FLEETGAUGE_WORKSPACE"])
+    build = builds.stamp(workspace)
     try:
-        workspace = Workspace(os.environ["FLEETGAUGE_WORKSPACE"])
-        if hasattr(view.module, "show_without_data") and not workspace.sources():
-            view.module.show_without_data(workspace)
-            return
-        with Warehouse.open(workspace.root) as warehouse:
-            scope = choose_scope(warehouse)
-            if not warehouse.is_current():
-                st.warning(wording.STALE)
-            view.module.show(warehouse, scope)
+        _show_page(view, workspace, is_built=build is not None)
+    except address.AddressError as error:
+        st.error(plain(str(error)))
+        address.link(view.name, "Start again, with no filter", dict.fromkeys(address.FILTERS))
     except FleetgaugeError as error:
         st.error(plain(str(error)))
+    if view.follows_builds:
+        builds.follow(workspace, build)
 
 
-st.set_page_config(page_title="fleetgauge", layout="wide")
-st.navigation(
-    [st.Page(partial(_show, view), title=view.title, url_path=view.name) for view in find_views()]
-).run()
+def _show_page(view: View, workspace: Workspace, *, is_built: bool) -> None:
+    tables.begin_page(simulated=False)
+    if not workspace.sources():
+        if hasattr(view.module, "show_without_data"):
+            view.module.show_without_data(workspace)
+            return
+        if not is_built:
+            st.title(view.title, anchor=False)
+            show_first_steps()
+            return
+    with Warehouse.open(workspace.root) as warehouse:
+        scope = choose_scope(warehouse)
+        tables.begin_page(simulated=is_simulated(warehouse))
+        if not warehouse.is_current():
+            st.warning(wording.STALE)
+        view.module.show(warehouse, scope)
+
+
+views = find_views()
+pages = {v.name: st.Page(partial(_show, v), title=v.title, url_path=v.name) for v in views}
+address.register(pages)
+# Streamlit's own menu would drop the filters from the address.
+chosen = st.navigation(list(pages.values()), position="hidden")
+st.set_page_config(page_title=f"{chosen.title} · fleetgauge", layout="wide")
+st.html(_TIGHTER)
+st.sidebar.header("fleetgauge", anchor=False)
+with st.sidebar.container(key="menu"):
+    for each in views:
+        address.link(each.name, each.title, width="stretch")
+chosen.run()

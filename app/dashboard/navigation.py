@@ -7,7 +7,12 @@ from types import ModuleType
 
 from fleetgauge.app.dashboard import views
 
-_ORDER = ("overview", "interruptions", "goodput", "hardware", "survival", "firmware", "spares")
+_ORDER = (
+    *("overview", "interruptions", "goodput", "fleet_map", "hardware", "performance"),
+    *("survival", "firmware", "spares", "capacity", "data_quality", "sql"),
+)
+# A new build would wipe the answer that their user waited for, so they take it at the next click.
+_ASKED_BY_FORM = ("capacity", "sql")
 
 
 @dataclass(frozen=True)
@@ -17,7 +22,11 @@ class View:
 
     @property
     def title(self) -> str:
-        return self.name.replace("_", " ").capitalize()
+        return "SQL" if self.name == "sql" else self.name.replace("_", " ").capitalize()
+
+    @property
+    def follows_builds(self) -> bool:
+        return self.name not in _ASKED_BY_FORM
 
 
 def find_views() -> list[View]:

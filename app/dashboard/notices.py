@@ -5,8 +5,31 @@ from collections.abc import Iterable
 import streamlit as st
 
 from fleetgauge.analytics import Note, Scope
+from fleetgauge.analytics.platforms import as_cluster
+from fleetgauge.analytics.reliability import is_simulated
 from fleetgauge.app import wording
 from fleetgauge.app.dashboard.text import plain
+from fleetgauge.warehouse import Warehouse
+
+JOB_EXPORTS = (
+    "fleetgauge pull slurm    # on a host with sacct",
+    "fleetgauge ingest sacct.psv events.psv",
+)
+NODE_EXPORTS = (
+    "fleetgauge pull slurm    # on a host with sacct",
+    "fleetgauge ingest inventory.csv faults.csv",
+)
+
+
+def begin(title: str, warehouse: Warehouse, scope: Scope) -> None:
+    st.title(title, anchor=False)
+    if is_simulated(warehouse, scope.cluster):
+        st.info(wording.SIMULATED)
+
+
+def show_first_steps() -> None:
+    needs = "job records that hold GPUs, or an inventory with faults or interruptions"
+    show_empty("There are no figures yet.", needs, *JOB_EXPORTS)
 
 
 def show_empty(what: str, ingest: str, *commands: str) -> None:
@@ -36,3 +59,8 @@ def on_all_platforms(scope: Scope, what: str) -> Scope:
             icon=":material/filter_alt_off:",
         )
     return scope.on_all_platforms()
+
+
+def by_cluster(warehouse: Warehouse, scope: Scope, what: str) -> Scope:
+    """Like `on_all_platforms`, but a platform that is one whole cluster is honoured as that."""
+    return as_cluster(warehouse, scope) or on_all_platforms(scope, what)

@@ -11,3 +11,8 @@ def plain(text: str) -> str:
     """Markdown that shows `text` as it is."""
     joined = _GETS_REWRITTEN.sub("\\g<0>\u2060", " ".join(text.split()))
     return _PUNCTUATION.sub(r"\\\g<0>", joined)
+
+
+def shortened(text: str, most: int = 80) -> str:
+    """Text from outside, cut to a length that a message can hold."""
+    return text if len(text) <= most else f"{text[:most]}..."

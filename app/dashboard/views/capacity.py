@@ -1,17 +1,25 @@
 """How much of the fleet does work, and what would another layout change?"""
 
-from collections.abc import Sequence
 
 import streamlit as st
 
 from fleetgauge import analytics
-from fleetgauge.analytics import Note, Occupancy, Scope
+from fleetgauge.analytics import Occupancy, Scope
 from fleetgauge.analytics.capacity.geometry import geometry
 from fleetgauge.analytics.capacity.occupancy import occupancy_by_day
-from fleetgauge.analytics.reliability import is_simulated
 from fleetgauge.analytics.replay import Choices, replay
 from fleetgauge.app import wording
 from fleetgauge.app.charts.capacity import occupancy_chart
+from fleetgauge.app.dashboard import address
+from fleetgauge.app.dashboard.builds import remembered
+from fleetgauge.app.dashboard.notices import (
+    JOB_EXPORTS,
+    begin,
+    by_cluster,
+    show_answer,
+    show_empty,
+    show_notes,
+)
 from fleetgauge.app.dashboard.tables import show_table
 from fleetgauge.app.dashboard.text import plain
 from fleetgauge.app.wording import capacity as capacity_wording
@@ -19,27 +27,33 @@ from fleetgauge.warehouse import Warehouse
 
 
 def show(warehouse: Warehouse, scope: Scope) -> None:
-    st.title("Capacity", anchor=False)
-    if is_simulated(warehouse, scope.cluster):
-        st.info(wording.SIMULATED)
+    begin("Capacity", warehouse, scope)
+    if not warehouse.rows("from dim_clusters"):
+        show_empty(
+            "No capacity is on record.",
+            "an inventory and job records",
+            JOB_EXPORTS[0],
+            "fleetgauge ingest inventory.csv sacct.psv",
+        )
+        return
     # Only the chosen question is worked out, as the other two take seconds on a large fleet.
     questions = {"Occupancy": _occupancy, "Geometry": _geometry, "Replay": _replay}
-    chosen = st.radio("Question", list(questions), horizontal=True, label_visibility="collapsed")
-    questions[chosen](warehouse, scope)
+    chosen = address.choose_section(list(questions), "Question")
+    questions[chosen](warehouse, by_cluster(warehouse, scope, "capacity"))
 
 
 def _occupancy(warehouse: Warehouse, scope: Scope) -> None:
     report = analytics.occupancy(warehouse, scope)
-    _warn(report.notes)
+    show_notes(report.notes)
     for figures in report.clusters:
-        _answer(capacity_wording.occupancy_answer(figures))
+        show_answer(capacity_wording.occupancy_answer(figures))
         st.caption(wording.window(figures))
         _headline(figures)
         if figures.occupancy is not None:
             days = occupancy_by_day(warehouse, figures)
             st.altair_chart(occupancy_chart(days, figures.target_occupancy))
         if figures.spread:
-            show_table(*capacity_wording.spread_table(figures))
+            show_table(*capacity_wording.spread_table(figures), "job spread")
             st.caption(
                 "Attempts on several nodes, by the fewest blocks that would hold them. Scattered "
                 "ones took more."
@@ -70,12 +84,12 @@ def _headline(figures: Occupancy) -> None:
 
 def _geometry(warehouse: Warehouse, scope: Scope) -> None:
     with st.spinner("Replaying the outages"):
-        report = geometry(warehouse, scope)
-    _warn(report.notes)
+        report = remembered(geometry, warehouse, scope)
+    show_notes(report.notes)
     for pool in report.pools:
-        _answer(capacity_wording.geometry_answer(pool))
+        show_answer(capacity_wording.geometry_answer(pool))
         st.caption(f"{capacity_wording.fleet(pool)}, {wording.window(pool)}")
-        show_table(*capacity_wording.geometry_table(pool))
+        show_table(*capacity_wording.geometry_table(pool), "geometry")
         st.caption(capacity_wording.geometry_caption(pool))
 
 
@@ -97,18 +111,9 @@ def _replay(warehouse: Warehouse, scope: Scope) -> None:
 
     report = replay(warehouse, scope, Choices(*chosen), progress)
     bar.empty()
-    _warn(report.notes)
+    show_notes(report.notes)
     for pool in report.pools:
-        _answer(capacity_wording.replay_answer(pool))
+        show_answer(capacity_wording.replay_answer(pool))
         st.caption(f"{wording.counted(pool.jobs, 'attempt')} on {capacity_wording.fleet(pool)}")
-        show_table(*capacity_wording.replay_table(pool))
+        show_table(*capacity_wording.replay_table(pool), "replay")
         st.caption(capacity_wording.REPLAY_CAPTION)
-
-
-def _answer(sentence: str) -> None:
-    st.markdown(f"**{plain(sentence)}**")
-
-
-def _warn(notes: Sequence[Note]) -> None:
-    for note in notes:
-        st.warning(plain(wording.note(note)))

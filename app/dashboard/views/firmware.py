@@ -1,11 +1,14 @@
 """Should this rollout go on?"""
 
-import pandas as pd
 import streamlit as st
 
 from fleetgauge.analytics import Scope, firmware
 from fleetgauge.app import wording
 from fleetgauge.app.charts.firmware import looks_chart
+from fleetgauge.app.dashboard import address
+from fleetgauge.app.dashboard.builds import remembered
+from fleetgauge.app.dashboard.notices import by_cluster, show_empty, show_notes
+from fleetgauge.app.dashboard.tables import show_table
 from fleetgauge.app.dashboard.text import plain
 from fleetgauge.app.wording import firmware as firmware_wording
 from fleetgauge.warehouse import Warehouse
@@ -13,20 +16,31 @@ from fleetgauge.warehouse import Warehouse
 
 def show(warehouse: Warehouse, scope: Scope) -> None:
     st.title("Firmware", anchor=False)
+    scope = by_cluster(warehouse, scope, "firmware comparisons")
     subjects = firmware.subjects(warehouse, scope.cluster)
     rollouts = firmware.rollouts(warehouse, scope)
     if subjects:
         left, right = st.columns([3, 1])
-        subject = left.selectbox("Rollout", subjects, format_func=firmware_wording.subject)
+        named = {firmware_wording.subject(each): each for each in subjects}
+        # Another cluster may not have had the rollout that was chosen.
+        name = next((name for name in named if name == address.read("rollout")), next(iter(named)))
+        left.selectbox("Rollout", named, **address.bound("rollout", name))
         margin = right.number_input("Tolerable rise in incidents (%)", 0, 100, 10) / 100
-        _comparison(firmware.compare(warehouse, subject, scope, margin=margin))
+        _comparison(remembered(_compare, warehouse, named[name], scope, margin))
     else:
-        st.info("No upgrade is on record. Ingest a firmware or changes table to compare rollouts.")
+        needs = "a firmware or changes table to compare rollouts"
+        show_empty("No upgrade is on record.", needs, "fleetgauge ingest firmware.csv")
     if rollouts:
         st.subheader("Coverage and upgrade times", anchor=False)
-        rows = map(firmware_wording.rollout_row, rollouts)
-        st.dataframe(pd.DataFrame(rows, columns=firmware_wording.ROLLOUT_HEADER), hide_index=True)
+        rows = [firmware_wording.rollout_row(each) for each in rollouts]
+        show_table(firmware_wording.ROLLOUT_HEADER, rows, "rollouts")
         st.caption("A pod's time runs from its first upgrade's start to its last one's end.")
+
+
+def _compare(
+    warehouse: Warehouse, subject: firmware.Subject, scope: Scope, margin: float
+) -> firmware.Comparison:
+    return firmware.compare(warehouse, subject, scope, margin=margin)
 
 
 def _comparison(found: firmware.Comparison) -> None:
@@ -34,8 +48,7 @@ def _comparison(found: firmware.Comparison) -> None:
         st.info(wording.SIMULATED)
     banner = {"proceed": st.success, "hold": st.warning, "roll_back": st.error}[found.action]
     banner(f"**{plain(firmware_wording.answer(found))}**")
-    for note in found.notes:
-        st.warning(plain(wording.note(note)))
+    show_notes(found.notes)
     facts = firmware_wording.facts(found)[1:]
     st.markdown("\n".join(f"- **{name}:** {plain(value)}" for name, value in facts))
     if found.looks:
@@ -49,5 +62,5 @@ def _comparison(found: firmware.Comparison) -> None:
         st.subheader("By class", anchor=False)
         rows = [(name, *firmware_wording.ratio_row(r)) for name, r in found.by_class.items()]
         columns = ("Class", *firmware_wording.RATIO_HEADER)
-        st.dataframe(pd.DataFrame(rows, columns=columns), hide_index=True)
+        show_table(columns, rows, "rollout by class")
         st.caption("Incidents on each side. The intervals hold for all classes at once.")

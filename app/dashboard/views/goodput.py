@@ -7,6 +7,11 @@ from fleetgauge import analytics
 from fleetgauge.analytics import Goodput, Ledger, Scope
 from fleetgauge.app import wording
 from fleetgauge.app.charts.goodput import buckets_chart, goodput_chart, losses_chart
+from fleetgauge.app.dashboard import address
+from fleetgauge.app.dashboard.builds import remembered
+from fleetgauge.app.dashboard.clicks import clicked_mark
+from fleetgauge.app.dashboard.notices import JOB_EXPORTS, show_empty, show_notes
+from fleetgauge.app.dashboard.tables import show_frame
 from fleetgauge.app.dashboard.text import plain
 from fleetgauge.app.wording import goodput as goodput_wording
 from fleetgauge.app.wording.goodput import amount
@@ -18,22 +23,28 @@ _MOST_RUNS = 500
 
 def show(warehouse: Warehouse, scope: Scope) -> None:
     st.title("Goodput", anchor=False)
-    runs = warehouse.rows(
-        "select name from goodput(?, ?, ?, 'run') order by total_gpu_hours desc, name limit ?",
-        [*scope.arguments, _MOST_RUNS],
-    )
-    run = st.selectbox(
+    if not warehouse.rows("from fct_goodput limit 1"):
+        needs = "job records that hold GPUs to estimate it, and training logs to measure it"
+        show_empty(
+            "There is no goodput yet.", needs, JOB_EXPORTS[0], "fleetgauge ingest slurm-*.out"
+        )
+        return
+    run = address.read("run")
+    if run and not warehouse.rows("from dim_runs where run_id = ?", [run]):
+        raise address.AddressError("run", "no run has that id")
+    runs = remembered(_largest_runs, warehouse, scope)
+    st.selectbox(
         "Run",
-        [row["name"] for row in runs],
+        runs if run in (None, *runs) else [run, *runs],
         index=None,
         placeholder="All runs",
         help=f"The {_MOST_RUNS} largest. `fleetgauge goodput RUN` shows any other.",
+        **address.bound("run", run),
     )
-    ledger = analytics.goodput_ledger(warehouse, scope, run)
+    ledger = remembered(analytics.goodput_ledger, warehouse, scope, run)
     if ledger.total and ledger.total.simulated:
         st.info(wording.SIMULATED)
-    for note in ledger.notes:
-        st.warning(plain(wording.note(note)))
+    show_notes(ledger.notes)
     if total := ledger.total:
         _headline(warehouse, total)
         buckets, losses = st.columns(2, gap="large")
@@ -44,6 +55,12 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
         _trend(warehouse, scope, total, run)
         if run is None:
             _groups(warehouse, scope)
+
+
+def _largest_runs(warehouse: Warehouse, scope: Scope) -> list[str]:
+    runs, parameters = scope.call("goodput", dimension="run")
+    query = f"select name from {runs} order by total_gpu_hours desc, name limit {_MOST_RUNS}"
+    return [row["name"] for row in warehouse.rows(query, parameters)]
 
 
 def _headline(warehouse: Warehouse, total: Goodput) -> None:
@@ -69,42 +86,37 @@ def _losses(warehouse: Warehouse, ledger: Ledger) -> None:
         st.caption("No time is charged to an interruption.")
         return
     owners = {r["failure_class"]: r["owner"] for r in warehouse.rows("from dim_failure_classes")}
-    st.altair_chart(losses_chart(ledger.lost_by_class, owners))
+    if mark := clicked_mark(losses_chart(ledger.lost_by_class, owners), "losses"):
+        address.go("interruptions", {"class": mark["name"], "order": "costliest first"})
     by_owner = "; ".join(
         f"{loss.name} {amount(loss.gpu_hours_lost)}"
         + ("" if loss.cost is None else f" (cost {amount(loss.cost)})")
         for loss in ledger.lost_by_owner
     )
-    st.caption(plain(f"GPU-hours by owner: {by_owner}."))
+    st.caption(plain(f"GPU-hours by owner: {by_owner}. Click a class for all its interruptions."))
 
 
 def _trend(warehouse: Warehouse, scope: Scope, total: Goodput, run: str | None) -> None:
     days = (total.observed_to - total.observed_from).days
     grain = "day" if days <= _MOST_DAYS_SHOWN_DAILY else "week"
     st.subheader(f"Goodput by {grain}", anchor=False)
-    st.altair_chart(goodput_chart(analytics.goodput_by(warehouse, grain, scope, run)))
+    st.altair_chart(goodput_chart(remembered(analytics.goodput_by, warehouse, grain, scope, run)))
     st.caption("The target is that of the runs that have one, weighted by their GPU-hours.")
 
 
 def _groups(warehouse: Warehouse, scope: Scope) -> None:
     st.subheader("Against the targets", anchor=False)
-    dimension = st.radio("By", ("workload", "team", "cluster", "run"), horizontal=True)
+    dimension = address.choose_section(("Workload", "Team", "Cluster", "Run"), "By", "by")
     frame = pd.DataFrame(
         {
-            dimension.capitalize(): group.name or f"({wording.UNKNOWN})",
+            dimension: group.name or f"({wording.UNKNOWN})",
             "Runs": group.runs,
             "GPU-hours": group.total_gpu_hours,
-            "Goodput": 100 * group.goodput,
+            "Goodput": group.goodput,
             "Method": goodput_wording.method(group),
             "Target": goodput_wording.verdict(group),
         }
-        for group in analytics.goodput_by(warehouse, dimension, scope)[:_MOST_RUNS]
+        for group in analytics.goodput_by(warehouse, dimension, scope)
     )
-    st.dataframe(
-        frame,
-        hide_index=True,
-        column_config={
-            "GPU-hours": st.column_config.NumberColumn(format="%,.0f"),
-            "Goodput": st.column_config.NumberColumn(format="%.2f%%"),
-        },
-    )
+    formats = {"Runs": "%,d", "GPU-hours": "%,.0f", "Goodput": "percent"}
+    show_frame(frame, f"goodput by {dimension}", formats=formats)

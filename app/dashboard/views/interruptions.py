@@ -1,157 +1,123 @@
 """Why did each job stop?"""
 
-import subprocess
-import sys
-
 import pandas as pd
 import streamlit as st
 
 from fleetgauge import analytics
-from fleetgauge.analytics import Interruption, Scope, Story
+from fleetgauge.analytics import Scope
+from fleetgauge.analytics.interruption_search import (
+    Matches,
+    Search,
+    count_matches,
+    list_matches,
+    matches_over_time,
+)
+from fleetgauge.analytics.trends import Grain
 from fleetgauge.app import wording
-from fleetgauge.app.charts.timeline import timeline_chart
+from fleetgauge.app.charts.reliability import counts_chart
+from fleetgauge.app.dashboard import address, filters
+from fleetgauge.app.dashboard.builds import remembered
+from fleetgauge.app.dashboard.clicks import clicked_mark, clicked_row
+from fleetgauge.app.dashboard.notices import JOB_EXPORTS, begin, show_answer, show_empty
+from fleetgauge.app.dashboard.stories import show_interruption
 from fleetgauge.app.dashboard.text import plain
 from fleetgauge.app.wording import interruption as interruption_wording
-from fleetgauge.warehouse import BuildError, UsageError, Warehouse
+from fleetgauge.warehouse import Warehouse
 from fleetgauge.warehouse.catalogues import OWNERS
 
-_MOST_LISTED = 2_000
-_VERDICTS = {"Dispute": "dispute", "Exclude": "exclude", "Undo its overrides": "reset"}
-_BUILD = "from fleetgauge.app.cli.main import main; main()"
+_PAGE = "interruptions"
+_LISTING = ("class", "owner", "search", "order", "basis")
+_ORDERS = ["latest first", "costliest first"]
+_MOST_DOWNLOADED = 50_000
+_MOST_DAYS_SHOWN_DAILY = 70
+_COLUMNS = {
+    "occurred_at": "When (UTC)",
+    "failure_class": "Class",
+    "owner": "Owner",
+    "job_id": "Job",
+    "node": "Node",
+    "gpu_hours_lost": "GPU-hours lost",
+    "confidence": "Confidence",
+    "standing": "Standing",
+    "cause": "Cause",
+    "manifestation": "Showed as",
+    "recovery": "Recovery",
+    "cluster": "Cluster",
+    "interruption_id": "Id",
+}
 
 
 def show(warehouse: Warehouse, scope: Scope) -> None:
-    st.title("Interruptions", anchor=False)
-    if any(source.simulated for source in warehouse.workspace.sources()):
-        st.info(wording.SIMULATED)
-    found = analytics.interruptions(warehouse, scope)[::-1]
-    if not found:
-        st.info("No interruption is on record here. `fleetgauge check` says what to ingest.")
+    begin("Interruptions", warehouse, scope)
+    listing = {name: address.read(name) for name in _LISTING}
+    if known_id := address.read("id"):
+        show_interruption(warehouse, known_id, listing)
         return
-    gaps = analytics.attribution_gaps(warehouse, scope)
-    st.markdown(f"**Unattributed: {plain(interruption_wording.unattributed(gaps))}.**")
-    chosen = _choose(found)
-    if chosen:
-        story = analytics.explain(warehouse, chosen.interruption_id, kind="interruption")
-        _story(story)
-        _correct(warehouse, chosen)
-
-
-def _choose(found: list[Interruption]) -> Interruption | None:
-    left, right = st.columns(2)
-    classes = left.multiselect("Class", sorted({one.failure_class for one in found}))
-    words = right.text_input("Job, node, id or cause contains").strip().lower()
-    matching = [
-        one
-        for one in found
-        if one.failure_class in (classes or [one.failure_class])
-        and any(
-            words in (text or "").lower()
-            for text in (one.job_id, one.node, one.interruption_id, one.incident_id, one.cause)
-        )
-    ]
-    listed = matching[:_MOST_LISTED]
-    if not listed:
+    if not count_matches(warehouse, Search(scope)).listed:
+        _nothing(warehouse, scope)
+        return
+    search, order = _choose(warehouse, scope)
+    matches = count_matches(warehouse, search)
+    if not matches.listed:
         st.info("No interruption matches.")
-        return None
-    # A selection is a row number, so it must not outlive the list that it was made in.
-    key = f"list{hash(tuple(one.interruption_id for one in listed))}"
-    table = st.dataframe(
-        pd.DataFrame(map(_row, listed)),
-        hide_index=True,
-        height=min(283, 38 + 35 * len(listed)),
-        key=key,
-        on_select="rerun",
-        selection_mode="single-row",
-        column_config={
-            "Confidence": st.column_config.NumberColumn(format="percent"),
-            "GPU-hours lost": st.column_config.NumberColumn(format="%.0f"),
-        },
-        placeholder="",
-    )
-    st.caption(f"The latest {len(listed):,} of {len(matching):,}. Tick a row to see its story.")
-    return listed[next(iter(table["selection"]["rows"]), 0)]
-
-
-def _row(one: Interruption) -> dict[str, object]:
-    return {
-        "When (UTC)": one.occurred_at,
-        "Job": one.job_id,
-        "Node": one.node,
-        "Class": one.failure_class,
-        "Owner": one.owner,
-        "Showed as": one.manifestation,
-        "Recovery": one.recovery,
-        "GPU-hours lost": one.gpu_hours_lost,
-        "Confidence": one.confidence,
-        "Standing": interruption_wording.standing(one),
-    }
-
-
-def _story(story: Story) -> None:
-    st.subheader(plain(interruption_wording.headline(story)), anchor=False)
-    facts, chart = st.columns([2, 3])
-    lines = interruption_wording.facts(story.interruptions[0])
-    lines += [("Override", interruption_wording.correction(row)) for row in story.overrides]
-    facts.markdown("  \n".join(f"**{name}:** {plain(value)}" for name, value in lines))
-    chart.altair_chart(timeline_chart(story.timeline, story.interruptions[0].occurred_at))
-    st.dataframe(
-        pd.DataFrame(
-            {
-                "When (UTC)": event.occurred_at,
-                "Record": event.kind.replace("_", " "),
-                "Node": event.node,
-                "It says": interruption_wording.message(event),
-                "File and line": interruption_wording.place(event).rpartition("/")[2],
-                "Folder": (event.path or "").rpartition("/")[0],
-            }
-            for event in story.timeline
-        ),
-        hide_index=True,
-        placeholder="",
-    )
-
-
-def _correct(warehouse: Warehouse, chosen: Interruption) -> None:
-    names = [row["failure_class"] for row in warehouse.rows("from dim_failure_classes order by 1")]
-    with st.form(f"correct{chosen.interruption_id}"):
-        st.markdown("**Correct this attribution**")
-        first, second, third, fourth = st.columns(4)
-        failure_class = first.selectbox("True class", names, index=None, placeholder="As it is")
-        owner = second.selectbox("True owner", OWNERS, index=None, placeholder="That of its class")
-        verdict = third.selectbox("Verdict", _VERDICTS, index=None, placeholder="It stands")
-        merge_into = fourth.text_input("Duplicate of (id)").strip()
-        left, right = st.columns([1, 3])
-        author, reason = left.text_input("Your name"), right.text_input("Reason")
-        if not st.form_submit_button("Save and rebuild"):
-            return
-    action = _VERDICTS.get(verdict or "")
-    try:
-        analytics.override(
-            warehouse,
-            chosen.interruption_id,
-            author=author,
-            reason=reason,
-            failure_class=failure_class,
-            owner=owner,
-            merge_into=merge_into or None,
-            exclude=action == "exclude",
-            dispute=action == "dispute",
-            reset=action == "reset",
-        )
-    except UsageError as error:
-        st.error(plain(str(error)))
         return
-    with st.spinner("Saved to overrides.csv. Building the warehouse again."):
-        _rebuild(warehouse)
-    st.rerun()
+    show_answer(_answer(matches, search))
+    if matches.counted and matches.days > 1:
+        grain: Grain = "day" if matches.days <= _MOST_DAYS_SHOWN_DAILY else "week"
+        counts = matches_over_time(warehouse, search, grain)
+        if mark := clicked_mark(counts_chart(counts, grain), "counts"):
+            days = filters.period(mark["first_day"], mark["after_day"])
+            address.go(_PAGE, {**listing, **days, "class": mark["failure_class"]})
+    st.caption("Click a bar to narrow the list, or a row for its timeline and log lines.")
+    found = list_matches(warehouse, search, _MOST_DOWNLOADED, costliest_first=order == _ORDERS[1])
+    formats = {"Confidence": "percent", "GPU-hours lost": "%,.0f"}
+    row = clicked_row(_table(found), _PAGE, formats=formats, total=matches.listed)
+    if row is not None:
+        address.go(_PAGE, listing | {"id": found["interruption_id"].iloc[row]})
+    gaps = remembered(analytics.attribution_gaps, warehouse, scope)
+    st.caption(plain(f"Unattributed in the period: {interruption_wording.unattributed(gaps)}."))
 
 
-def _rebuild(warehouse: Warehouse) -> None:
-    """In a process of its own, as dbt changes the environment that other visitors' threads read."""
-    root = str(warehouse.workspace.root)
-    command = [sys.executable, "-P", "-c", _BUILD, "build", "--workspace", root]
-    finished = subprocess.run(command, capture_output=True, text=True, check=False)
-    if finished.returncode:
-        cause = finished.stderr.strip().rpartition("\n")[2].removeprefix("Error: ")
-        raise BuildError(f"The correction is saved, but not yet applied. {cause}")
+def _choose(warehouse: Warehouse, scope: Scope) -> tuple[Search, str]:
+    names = [row["failure_class"] for row in warehouse.rows("from dim_failure_classes order by 1")]
+    search = Search(
+        scope,
+        address.read("class", names),
+        address.read("owner", list(OWNERS)),
+        address.read("search") or "",
+        address.read("basis", ["allocated", "in_service"]),
+    )
+    order = address.read("order", _ORDERS) or _ORDERS[0]
+    classes, owners, words, orders = st.columns([2, 2, 3, 2])
+    classes.selectbox(
+        "Class", names, None, placeholder="All", **address.bound("class", search.failure_class)
+    )
+    owners.selectbox(
+        "Owner", OWNERS, None, placeholder="All", **address.bound("owner", search.owner)
+    )
+    words.text_input("Job, node, id or cause contains", **address.bound("search", search.words))
+    orders.selectbox("Order", _ORDERS, **address.bound("order", order))
+    return search, order
+
+
+def _answer(matches: Matches, search: Search) -> str:
+    text = wording.counted(matches.counted, "interruption")
+    if search.basis:
+        text += f" in the clusters whose GPU-hours are those {wording.BASES[search.basis]}"
+    if rest := matches.listed - matches.counted:
+        text += f", and {rest:,} more listed but not counted"
+    return f"{text}."
+
+
+def _table(found: pd.DataFrame) -> pd.DataFrame:
+    standing = [interruption_wording.standing(row) for row in found.itertuples()]  # type: ignore[arg-type]
+    return found.assign(standing=standing)[list(_COLUMNS)].rename(columns=_COLUMNS)
+
+
+def _nothing(warehouse: Warehouse, scope: Scope) -> None:
+    query = "from dim_clusters where basis is not null and cluster = coalesce(?::varchar, cluster)"
+    if warehouse.rows(query, [scope.cluster]):
+        st.info("No interruption is on record under these filters.")
+    else:
+        needs = "job records, or an inventory with node events or a faults table"
+        show_empty("No interruption is on record.", needs, *JOB_EXPORTS)

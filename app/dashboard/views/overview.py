@@ -1,120 +1,129 @@
-"""How are we doing?"""
-
-from typing import Literal
+"""How are we doing, what changed, why, and what do we do?"""
 
 import streamlit as st
 
 from fleetgauge import analytics
-from fleetgauge.analytics import Downtime, Goodput, Reliability, Scope
+from fleetgauge.analytics import Downtime, Reliability, Scope
+from fleetgauge.analytics.actions import blind_spots
 from fleetgauge.analytics.trends import Grain
 from fleetgauge.app import wording
-from fleetgauge.app.charts.reliability import nodes_down_chart, pareto_chart, rate_chart
+from fleetgauge.app.charts import reliability as charts
+from fleetgauge.app.dashboard import address, filters
+from fleetgauge.app.dashboard.action_list import actions_in, show_actions
+from fleetgauge.app.dashboard.builds import remembered
+from fleetgauge.app.dashboard.clicks import clicked_mark
+from fleetgauge.app.dashboard.headline import show_headline
+from fleetgauge.app.dashboard.notices import show_answer, show_first_steps, show_notes
 from fleetgauge.app.dashboard.text import plain
-from fleetgauge.app.wording import goodput as goodput_wording
+from fleetgauge.app.wording import hardware as hardware_wording
+from fleetgauge.app.wording import recent as recent_wording
 from fleetgauge.warehouse import Warehouse
 
 _MOST_DAYS_SHOWN_DAILY = 31
+_MOST_ACTIONS = 5
+_ONWARD = ":material/arrow_forward:"
 
 
 def show(warehouse: Warehouse, scope: Scope) -> None:
-    status = analytics.status(warehouse, scope)
     st.title("Overview", anchor=False)
+    status = remembered(analytics.status, warehouse, scope)
     if any(figures.simulated for figures in status.by_basis):
         st.info(wording.SIMULATED)
-    for note in status.notes:
-        st.warning(plain(wording.note(note)))
+    if not warehouse.rows("from dim_clusters where observed_from is not null"):
+        show_first_steps()
+        return
+    show_notes(status.notes)
+    if not status.by_basis:
+        return
+    st.subheader("How are we doing?", anchor=False)
     for figures in status.by_basis:
-        _headline(
-            figures, analytics.goodput(warehouse, scope) if figures.basis == "allocated" else None
+        has_jobs = figures.basis == "allocated"
+        show_headline(
+            figures, remembered(analytics.goodput, warehouse, scope) if has_jobs else None
         )
-        _rate(warehouse, scope, figures)
-        _classes(warehouse, scope, figures)
-    if status.by_basis:
-        _nodes_down(warehouse, scope, status.downtime)
+    # Bases are never summed, so with two, each has its own charts.
+    several = len(status.by_basis) > 1
+    for heading, section in (("What changed?", _change), ("Why?", _causes)):
+        st.subheader(heading, anchor=False)
+        for figures in status.by_basis:
+            if several:
+                st.caption(plain(f"Clusters: {', '.join(figures.clusters)}"))
+            section(warehouse, scope, figures, {"basis": figures.basis} if several else {})
+    _nodes_down(warehouse, scope, status.downtime)
+    st.subheader("What do we do?", anchor=False)
+    _next_steps(warehouse, scope)
 
 
-def _headline(figures: Reliability, goodput: Goodput | None) -> None:
-    st.markdown(f"**{wording.answer(figures)}**")
-    clusters = ", ".join(figures.clusters)
-    st.caption(plain(f"Clusters: {clusters} · {wording.window(figures)} · Arrows: against target"))
-    mtbi, rate, availability, count, *spare = (
-        c.container(border=True, height="stretch") for c in st.columns(5 if goodput else 4)
-    )
-    mtbi.metric(
-        "MTBI (GPU-hours)",
-        wording.whole(figures.mtbi_gpu_hours),
-        *_against(figures.mtbi_gpu_hours, figures.target_mtbi_gpu_hours, ",.0f", "normal"),
-        help="Mean time between interruptions: GPU-hours ÷ interruptions.",
-    )
-    mtbi.caption(f"95%: {wording.mtbi_interval(figures.mtbi_low, figures.mtbi_high)}")
-    rate.metric(
-        "Per 8K GPUs per day",
-        wording.rate(figures.per_8k_per_day),
-        *_against(figures.per_8k_per_day, figures.target_per_8k_per_day, ".2f", "inverse"),
-        help="The interruptions that a job on 8,192 GPUs would meet in a day.",
-    )
-    rate.caption(f"95%: {wording.rate_interval(figures.per_8k_low, figures.per_8k_high)}")
-    availability.metric(
-        "Availability",
-        wording.percent(figures.availability),
-        *_against(figures.availability, figures.target_availability, ".2%", "normal"),
-    )
-    availability.caption(
-        "It needs an inventory and fault records."
-        if figures.availability is None
-        else "Of installed GPU-hours, the share in service"
-    )
-    count.metric("Interruptions", f"{figures.interruptions:,}")
-    count.caption(f"In {wording.whole(figures.gpu_hours)} GPU-hours {wording.BASES[figures.basis]}")
-    if goodput:
-        spare[0].metric("Goodput", wording.percent(goodput.goodput, 1))
-        spare[0].caption(
-            f"Of GPU-hours, the share in kept steps; {goodput_wording.method(goodput)}"
-        )
-    if figures.unexplained_failures:
-        st.caption(f"Also {wording.unexplained(figures.unexplained_failures)}.")
+def _change(warehouse: Warehouse, scope: Scope, figures: Reliability, own: address.Changes) -> None:
+    from fleetgauge.analytics.recent import recent_change
 
-
-def _against(
-    value: float | None, target: float | None, spec: str, colour: Literal["normal", "inverse"]
-) -> tuple[str | None, Literal["normal", "inverse"]]:
-    if value is None or target is None:
-        return None, colour
-    return f"{value - target:+{spec}} vs {target:{spec}}", colour
-
-
-def _rate(warehouse: Warehouse, scope: Scope, figures: Reliability) -> None:
     if figures.per_8k_per_day is None:
+        st.caption("With no GPU-hours there is no rate to follow.")
         return
-    days = (figures.observed_to - figures.observed_from).days
-    grain: Grain = "day" if days <= _MOST_DAYS_SHOWN_DAILY else "week"
-    periods = analytics.rate_over_time(warehouse, grain, scope)
-    st.subheader(f"Interruption rate by {grain}", anchor=False)
-    st.altair_chart(
-        rate_chart(periods[periods["basis"] == figures.basis], figures.target_per_8k_per_day)
-    )
-    st.caption("Lower is better. The band is the 95% interval of each rate.")
+    recent = remembered(recent_change, warehouse, scope, figures.basis, figures.observed_to)
+    if recent:
+        show_answer(recent_wording.answer(recent))
+        st.caption(recent_wording.evidence(recent))
+    else:
+        st.caption("It takes more than seven days of records to compare one week with the last.")
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        days = (figures.observed_to - figures.observed_from).days
+        grain: Grain = "day" if days <= _MOST_DAYS_SHOWN_DAILY else "week"
+        periods = remembered(analytics.rate_over_time, warehouse, grain, scope)
+        periods = periods[periods["basis"] == figures.basis]
+        chart = charts.rate_chart(periods, figures.target_per_8k_per_day)
+        if mark := clicked_mark(chart, f"rate_{figures.basis}"):
+            address.go(
+                "interruptions", {**own, **filters.period(mark["first_day"], mark["after_day"])}
+            )
+        st.caption(f"By {grain}, with 95% intervals. Click a {grain} for its interruptions.")
+    if recent and recent.drivers:
+        with right:
+            if mark := clicked_mark(
+                charts.drivers_chart(recent.drivers), f"drivers_{figures.basis}"
+            ):
+                both = filters.period(recent.before.from_day, recent.latest.to_day)
+                address.go("interruptions", {**own, **both, "class": mark["failure_class"]})
+            st.caption("Each class's part of the last seven days' change.")
 
 
-def _classes(warehouse: Warehouse, scope: Scope, figures: Reliability) -> None:
+def _causes(warehouse: Warehouse, scope: Scope, figures: Reliability, own: address.Changes) -> None:
     if not figures.interruptions:
+        st.caption("There is no interruption to explain.")
         return
-    classes = analytics.reliability_by(warehouse, "class", scope)
-    owners = {r["failure_class"]: r["owner"] for r in warehouse.rows("from dim_failure_classes")}
-    st.subheader("Interruptions by class", anchor=False)
-    st.altair_chart(pareto_chart([c for c in classes if c.basis == figures.basis], owners))
+    classes = remembered(analytics.reliability_by, warehouse, "class", scope)
+    classes = [group for group in classes if group.basis == figures.basis]
     by_owner = ", ".join(f"{owner} {count:,}" for owner, count in figures.by_owner.items())
-    st.caption(f"The line is the running total. By owner: {by_owner}.")
+    show_answer(
+        f"The largest class is {classes[0].name}, with {wording.percent(classes[0].share, 0)} of "
+        f"the interruptions. By owner: {by_owner}."
+    )
+    owners = {r["failure_class"]: r["owner"] for r in warehouse.rows("from dim_failure_classes")}
+    if mark := clicked_mark(charts.pareto_chart(classes, owners), f"classes_{figures.basis}"):
+        address.go("interruptions", {**own, "class": mark["name"]})
+    st.caption("Click a class for its interruptions.")
 
 
 def _nodes_down(warehouse: Warehouse, scope: Scope, downtime: Downtime | None) -> None:
-    st.subheader("Nodes down", anchor=False)
-    steps = analytics.nodes_down_over_time(warehouse, scope)
+    steps = remembered(analytics.nodes_down_over_time, warehouse, scope)
     if downtime is None or steps.empty:
         st.info("Ingest an inventory and fault records to see how many nodes were down.")
         return
-    st.altair_chart(nodes_down_chart(steps))
-    st.caption(
-        f"{wording.nodes_down(downtime)}. Faults: {wording.faults(downtime)}. "
-        f"Outages: {wording.outages(downtime)}."
-    )
+    show_answer(f"Nodes down: {wording.nodes_down(downtime)}.")
+    st.altair_chart(charts.nodes_down_chart(steps))
+    st.caption(f"Faults: {wording.faults(downtime)}. Outages: {wording.outages(downtime)}.")
+    address.link("fleet_map", "See where, on the fleet map", icon=_ONWARD)
+
+
+def _next_steps(warehouse: Warehouse, scope: Scope) -> None:
+    with st.spinner("Ranking the nodes"):
+        found = actions_in(warehouse, scope)
+    show_answer(hardware_wording.actions_answer(found))
+    blind = blind_spots(warehouse, scope.cluster)
+    st.caption(plain(" ".join(["As of the newest records, whatever the period.", *blind])))
+    show_actions(found[:_MOST_ACTIONS], "first actions")
+    with st.container(horizontal=True):
+        address.link("hardware", "Every action, with its command", icon=_ONWARD)
+        address.link("firmware", "Should a rollout go on?", icon=_ONWARD)
+        address.link("spares", "How many spares?", icon=_ONWARD)

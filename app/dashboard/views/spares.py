@@ -9,6 +9,8 @@ import streamlit as st
 
 from fleetgauge.analytics import Scope
 from fleetgauge.app import wording
+from fleetgauge.app.dashboard.builds import remembered
+from fleetgauge.app.dashboard.notices import by_cluster, on_all_platforms
 from fleetgauge.app.dashboard.tables import show_table
 from fleetgauge.app.dashboard.text import plain
 from fleetgauge.app.wording import firmware as firmware_wording
@@ -45,7 +47,8 @@ def _planner(workspace: Workspace, warehouse: Warehouse | None, scope: Scope) ->
     )
     if question == _FLEET and warehouse:
         stated, ratio = _assumptions()
-        fleet = spares.fleet_model(warehouse, scope)
+        scope = by_cluster(warehouse, scope, "the plan for this fleet")
+        fleet = remembered(spares.fleet_model, warehouse, scope)
         rollout = _rollout(warehouse, scope, fleet.model)
         plan = spares.plan_fleet(
             fleet.nodes,
@@ -57,9 +60,16 @@ def _planner(workspace: Workspace, warehouse: Warehouse | None, scope: Scope) ->
         )
         _result(plan, spares_wording.fleet_answer(plan), [], plan.spare_nodes, "node")
         return
-    demand, share, other_slice = _demand(workspace)
+    demand, share, other_slice = _demand(workspace, scope.platform)
     stated, ratio = _assumptions()
-    model = spares.platform_model(warehouse, demand.platform, scope).assuming(stated)
+    if scope.platform and scope.platform.lower() != demand.platform.platform:
+        on_all_platforms(scope, f"this plan, which is for {demand.platform.platform}")
+    scope = scope.on_all_platforms()
+    if warehouse:
+        fitted = remembered(spares.platform_model, warehouse, demand.platform, scope)
+    else:
+        fitted = spares.platform_model(None, demand.platform)
+    model = fitted.assuming(stated)
     rollout = _rollout(warehouse, scope, model)
     racks = spares.plan_racks(
         demand,
@@ -77,14 +87,15 @@ def _planner(workspace: Workspace, warehouse: Warehouse | None, scope: Scope) ->
         _order(warehouse, scope, demand, model, target)
 
 
-def _demand(workspace: Workspace) -> tuple["Demand", float | None, int | None]:
+def _demand(workspace: Workspace, wanted: str | None) -> tuple["Demand", float | None, int | None]:
     from fleetgauge.analytics import spares
     from fleetgauge.analytics.spares.evidence import DEFAULT_PLATFORM
     from fleetgauge.analytics.spares.limits import MOST_GPUS, MOST_JOBS
 
     platforms = load_platforms(workspace.catalogues_folder)
     first, second, third, fourth = st.columns(4)
-    name = first.selectbox("Platform", platforms, list(platforms).index(DEFAULT_PLATFORM))
+    usual = wanted.lower() if wanted and wanted.lower() in platforms else DEFAULT_PLATFORM
+    name = first.selectbox("Platform to buy", platforms, list(platforms).index(usual))
     platform = platforms[name]
     gpus = second.number_input("Active GPUs", 1, MOST_GPUS, 32_768, 1024)
     jobs = min(gpus, third.number_input("Concurrent jobs, of equal size", 1, MOST_JOBS, 1))
@@ -145,9 +156,13 @@ def _result(
         f"A job waits while it lacks GPUs, and has {plan.economics.running_goodput:.0%} goodput "
         f"otherwise. Cost: {spares_wording.cost_unit(plan)}."
     )
-    show_table(*spares_wording.what_if_table(plan, unit))
+    show_table(*spares_wording.what_if_table(plan, unit), "spares what if")
     st.download_button(
-        "Download the curve (CSV)", curve_csv(plan, planned, unit), "spares.csv", "text/csv"
+        "Download the curve (CSV)",
+        curve_csv(plan, planned, unit),
+        "spares.csv",
+        "text/csv",
+        on_click="ignore",
     )
 
 
@@ -177,6 +192,6 @@ def _order(
     orders = spares.plan_orders(demand, model, outlook, target=target, ageing=ageing)
     st.subheader(spares_wording.order_answer(orders), anchor=False)
     if orders.orders:
-        show_table(*spares_wording.order_table(orders))
+        show_table(*spares_wording.order_table(orders), "spares orders")
     own_notes = [note for note in orders.notes if note not in model.all_notes()]
     st.caption(plain(" ".join([orders.ageing, *own_notes])))

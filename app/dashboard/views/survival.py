@@ -8,6 +8,8 @@ from fleetgauge.analytics.survival.loading import columns_of, kinds_present
 from fleetgauge.analytics.survival.selection import KINDS
 from fleetgauge.app import wording
 from fleetgauge.app.charts.survival import GROUP_COLOURS, curves_chart, hazard_chart, ratios_chart
+from fleetgauge.app.dashboard.builds import remembered
+from fleetgauge.app.dashboard.notices import NODE_EXPORTS, by_cluster, show_empty
 from fleetgauge.app.dashboard.tables import show_table
 from fleetgauge.app.dashboard.text import plain
 from fleetgauge.app.wording import survival as survival_wording
@@ -19,17 +21,16 @@ _MOST_RATIOS_DRAWN = 25
 def show(warehouse: Warehouse, scope: Scope) -> None:
     st.title("Survival", anchor=False)
     if not (kinds := kinds_present(warehouse)):
-        st.info(f"Nothing to follow yet. Ingest {KINDS['nodes']}.")
+        show_empty("Nothing to follow yet.", KINDS["nodes"].replace("`", ""), *NODE_EXPORTS)
         return
     first, second = st.columns(2)
     kind = first.selectbox("Units", kinds, format_func=lambda k: k.capitalize().replace("pu", "PU"))
     columns = columns_of(warehouse, kind)
     usual = columns.index("manufacturer") if "manufacturer" in columns else None
     by = second.selectbox("Compare by", columns, index=usual, placeholder="Nothing")
-    # The sidebar's clusters and days are those of the fleet's records.
-    selection = Selection(kind, Scope() if kind == "lifetimes" else scope)
+    selection = _selection(warehouse, kind, scope)
     with st.spinner("Fitting"):
-        found = survival(warehouse, selection, by=by)
+        found = remembered(_survival, warehouse, selection, by)
     if found.simulated:
         st.info(wording.SIMULATED)
     for note in found.notes:
@@ -38,6 +39,19 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
         _curves(found, found.overall)
         _scorecard(warehouse, selection, by, found.notes)
         _age(found, found.overall)
+
+
+def _selection(warehouse: Warehouse, kind: str, scope: Scope) -> Selection:
+    if kind == "lifetimes":
+        st.caption(
+            "The filters don't apply to a lifetimes table, which is not of the fleet's records."
+        )
+        return Selection(kind)
+    return Selection(kind, by_cluster(warehouse, scope, "survival; compare by platform instead"))
+
+
+def _survival(warehouse: Warehouse, selection: Selection, by: str | None) -> Survival:
+    return survival(warehouse, selection, by=by)
 
 
 def _clock(found: Survival) -> str:
@@ -59,14 +73,17 @@ def _curves(found: Survival, overall: Lives) -> None:
 
 
 def _scorecard(warehouse: Warehouse, selection: Selection, by: str | None, said: list[str]) -> None:
-    card = scorecard(warehouse, selection, [by] if by and selection.kind == "lifetimes" else ())
+    card = remembered(
+        scorecard, warehouse, selection, [by] if by and selection.kind == "lifetimes" else ()
+    )
     st.subheader("Scorecard", anchor=False)
     for answer in survival_wording.scorecard_answers(card):
         st.markdown(f"**{plain(answer)}**")
     tables = survival_wording.scorecard_tables(card)
-    tabs = st.tabs([plain(table.title) for table in tables])
-    for tab, table, scores in zip(tabs, tables, card.dimensions.values(), strict=True):
-        with tab:
+    titles = [plain(table.title) for table in tables]
+    chosen = st.radio("Scores", titles, horizontal=True, label_visibility="collapsed")
+    for title, table, scores in zip(titles, tables, card.dimensions.values(), strict=True):
+        if title == chosen:
             if any(score.ratio and score.ratio.value for score in scores[:_MOST_RATIOS_DRAWN]):
                 st.altair_chart(ratios_chart(scores[:_MOST_RATIOS_DRAWN]))
             _table(table)
@@ -80,9 +97,9 @@ def _age(found: Survival, overall: Lives) -> None:
         st.altair_chart(hazard_chart(overall.weibull, _clock(found)))
         st.caption("A rate that falls with age is infant mortality; one that rises is wear-out.")
     for table in survival_wording.detail_tables(found):
-        st.subheader(table.title, anchor=False)
+        st.subheader(plain(table.title), anchor=False)
         _table(table)
 
 
 def _table(table: survival_wording.Table) -> None:
-    show_table(table.header, table.rows)
+    show_table(table.header, table.rows, table.title)

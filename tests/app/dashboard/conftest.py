@@ -1,7 +1,7 @@
 import pytest
 
 from fleetgauge.warehouse import Workspace
-from tests.dashboard.site import FILES
+from tests.app.dashboard.site import FILES
 from tests.support import built, take, write
 
 

@@ -1,0 +1,53 @@
+"""The form that corrects an attribution, as `fleetgauge override` does."""
+
+import streamlit as st
+
+from fleetgauge import analytics
+from fleetgauge.analytics import Interruption
+from fleetgauge.app.dashboard.builds import rebuild
+from fleetgauge.app.dashboard.text import plain
+from fleetgauge.warehouse import BuildError, UsageError, Warehouse
+from fleetgauge.warehouse.catalogues import OWNERS
+
+_VERDICTS = {"Dispute": "dispute", "Exclude": "exclude", "Undo its overrides": "reset"}
+_APPLIED = "correction_was_applied"
+
+
+def show_correction_form(warehouse: Warehouse, chosen: Interruption) -> None:
+    if st.session_state.pop(_APPLIED, False):
+        st.success("The correction is saved in overrides.csv, and is in every figure.")
+    names = [row["failure_class"] for row in warehouse.rows("from dim_failure_classes order by 1")]
+    with st.form(f"correct{chosen.interruption_id}"):
+        st.markdown("**Correct this attribution**")
+        first, second, third, fourth = st.columns(4)
+        failure_class = first.selectbox("True class", names, index=None, placeholder="As it is")
+        owner = second.selectbox("True owner", OWNERS, index=None, placeholder="That of its class")
+        verdict = third.selectbox("Verdict", _VERDICTS, index=None, placeholder="It stands")
+        merge_into = fourth.text_input("Duplicate of (id)").strip()
+        left, right = st.columns([1, 3])
+        author, reason = left.text_input("Your name"), right.text_input("Reason")
+        if not st.form_submit_button("Save and rebuild"):
+            return
+    action = _VERDICTS.get(verdict or "")
+    try:
+        analytics.override(
+            warehouse,
+            chosen.interruption_id,
+            author=author,
+            reason=reason,
+            failure_class=failure_class,
+            owner=owner,
+            merge_into=merge_into or None,
+            exclude=action == "exclude",
+            dispute=action == "dispute",
+            reset=action == "reset",
+        )
+        with st.spinner("Saved to overrides.csv. Building the warehouse again."):
+            rebuild(warehouse.workspace)
+    except BuildError as error:
+        st.error(plain(f"The correction is saved, but not yet applied. {error}"))
+    except UsageError as error:
+        st.error(plain(str(error)))
+    else:
+        st.session_state[_APPLIED] = True
+        st.rerun()

@@ -1,0 +1,60 @@
+"""The headline figures as cards, each with its interval or basis."""
+
+from typing import Literal
+
+import streamlit as st
+
+from fleetgauge.analytics import Goodput, Reliability
+from fleetgauge.app import wording
+from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.wording import goodput as goodput_wording
+
+
+def show_headline(figures: Reliability, goodput: Goodput | None) -> None:
+    st.markdown(f"**{wording.answer(figures)}**")
+    clusters = ", ".join(figures.clusters)
+    st.caption(plain(f"Clusters: {clusters} · {wording.window(figures)} · Arrows: against target"))
+    mtbi, rate, availability, count, *spare = (
+        c.container(border=True, height="stretch") for c in st.columns(5 if goodput else 4)
+    )
+    mtbi.metric(
+        "MTBI (GPU-hours)",
+        wording.whole(figures.mtbi_gpu_hours),
+        *_against(figures.mtbi_gpu_hours, figures.target_mtbi_gpu_hours, ",.0f", "normal"),
+        help="Mean time between interruptions: GPU-hours ÷ interruptions.",
+    )
+    mtbi.caption(f"95%: {wording.mtbi_interval(figures.mtbi_low, figures.mtbi_high)}")
+    rate.metric(
+        "Per 8K GPUs per day",
+        wording.rate(figures.per_8k_per_day),
+        *_against(figures.per_8k_per_day, figures.target_per_8k_per_day, ".2f", "inverse"),
+        help="The interruptions that a job on 8,192 GPUs would meet in a day.",
+    )
+    rate.caption(f"95%: {wording.rate_interval(figures.per_8k_low, figures.per_8k_high)}")
+    availability.metric(
+        "Availability",
+        wording.percent(figures.availability),
+        *_against(figures.availability, figures.target_availability, ".2%", "normal"),
+    )
+    availability.caption(
+        "It needs an inventory and fault records."
+        if figures.availability is None
+        else "Of installed GPU-hours, the share in service"
+    )
+    count.metric("Interruptions", f"{figures.interruptions:,}")
+    count.caption(f"In {wording.whole(figures.gpu_hours)} GPU-hours {wording.BASES[figures.basis]}")
+    if goodput:
+        spare[0].metric("Goodput", wording.percent(goodput.goodput, 1))
+        spare[0].caption(
+            f"Of GPU-hours, the share in kept steps; {goodput_wording.method(goodput)}"
+        )
+    if figures.unexplained_failures:
+        st.caption(f"Also {wording.unexplained(figures.unexplained_failures)}.")
+
+
+def _against(
+    value: float | None, target: float | None, spec: str, colour: Literal["normal", "inverse"]
+) -> tuple[str | None, Literal["normal", "inverse"]]:
+    if value is None or target is None:
+        return None, colour
+    return f"{value - target:+{spec}} vs {target:{spec}}", colour

@@ -1,0 +1,123 @@
+"""One interruption or node as a timeline, and the log lines behind each record."""
+
+import pandas as pd
+import streamlit as st
+
+from fleetgauge import analytics
+from fleetgauge.analytics import Event, Scope, Story
+from fleetgauge.analytics.attribution import find_interruption
+from fleetgauge.app import wording
+from fleetgauge.app.charts.timeline import timeline_chart
+from fleetgauge.app.dashboard import address
+from fleetgauge.app.dashboard.clicks import clicked_mark, clicked_row
+from fleetgauge.app.dashboard.corrections import show_correction_form
+from fleetgauge.app.dashboard.notices import show_answer
+from fleetgauge.app.dashboard.tables import MOST_ROWS_SHOWN, show_frame
+from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.wording import interruption as interruption_wording
+from fleetgauge.warehouse import Warehouse
+
+_PAGE = "interruptions"
+
+
+def show_interruption(warehouse: Warehouse, known_id: str, listing: address.Changes) -> None:
+    """`listing` is the address of the list that it was opened from."""
+    if (found := find_interruption(warehouse, known_id)) is None:
+        raise address.AddressError("id", "no interruption has that id")
+    story = analytics.explain(warehouse, found.interruption_id, kind="interruption")
+    own = {**listing, "id": found.interruption_id}
+    line = address.read_number("line", 10**12)
+    with st.container(horizontal=True, gap="xsmall"):
+        address.link(_PAGE, "Back to the list", listing, icon=":material/arrow_back:")
+        if line:
+            address.link(_PAGE, "Back to the timeline", own, icon=":material/arrow_back:")
+        elif found.node:
+            node = {"in": found.cluster, "node": found.node}
+            address.link("fleet_map", f"History of {found.node}", node, icon=":material/dns:")
+    st.subheader(plain(interruption_wording.headline(story)), anchor=False)
+    if line:
+        _log_lines(warehouse, story, line, own)
+        return
+    if event := _timeline(story):
+        if event.source_id and event.line:
+            address.go(_PAGE, own | {"source": event.source_id, "line": event.line})
+        st.info("That record was worked out from others, and has no line of its own.")
+    show_correction_form(warehouse, found)
+
+
+def show_node(warehouse: Warehouse, scope: Scope, node: str) -> None:
+    query = "from dim_nodes where node = ? and cluster = coalesce(?::varchar, cluster)"
+    if len(warehouse.rows(query, [node, scope.cluster])) != 1:
+        raise address.AddressError("node", "that names no one node")
+    story = analytics.explain(warehouse, node, scope, "node")
+    show_answer(interruption_wording.headline(story))
+    if story.interruptions:
+        own = {"cluster": story.cluster, "search": story.name}
+        address.link(_PAGE, "Its interruptions", own, icon=":material/arrow_forward:")
+    if story.timeline:
+        show_frame(_records(story.timeline[::-1]), f"history of {node}")
+    else:
+        st.caption("Nothing is on record for it in this period.")
+
+
+def _timeline(story: Story) -> Event | None:
+    found = story.interruptions[0]
+    facts, chart = st.columns([2, 3], gap="large")
+    lines = interruption_wording.facts(found)
+    lines += [("Override", interruption_wording.correction(row)) for row in story.overrides]
+    facts.markdown("  \n".join(f"**{name}:** {plain(value)}" for name, value in lines))
+    if not story.timeline:
+        return None
+    with chart:
+        drawn = story.timeline[:MOST_ROWS_SHOWN]
+        mark = clicked_mark(timeline_chart(drawn, found.occurred_at), "timeline")
+    st.caption("Click a point or a row to see its lines in the log.")
+    row = clicked_row(_records(story.timeline), f"timeline {found.interruption_id}")
+    position = mark["index"] if mark else row
+    return None if position is None else story.timeline[position]
+
+
+def _records(events: list[Event]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "When (UTC)": event.occurred_at,
+            "Record": event.kind.replace("_", " "),
+            "Node": event.node,
+            "File and line": interruption_wording.place(event).rpartition("/")[2] or None,
+            "It says": interruption_wording.message(event),
+        }
+        for event in events
+    )
+
+
+def _log_lines(warehouse: Warehouse, story: Story, line: int, own: address.Changes) -> None:
+    from fleetgauge.ingest.excerpts import NoExcerptError, excerpt
+
+    # Only a line of this story can be asked for, so an address can't page through a file.
+    placed = {(e.source_id, e.line): e for e in story.timeline if e.source_id and e.line}
+    if (event := placed.get((address.read("source") or "", line))) is None:
+        raise address.AddressError("line", "that is no record of this interruption")
+    st.markdown(f"**{event.occurred_at:%Y-%m-%d %H:%M:%S} UTC**, {event.kind.replace('_', ' ')}:")
+    st.code(interruption_wording.message(event), language=None, wrap_lines=True)
+    st.markdown(f"**Line {line:,} of** {plain(event.path or wording.UNKNOWN)}")
+    source = next(
+        (s for s in warehouse.workspace.sources() if s.source_id == event.source_id), None
+    )
+    try:
+        if source is None:
+            raise NoExcerptError("the file has since been replaced or forgotten")
+        lines = excerpt(source, line)
+    except NoExcerptError as reason:
+        st.info(plain(f"The lines around it can't be shown, as {reason}."))
+    else:
+        width = len(str(lines[-1][0])) if lines else 0
+        # As a diff, the record's own line stands out.
+        listing = (f"{'>' if n == line else ' '} {n:>{width}}  {text}" for n, text in lines)
+        st.code("\n".join(listing), language="diff")
+    places = list(placed)
+    at = places.index((event.source_id or "", line))
+    with st.container(horizontal=True):
+        for label, step in (("Earlier record", -1), ("Later record", 1)):
+            if 0 <= at + step < len(places):
+                other, number = places[at + step]
+                address.link(_PAGE, label, {**own, "source": other, "line": number})
