@@ -84,11 +84,13 @@ def map_chart(cells: pd.DataFrame, measure: Measure) -> alt.LayerChart:
         color=alt.Color("band:N", scale=shades, legend=legend)
     )
     titles = alt.Chart(pd.DataFrame(headings)).mark_text(
-        align="left", fontSize=13, fontWeight="bold", dy=3
+        align="left", fontSize=13, fontWeight="bold", dy=3, color=style.INK
     )
     layers = [style.pickable(boxes, "index"), titles.encode(x=alt.value(0), y=y, text="heading:N")]
     if is_named:
-        layers.append(grid.mark_text(fontSize=12, cursor="pointer").encode(text="label:N"))
+        layers.append(
+            grid.mark_text(fontSize=12, color=style.INK, cursor="pointer").encode(text="label:N")
+        )
     return alt.LayerChart(layer=layers, height=alt.Step(38 if is_named else 26))
 
 

@@ -33,7 +33,7 @@ def buckets_chart(total: Goodput) -> alt.LayerChart:
             alt.Tooltip("gpu_hours:Q", title="GPU-hours", format=",.0f"),
         ],
     )
-    labels = buckets.mark_text(align="left", dx=4, color=style.NEUTRAL).encode(
+    labels = buckets.mark_text(align="left", dx=4, color=style.INK).encode(
         text=alt.Text("share:Q", format=".2%")
     )
     bars = buckets.mark_bar(color=style.MEASURED)

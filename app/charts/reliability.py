@@ -60,7 +60,7 @@ def pareto_chart(classes: Sequence[Group], owners: Mapping[str, str]) -> alt.Lay
     """Each class's interruptions, largest first, with its share and its owner."""
     frame = pd.DataFrame(
         asdict(group)
-        | {"label": f"{group.interruptions:,} ({group.share:.0%}), {owners[str(group.name)]}"}
+        | {"label": f"{group.interruptions:,} ({group.share:.1%}), {owners[str(group.name)]}"}
         for group in classes
     )
     room = alt.Scale(domain=[0, 1.2 * frame["interruptions"].max()])
@@ -78,7 +78,7 @@ def pareto_chart(classes: Sequence[Group], owners: Mapping[str, str]) -> alt.Lay
     bars = by_class.mark_bar(cursor="pointer").encode(
         color=alt.Color("name:N", scale=style.class_scale(frame["name"]), legend=None)
     )
-    labels = by_class.mark_text(align="left", dx=5).encode(text="label:N")
+    labels = by_class.mark_text(align="left", dx=5, color=style.INK).encode(text="label:N")
     return alt.LayerChart(layer=[style.pickable(bars, "name"), labels], height=alt.Step(24))
 
 

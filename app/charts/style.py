@@ -12,6 +12,8 @@ NEUTRAL = "#8C8C8C"
 OWNERS = {"vendor": MEASURED, "operator": "#009E73", "facility": "#E69F00", "unknown": NEUTRAL}
 HEIGHT = 300
 PICK = "pick"
+INK = "currentColor"
+"""That of the text around the chart, on light or dark."""
 
 # Each has a contrast of 3:1 on white and on the dark theme, and they stay apart without any one
 # kind of cone. Thirteen are too many to tell by colour alone, so a chart also names them.

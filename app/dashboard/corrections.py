@@ -4,6 +4,7 @@ import streamlit as st
 
 from fleetgauge import analytics
 from fleetgauge.analytics import Interruption
+from fleetgauge.app.dashboard.access import is_read_only
 from fleetgauge.app.dashboard.builds import rebuild
 from fleetgauge.app.dashboard.text import plain
 from fleetgauge.warehouse import BuildError, UsageError, Warehouse
@@ -14,6 +15,12 @@ _APPLIED = "correction_was_applied"
 
 
 def show_correction_form(warehouse: Warehouse, chosen: Interruption) -> None:
+    if is_read_only():
+        st.caption(
+            "This dashboard is read-only. To correct this attribution, run "
+            f"`fleetgauge override {chosen.interruption_id}`."
+        )
+        return
     if st.session_state.pop(_APPLIED, False):
         st.success("The correction is saved in overrides.csv, and is in every figure.")
     names = [row["failure_class"] for row in warehouse.rows("from dim_failure_classes order by 1")]

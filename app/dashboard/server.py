@@ -57,7 +57,9 @@ def serve(
         "client.disableDataExport": True,
         "client.showErrorLinks": "false",
         "runner.magicEnabled": False,
-        "theme.primaryColor": "#0072B2",
+        # One colour for both would leave only the light theme.
+        "theme.light.primaryColor": "#0072B2",
+        "theme.dark.primaryColor": "#1497F7",
     }
     if public:
         settings |= {

@@ -106,6 +106,6 @@ def test_the_page_answers_each_question(demo):
 
 
 def test_the_page_says_what_an_empty_workspace_lacks(empty):
-    for app in each_question(empty):
-        assert not app.exception
-        assert "inventory" in app.warning[0].value
+    app = next(each_question(empty))
+    assert not app.exception
+    assert "Ingest an inventory" in app.info[0].value

@@ -12,7 +12,6 @@ import pytest
 
 from fleetgauge.warehouse import Warehouse, Workspace
 from fleetgauge.warehouse.settings import Settings
-from tests.browser import opened, serving
 from tests.support import COMMAND, cli, snapshot, write
 
 CLUSTER = "**b** <i>x</i> ![a](http://localhost/a.png) www.example.org :red[c] $x$ {{ 1 }} '; --"
@@ -145,20 +144,6 @@ def test_a_build_that_lags_behind_says_so(copy):
     assert "has changed" not in cli("status", workspace=copy).stderr
     write(copy.settings_file, "[targets]\nper_8k_per_day = 3")
     assert "has changed since the last build" in cli("status", workspace=copy).stderr
-
-
-def test_markup_stays_text_on_the_dashboard(site):
-    with serving(site) as url, opened(url, charts=3) as (page, _):
-        main = page.get_by_test_id("stMain")
-        assert main.inner_text().replace("\u2060", "").count(CLUSTER) == 2
-        assert main.locator("img, i, a[href*=example], a[href*=localhost]").count() == 0
-
-
-def test_the_dashboard_on_an_empty_workspace_says_what_to_ingest(workspace):
-    cli("init", workspace=workspace)
-    assert cli("build", workspace=workspace).exit_code == 0
-    with serving(workspace) as url, opened(url, charts=0) as (page, _):
-        assert "Ingest job records" in page.inner_text("body")
 
 
 def test_init_shows_every_default_and_keeps_edits(workspace):

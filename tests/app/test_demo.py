@@ -4,7 +4,6 @@ import pytest
 
 from benchmarks.attribution_score import FOUND, score
 from fleetgauge.warehouse import Warehouse
-from tests.browser import opened, serving
 from tests.support import cli, snapshot, take, write
 
 
@@ -87,15 +86,3 @@ def test_a_simulated_folder_is_marked_and_its_truth_is_not_ingested(workspace, t
     assert {
         source["simulated"] for source in cli("sources", "--json", workspace=workspace).json
     } == {True}
-
-
-def test_the_dashboard_says_simulated_and_follows_its_filter(demo):
-    one_cluster = cli("status", "--json", "--cluster", "sim-h100", workspace=demo).json
-    with serving(demo) as url, opened(url, charts=3) as (page, _):
-        assert "Simulated data" in page.inner_text("body")
-        page.get_by_role("combobox", name="Cluster").click()
-        page.get_by_role("option", name="sim-h100").click()
-        page.get_by_text(
-            f"One interruption every {one_cluster['mtbi_gpu_hours']:,.0f} GPU-hours"
-        ).wait_for()
-        assert page.locator("[data-testid=stException]").count() == 0

@@ -28,7 +28,6 @@ def test_the_tab_shows_the_parts_that_the_command_names(demo):
             hardware.show(warehouse, Scope())
 
     shown = AppTest.from_function(page, args=(str(demo.root),), default_timeout=120).run()
-    assert not shown.exception
-    (tab,) = (tab for tab in shown.tabs if tab.label == "NVLinks")
+    assert not shown.radio[0].set_value("NVLinks").run().exception
     parts = cli("hardware", "links", "--json", workspace=demo).json["parts"]
-    assert list(tab.dataframe[0].value["Where"]) == [part["place"] for part in parts] != []
+    assert list(shown.dataframe[0].value["Where"]) == [part["place"] for part in parts] != []

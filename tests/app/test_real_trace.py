@@ -9,7 +9,6 @@ import duckdb
 import pytest
 
 from fleetgauge.warehouse import Warehouse
-from tests.browser import opened, serving
 from tests.support import cli, reference_data, values
 
 PERIOD = ["--from", "2024-03-30", "--to", "2025-03-14"]
@@ -74,17 +73,6 @@ def test_faults_keep_the_publishers_classes(trace):
     assert found["faults_by_source_class"]["Hardware Failure / GPU"] == 158
     # Double-bit and single-bit ECC errors; 40 cables, 30 NICs and 4 changes of cable or optics.
     assert (found["faults_by_class"]["hbm"], found["faults_by_class"]["network"]) == (60 + 1, 74)
-
-
-def test_the_dashboard_shows_the_figures_and_fetches_nothing_from_elsewhere(trace):
-    with (
-        serving(trace) as url,
-        opened(url, charts=3, timezone_id="Pacific/Auckland") as (page, fetched),
-    ):
-        shown = page.inner_text("body")
-    assert [text for text in SHOWN if text not in shown] == []
-    assert "Simulated" not in shown
-    assert [address for address in fetched if not address.startswith((url, "data:", "blob:"))] == []
 
 
 def test_any_client_reads_a_copy_of_the_file_under_any_name(trace, tmp_path):

@@ -211,7 +211,7 @@ def test_the_page_agrees_with_the_command(trace):
         app.subheader[0].value
         == cli("spares", "plan", "--fleet", workspace=trace).stdout.splitlines()[0]
     )
-    assert len(app.get("download_button")) == 1
+    assert len(app.get("download_button")) == len(app.dataframe) + 1
 
 
 def test_the_download_marks_the_plan_and_its_source():

@@ -25,7 +25,7 @@ def ids_of(warehouse):
     return dict(values(warehouse, query))
 
 
-def page(workspace, cluster=None):
+def page(workspace, cluster=None, **query):
     def script(root, cluster):
         from fleetgauge.analytics import Scope
         from fleetgauge.app.dashboard.views import interruptions
@@ -34,7 +34,9 @@ def page(workspace, cluster=None):
         with Warehouse.open(root) as warehouse:
             interruptions.show(warehouse, Scope(cluster=cluster))
 
-    return AppTest.from_function(script, args=(workspace.root, cluster), default_timeout=300).run()
+    app = AppTest.from_function(script, args=(workspace.root, cluster), default_timeout=300)
+    app.query_params.update(query)
+    return app.run()
 
 
 def field(app, kind, label):
@@ -75,7 +77,7 @@ def corrected(attributed, tmp_path_factory):
     )
     take(workspace, write(folder / "steps.csv", denser))
     # Saving on the page is what builds.
-    app = page(workspace, "net")
+    app = page(workspace, id=ids["net/wide"])
     field(app, "selectbox", "True class").select("power")
     field(app, "text_input", "Your name").input("ops")
     field(app, "text_input", "Reason").input("the breaker")
@@ -190,6 +192,7 @@ def test_the_page_filters_and_shows_text_as_text(attributed):
     assert len(app.dataframe[0].value) == 8
     app.text_input[0].input("<B>").run()
     assert list(app.dataframe[0].value["Job"]) == ["twin"]
+    app = page(attributed.workspace, id=app.dataframe[0].value["Id"][0])
     assert r"\*\*\<b\>x" in "".join(text.value for text in app.markdown)
     app.button[0].click().run()
     assert "Say what to change" in app.error[0].value

@@ -92,7 +92,7 @@ def page(root, year):
 def test_the_page_shows_all_runs_or_one(warehouse):
     root = str(warehouse.workspace.root)
     app = AppTest.from_function(page, args=(root, 2026), default_timeout=60).run()
-    assert "<b>*llm*</b>" in list(app.radio[0].set_value("team").run().dataframe[0].value["Team"])
+    assert "<b>*llm*</b>" in list(app.radio[0].set_value("Team").run().dataframe[0].value["Team"])
     app.selectbox[0].select("worked").run()
     assert not app.exception
     assert "60.06%" in app.markdown[0].value.replace("\\", "")

@@ -255,10 +255,9 @@ def page(root):
 def test_the_tab_says_what_the_command_says(warehouse):
     root = str(warehouse.workspace.root)
     shown = AppTest.from_function(page, args=(root,), default_timeout=120).run()
-    assert not shown.exception
-    (tab,) = (each for each in shown.tabs if each.label == "Memory")
+    assert not shown.radio[0].set_value("Memory").run().exception
     listed = [part["node"] for part in memory(warehouse, "--json").json["parts"]]
-    assert list(tab.dataframe[0].value["Node"]) == listed
+    assert list(shown.dataframe[0].value["Node"]) == listed
 
 
 def test_of_the_real_captures_only_those_with_a_flag_set_are_flagged(workspace):

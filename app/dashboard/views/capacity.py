@@ -1,6 +1,5 @@
 """How much of the fleet does work, and what would another layout change?"""
 
-
 import streamlit as st
 
 from fleetgauge import analytics

@@ -10,7 +10,7 @@ from fleetgauge.app.charts.goodput import buckets_chart, goodput_chart, losses_c
 from fleetgauge.app.dashboard import address
 from fleetgauge.app.dashboard.builds import remembered
 from fleetgauge.app.dashboard.clicks import clicked_mark
-from fleetgauge.app.dashboard.notices import JOB_EXPORTS, show_empty, show_notes
+from fleetgauge.app.dashboard.notices import JOB_EXPORTS, begin, show_empty, show_notes
 from fleetgauge.app.dashboard.tables import show_frame
 from fleetgauge.app.dashboard.text import plain
 from fleetgauge.app.wording import goodput as goodput_wording
@@ -22,7 +22,7 @@ _MOST_RUNS = 500
 
 
 def show(warehouse: Warehouse, scope: Scope) -> None:
-    st.title("Goodput", anchor=False)
+    begin("Goodput", warehouse, scope)
     if not warehouse.rows("from fct_goodput limit 1"):
         needs = "job records that hold GPUs to estimate it, and training logs to measure it"
         show_empty(
@@ -42,8 +42,6 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
         **address.bound("run", run),
     )
     ledger = remembered(analytics.goodput_ledger, warehouse, scope, run)
-    if ledger.total and ledger.total.simulated:
-        st.info(wording.SIMULATED)
     show_notes(ledger.notes)
     if total := ledger.total:
         _headline(warehouse, total)
@@ -64,7 +62,7 @@ def _largest_runs(warehouse: Warehouse, scope: Scope) -> list[str]:
 
 
 def _headline(warehouse: Warehouse, total: Goodput) -> None:
-    st.markdown(f"**{plain(goodput_wording.answer(total))}**")
+    st.markdown(f"**{plain(goodput_wording.answer(total).replace('_', ' '))}**")
     st.caption(
         f"{goodput_wording.extent(total)} · GPU-hours: {amount(total.total_gpu_hours)} · "
         f"Target: {goodput_wording.verdict(total)}"

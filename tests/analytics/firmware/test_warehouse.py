@@ -343,7 +343,7 @@ def page(root, cluster):
 def test_the_page_shows_each_rollouts_action(workspace):
     app = AppTest.from_function(page, args=(str(workspace.root), "clear"), default_timeout=90).run()
     assert (list(app.exception), app.warning[0].value[:6]) == ([], "**Hold")
-    app.selectbox[0].set_value(Subject("bad", "1", "2")).run()
+    app.selectbox[0].set_value(next(o for o in app.selectbox[0].options if "bad" in o)).run()
     assert (list(app.exception), app.error[0].value[:11]) == ([], "**Roll back")
 
 
