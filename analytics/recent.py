@@ -8,7 +8,6 @@ from fleetgauge.analytics.review.noise import Change, Count, rate_change
 from fleetgauge.warehouse import Warehouse
 
 _WEEK = timedelta(days=7)
-_WEEKS_OF_HISTORY = 13
 
 
 @dataclass(frozen=True)
@@ -55,13 +54,14 @@ def recent_change(
     )
     drivers = []
     for name in sorted(then.keys() | now.keys()):
-        counts = [week[name].interruptions if name in week else 0 for week in (then, now)]
+        seen = [week[name].interruptions if name in week else 0 for week in (then, now)]
         rates = [(week[name].per_8k_per_day or 0) if name in week else 0 for week in (then, now)]
-        drivers.append(Driver(name, counts[0], counts[1], rates[1] - rates[0]))
+        drivers.append(Driver(name, seen[0], seen[1], rates[1] - rates[0]))
     drivers.sort(key=lambda driver: -driver.per_8k_change)
-    return RecentChange(
-        before, latest, rate_change(_counts(warehouse, scope, basis, to_day)), drivers
-    )
+    settings = warehouse.workspace.settings().review
+    counts = _counts(warehouse, scope, basis, to_day, settings.noise_weeks + 2)
+    change = rate_change(counts, settings.burst_factor)
+    return RecentChange(before, latest, change, drivers)
 
 
 def _week(warehouse: Warehouse, span: Scope, basis: str | None) -> Week | None:
@@ -73,10 +73,10 @@ def _week(warehouse: Warehouse, span: Scope, basis: str | None) -> Week | None:
 
 
 def _counts(
-    warehouse: Warehouse, scope: Scope, basis: str | None, to_day: date
+    warehouse: Warehouse, scope: Scope, basis: str | None, to_day: date, length: int
 ) -> list[Count | None]:
     """Earlier weeks show how much the rate moves by itself."""
-    history = replace(scope, from_day=to_day - _WEEKS_OF_HISTORY * _WEEK, to_day=to_day)
+    history = replace(scope, from_day=to_day - length * _WEEK, to_day=to_day)
     days, parameters = history.call("reliability", grain="day")
     rows = warehouse.rows(
         "select (?::date - observed_to) // 7 as ago, sum(interruptions), sum(incident_squares), "
@@ -84,4 +84,4 @@ def _counts(
         [to_day, *parameters, basis],
     )
     weeks = {row.pop("ago"): Count(*row.values()) for row in rows}
-    return [weeks.get(ago) for ago in reversed(range(_WEEKS_OF_HISTORY))]
+    return [weeks.get(ago) for ago in reversed(range(length))]

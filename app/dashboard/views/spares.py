@@ -10,7 +10,7 @@ import streamlit as st
 from fleetgauge.analytics import Scope
 from fleetgauge.app import wording
 from fleetgauge.app.dashboard.builds import remembered
-from fleetgauge.app.dashboard.notices import by_cluster, on_all_platforms
+from fleetgauge.app.dashboard.notices import by_cluster, on_all_platforms, show_empty
 from fleetgauge.app.dashboard.tables import show_table
 from fleetgauge.app.dashboard.text import plain
 from fleetgauge.app.wording import firmware as firmware_wording
@@ -41,6 +41,9 @@ def _planner(workspace: Workspace, warehouse: Warehouse | None, scope: Scope) ->
 
     st.title("Spares", anchor=False)
     has_fleet = warehouse and warehouse.rows("from dim_nodes where gpus > 0 limit 1")
+    if not has_fleet:
+        needs = "an inventory, and node events or a faults table, to plan on your own failures"
+        show_empty("No fleet is on record.", needs)
     question = st.radio("Plan", (_RACKS, _FLEET), horizontal=True) if has_fleet else _RACKS
     target = st.select_slider(
         "Cover: the share of time with enough spares", _TARGETS, 0.99, spares_wording.goal
