@@ -97,6 +97,26 @@ _QUESTIONS = (
         "from fct_firmware_history",
         "`nvidia-smi -q -x` from each node, or a firmware table",
     ),
+    (
+        "Which nodes are slower than their peers in tests?",
+        "from fct_check_nodes where verdict in ('slow', 'normal')",
+        "nccl-tests output, or a validations table with values, of one test on enough nodes or pairs",
+    ),
+    (
+        "Which links are slower than their peers?",
+        "from mart_link_probes where baseline is not null",
+        "a link_probes table, with enough links of one kind",
+    ),
+    (
+        "Which nodes are due for a check?",
+        "from mart_check_cover",
+        "a validations table, or `dcgmi diag -j` from each node",
+    ),
+    (
+        "How many faults escape each check?",
+        "from fct_check_outcomes where gpu_hours > 0",
+        "a validations table, with an inventory and fault records of the same days",
+    ),
     ("What was repaired?", "from fct_repairs", "a repairs table"),
 )
 

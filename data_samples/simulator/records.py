@@ -17,6 +17,7 @@ from fleetgauge.data_samples.simulator.pace import Pace
 from fleetgauge.data_samples.simulator.repairs import Parts, Repair, draw_repairs
 from fleetgauge.data_samples.simulator.routines import ROUTINE_SHARE, Routine, draw_routines
 from fleetgauge.data_samples.simulator.training import Training, draw_training
+from fleetgauge.data_samples.simulator.validations import Validations
 
 CLOCK_SIGMA_S = 1.5
 UNSYNCED_NODE_SHARE = 0.02
@@ -60,6 +61,10 @@ class Records:
     def routines(self) -> dict[Attempt, Routine]:
         every = draw_routines(self.stream("routines"), self.history, self.pace, self.routine_share)
         return {each.attempt: each for each in every}
+
+    @cached_property
+    def validations(self) -> Validations:
+        return Validations(self.stream("validations"), self.history, self.repairs)
 
     @cached_property
     def has_logs(self) -> list[bool]:

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from fleetgauge.data_samples.simulator import faults, links, memory, power, slow_truth
+from fleetgauge.data_samples.simulator import faults, links, memory, power, slow_truth, probes
 from fleetgauge.data_samples.simulator.clock import HOUR, timestamp
 from fleetgauge.data_samples.simulator.fleet import RELATIVE_FAULT_RATES
+from fleetgauge.data_samples.simulator.formats import checks
 from fleetgauge.data_samples.simulator.history import History
 from fleetgauge.data_samples.simulator.maintenance import ROLLOUTS, Maintenance
 from fleetgauge.data_samples.simulator.records import Records
@@ -27,6 +28,8 @@ def tally_truth(fleet: Sequence[Records]) -> Entry:
         "links": links.truth(fleet),
         "stragglers": list(slow_truth.stragglers(fleet)),
         "stutters": list(slow_truth.stutters(fleet)),
+        "checks": checks.truth(fleet),
+        "probes": probes.truth(fleet),
         "runs": [each for records in fleet for each in _runs(records)],
     }
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from fleetgauge.data_samples.simulator import links, memory, power
+from fleetgauge.data_samples.simulator import links, memory, power, probes
 from fleetgauge.data_samples.simulator.formats import (
+    checks,
     kernel_log,
     megatron,
     plain_tables,
@@ -29,7 +30,12 @@ def exports(fleet: Sequence[Records]) -> dict[str, Iterable[str]]:
     }
     if links.is_watched(fleet):
         files["nvlink.csv"] = links.lines(fleet)
+    files["validations.csv"] = checks.validation_lines(fleet)
+    if probes.is_probed(fleet):
+        files["link_probes.csv"] = probes.lines(fleet)
     for records in fleet:
+        if sweep := checks.sweep_lines(records):
+            files[f"{records.history.cluster.name}/nccl-pairs.txt"] = sweep
         for name, lines in _PER_CLUSTER.items():
             if name != "kernel.log" or any(records.has_logs):
                 files[f"{records.history.cluster.name}/{name}"] = lines(records)
