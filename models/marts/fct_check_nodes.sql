@@ -2,25 +2,36 @@
 with members as (select distinct node_set_id, cluster, node from {{ ref('int_check_members') }}),
 
 repaired as (
-    select cluster, node, max(coalesce(repaired_at, released_at)) as repaired_at
-    from {{ ref('fct_repair_cycles') }}
+    select cluster, node, max(repaired_at) as repaired_at
+    from (
+        select cluster, node, repaired_at from {{ ref('fct_repairs') }}
+        union all
+        select cluster, node, released_at from {{ ref('fct_repair_cycles') }} where repaired_at is null
+    ) as work
     group by cluster, node
+),
+
+runs as (
+    select
+        check_id, platform, test, level, fabric, gpu, started_at, node_set_id, node_count, passed, failure_kind,
+        value, unit, speed_ratio, verdict,
+        case when node_count = 2 then split_part(nodes, ',', 1) end as first_node,
+        case when node_count = 2 then split_part(nodes, ',', 2) end as second_node
+    from {{ ref('fct_check_runs') }}
 ),
 
 seats as (
     select
         runs.check_id, members.cluster, members.node, runs.platform, runs.test, runs.level, runs.fabric, runs.gpu,
         runs.started_at, runs.node_set_id, runs.node_count, runs.passed, runs.value, runs.unit, runs.speed_ratio, runs.verdict,
-        case when runs.node_count = 2 then
-            case when split_part(runs.nodes, ',', 1) = members.node then split_part(runs.nodes, ',', 2) else split_part(runs.nodes, ',', 1) end
-        end as partner,
+        case when runs.first_node = members.node then runs.second_node else runs.first_node end as partner,
         coalesce(not runs.passed and runs.failure_kind != 'setup', false) as has_failed,
         coalesce(repaired.repaired_at > runs.started_at, false) as is_repaired_since,
         {{ seconds_between('runs.started_at', 'max(runs.started_at) over (partition by members.cluster, runs.test, runs.level)') }}
             < {{ var('peer_window_days') }} * 86400 as is_in_window,
         -- A sweep reaches a node's good pairs before its bad ones as often as after.
         {{ add_seconds('runs.started_at', 'case when runs.node_count > 1 then -3600 * ' ~ var('check_sweep_hours') ~ ' else 0 end') }} as clears_from
-    from {{ ref('fct_check_runs') }} as runs
+    from runs
     inner join members on members.node_set_id = runs.node_set_id
     left join repaired on repaired.cluster = members.cluster and repaired.node = members.node
 ),

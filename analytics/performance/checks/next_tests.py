@@ -20,7 +20,8 @@ _SUSPECTS = f"""
     ),
     good as (
         select cluster, platform, test, fabric, place, min(node) as partner
-        from present where verdict = 'normal' and level = 'pair' group by all
+        from present where verdict = 'normal' and level = 'pair'
+        group by cluster, platform, test, fabric, place
         qualify fabric = 'nvlink'
             or row_number() over (partition by cluster, platform, test, fabric order by place) <= 2
     ),
