@@ -100,7 +100,7 @@ _QUESTIONS = (
     (
         "Which nodes are slower than their peers in tests?",
         "from fct_check_nodes where verdict in ('slow', 'normal')",
-        "nccl-tests output, or a validations table with values, of one test on enough nodes or pairs",
+        "nccl-tests output, or a validations table with values, of one test on enough nodes",
     ),
     (
         "Which links are slower than their peers?",

@@ -68,10 +68,10 @@ def _links(found: Checks) -> Table:
     count = found.probes.by_verdict
     return Table(
         "Slow links",
-        ("Node", "Link", "Verdict", "Median", "Peers' median", "P99", "Peers' P99", "Samples", "Peers"),
+        ("Node", "Link", "Verdict", "Median", "Baseline", "P99", "Peers' P99", "Samples", "Peers"),
         [_link(link) for link in found.probes.links],
         count.get("slow", 0) + count.get("slow tail", 0) > len(found.probes.links),
-    )  # fmt: skip
+    )
 
 
 def _link(link: SlowLink) -> tuple[str, ...]:
@@ -120,7 +120,8 @@ def _escapes(found: Checks) -> Table:
 def _escape(e: Escapes) -> tuple[str, ...]:
     share = f"{_share(e.escape_share)} ({_share(e.share_low)} to {_share(e.share_high)})"
     per_8k = f"{rate(e.per_8k_per_day)} ({rate(e.per_8k_low)} to {rate(e.per_8k_high)})"
-    later = f"{rate(e.later_per_8k_per_day)} ({whole(e.later_faults)} in {whole(e.later_gpu_hours)} GPU-h)"
+    later = f"{whole(e.later_faults)} in {whole(e.later_gpu_hours)} GPU-h"
+    later = f"{rate(e.later_per_8k_per_day)} ({later})"
     return (
         *(e.cluster, e.test, e.level, f"{e.passes:,}", f"{e.caught:,}", whole(e.escapes)),
         UNKNOWN if e.escape_share is None else share,
@@ -159,11 +160,16 @@ def _bad_runs(found: Checks) -> Table:
         "Failed and slow runs",
         ("Started", "Test", "Nodes", "Result"),
         [
-            (f"{r.started_at:%Y-%m-%d %H:%M}", r.test, _names((r.nodes or UNKNOWN).split(",")), _result(r))
+            (
+                f"{r.started_at:%Y-%m-%d %H:%M}",
+                r.test,
+                _names((r.nodes or UNKNOWN).split(",")),
+                _result(r),
+            )
             for r in runs
         ],
         found.benchmarks.bad_run_count > len(runs),
-    )  # fmt: skip
+    )
 
 
 def _result(run: BadRun) -> str:

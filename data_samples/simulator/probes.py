@@ -32,6 +32,7 @@ def lines(fleet: Sequence[Records]) -> Iterator[str]:
         history = records.history
         for probed in (*_links(), *_channels()):
             gpu, link, channel = probed
+            place = f"{node},{gpu},{link},{channel}"
             count = BANDWIDTH_SAMPLES if channel else LATENCY_SAMPLES
             usual = rng.gauss(1, 0.015) * (SLOW_FACTOR if planted.get(probed) == "slow" else 1)
             spikes = TAIL_SPIKE_SHARE if planted.get(probed) == "slow tail" else STRAY_SPIKE_SHARE
@@ -43,7 +44,7 @@ def lines(fleet: Sequence[Records]) -> Iterator[str]:
                     if channel
                     else f"nvlink,{LATENCY_NS * time:.0f},ns"
                 )
-                yield f"{history.cluster.name},{timestamp(at)},{node},{gpu},{link},{channel},{measured}"
+                yield f"{history.cluster.name},{timestamp(at)},{place},{measured}"
 
 
 def truth(fleet: Sequence[Records]) -> list[dict[str, object]]:

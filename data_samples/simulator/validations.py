@@ -1,4 +1,4 @@
-"""The checks that a site runs on its nodes, the few that they catch, and the nodes that they miss."""
+"""The checks that a site runs on its nodes, the faults they catch, and the nodes they miss."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -50,7 +50,7 @@ class Validations:
         return node.in_service(start) and node.in_service(end) and not is_out
 
     def escapes(self) -> dict[str, int]:
-        """By test, the faults that took a node out soon after its latest run of that test passed."""
+        """By test, the faults that took a node out soon after its latest run passed."""
         runs: dict[str, dict[int, list[Check]]] = defaultdict(lambda: defaultdict(list))
         for check in self.checks:
             for node_id in check.node_ids:

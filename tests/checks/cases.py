@@ -14,7 +14,7 @@ SEEDS = range(5)
 
 def pairs(cluster, chosen, speed, day=1):
     """`speed` gives a pair's bandwidth, or None where it fails."""
-    text = "".join(
+    return "".join(
         nccl_run(
             [f"{cluster}{a}", f"{cluster}{b}"],
             speed(a, b),
@@ -23,7 +23,6 @@ def pairs(cluster, chosen, speed, day=1):
         )
         for minute, (a, b) in enumerate(chosen)
     )
-    return text
 
 
 def ring(count):

@@ -24,7 +24,8 @@ _SIMULATED = """
     from dim_sources
     where simulated and (
         source_id in (
-            select source_id from fct_check_runs where cluster = coalesce($cluster::varchar, cluster)
+            select source_id from fct_check_runs
+            where cluster = coalesce($cluster::varchar, cluster)
         )
         or (format = 'link_probes' and $cluster::varchar is null)
     )
