@@ -10,7 +10,7 @@ from dataclasses import asdict
 from datetime import UTC, date, datetime, time
 from typing import Any
 
-from fleetgauge.analytics import Goodput, Group, Status
+from fleetgauge.analytics import EffectiveThroughput, Goodput, Group, Status
 
 Labels = Mapping[str, str | None]
 
@@ -40,6 +40,14 @@ _DOWNTIME = {
     "outages": ("outages", "Node outages that began in the period."),
     "nodes_down_share": ("nodes_down_ratio", "The mean share of nodes down."),
     "nodes_down_max": ("nodes_down_max", "The most nodes down at once."),
+}
+_EFFECTIVE = {
+    "tflops_per_gpu": (
+        "effective_tflops_per_gpu",
+        "Kept work over runs' time, in TFLOP/s per GPU.",
+    ),
+    "tokens_per_gpu_s": ("effective_tokens_per_gpu_second", "Kept tokens over runs' GPU time."),
+    "mfu": ("effective_mfu_ratio", "Kept work, as a share of the peak over runs' time."),
 }
 
 
@@ -87,6 +95,11 @@ def add_status(gauges: Gauges, status: Status, goodput: Goodput | None) -> None:
     notes = Counter(note.note for note in status.notes)
     for note, count in notes.items():
         gauges.add("data_notes", "Reasons to doubt the figures.", count, {"note": note})
+
+
+def add_effective_throughput(gauges: Gauges, found: EffectiveThroughput | None) -> None:
+    if found:
+        _add_fields(gauges, _EFFECTIVE, found, {})
 
 
 def add_groups(gauges: Gauges, dimension: str, groups: list[Group]) -> None:

@@ -53,6 +53,8 @@ def test_effective_throughput_is_the_kept_work_over_the_wall_clock(site):
     assert found["effective_coverage"] == pytest.approx(0.5)
     shown = cli("status", "--cluster", "worked", workspace=site).stdout
     assert "240 TFLOP/s per GPU, 601 tokens/s per GPU, 24.3% of peak (from 1 run, 50% of" in shown
+    gauges = cli("status", "--cluster", "worked", "--format", "openmetrics", workspace=site).stdout
+    assert 'fleetgauge_effective_tflops_per_gpu{cluster="worked"} 240.24' in gauges
 
 
 def test_with_no_tokens_it_is_unknown(site):

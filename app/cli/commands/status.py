@@ -141,6 +141,7 @@ def _print_openmetrics(
 ) -> None:
     gauges = openmetrics.Gauges({"cluster": scope.cluster, "platform": scope.platform})
     openmetrics.add_status(gauges, found, goodput)
+    openmetrics.add_effective_throughput(gauges, analytics.effective_throughput(warehouse, scope))
     if dimension:
         openmetrics.add_groups(gauges, dimension, groups)
     openmetrics.add_freshness(

@@ -21,15 +21,16 @@ homes as (
     from names
 ),
 
--- What a person states outranks what a log says, and then the later outranks the earlier.
+-- What a person states outranks what a log says, and then the later outranks the earlier,
+-- but a whole log outranks a copy that was cut short.
 stated as (
     select
         homes.attempt_id,
         setups.*,
         row_number() over (
             partition by homes.attempt_id
-            order by setups.recorded_by is null, setups.valid_from nulls first, sources.exported_at, setups.source_id,
-                setups.source_line
+            order by setups.recorded_by is null, setups.valid_from nulls first, setups.timed_s is not null,
+                sources.exported_at, setups.source_id, setups.source_line
         ) as standing
     from homes
     inner join {{ source('raw', 'training_setups') }} as setups on setups.job_id = homes.job_id
