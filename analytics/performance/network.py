@@ -40,20 +40,20 @@ _GROUPS = f"""
         select *, {{tier}} as tier_name, {{building}} as building_name {_FLAPS} and not is_in_outage
     ),
     sized as (
-        select *, sum(losses) over (
+        select *, count(*) over (
             partition by tier_name, building_name, cluster, node, link, occurred_at::date
         ) as in_burst
         from flaps
     )
     select
-        tier_name as tier, building_name as building, sum(losses)::bigint as flaps,
+        tier_name as tier, building_name as building, count(*) as flaps,
         count(distinct (cluster, node, link)) as links,
-        sum(losses * in_burst) / sum(losses) as burst_size,
-        coalesce(sum(losses) filter (chance is not null), 0)::bigint as judged,
-        coalesce(sum(losses) filter (stop_id is not null), 0)::bigint as followed,
+        avg(in_burst) as burst_size,
+        count(chance) as judged,
+        count(stop_id) as followed,
         count(distinct stop_id) as stops,
         count(distinct stop_id) filter (is_network_interruption) as network_interruptions,
-        sum(losses * chance) as by_chance
+        sum(chance) as by_chance
     from sized
     group by all
     order by flaps desc, tier, building
@@ -131,16 +131,14 @@ def network(warehouse: Warehouse, scope: Scope | None = None) -> NetworkReport:
 
     links = warehouse.rows(
         "select cluster, node, link, max(tier) as tier, max(building) as building, "
-        "sum(losses)::bigint as flaps, count(distinct occurred_at::date) as days, "
+        "count(*) as flaps, count(distinct occurred_at::date) as days, "
         "if(count(chance) > 0, count(distinct stop_id), null) as stops, "
         f"max(occurred_at) as last_at {_FLAPS} and not is_in_outage "
         "group by cluster, node, link having flaps > 1 "
         f"order by flaps desc, cluster, node, link limit {_MOST_LINKS}",
         parameters,
     )
-    (excused,) = warehouse.rows(
-        f"select coalesce(sum(losses), 0)::bigint as flaps {_FLAPS} and is_in_outage", parameters
-    )
+    (excused,) = warehouse.rows(f"select count(*) as flaps {_FLAPS} and is_in_outage", parameters)
     return NetworkReport(
         simulated,
         first,

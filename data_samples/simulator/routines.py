@@ -35,6 +35,7 @@ class Routine:
     name: str
     events: list[TrainingEvent]
     stutters: bool
+    step_s: int  # with nothing to slow it
 
 
 def draw_routines(rng: Random, history: History, pace: Pace, share: float) -> Iterator[Routine]:
@@ -62,7 +63,7 @@ def draw_routines(rng: Random, history: History, pace: Pace, share: float) -> It
         if stutters:
             row_factors[10::20] = [factor * STUTTER_FACTOR] * len(row_factors[10::20])
         events = list(_steps(attempt, [step_s * each for each in row_factors], pace))
-        yield Routine(attempt, f"nightly-{run.workload}", events, stutters)
+        yield Routine(attempt, f"nightly-{run.workload}", events, stutters, step_s)
 
 
 def _uneventful(history: History) -> Iterator[Attempt]:

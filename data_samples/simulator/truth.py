@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from fleetgauge.data_samples.simulator import faults, links, memory, power, probes, slow_truth
+from fleetgauge.data_samples.simulator import backend, faults, links, memory, power, slow_truth
 from fleetgauge.data_samples.simulator.clock import HOUR, timestamp
+from fleetgauge.data_samples.simulator.drags import setups
 from fleetgauge.data_samples.simulator.fleet import RELATIVE_FAULT_RATES
 from fleetgauge.data_samples.simulator.formats import checks
 from fleetgauge.data_samples.simulator.history import History
@@ -30,6 +32,8 @@ def tally_truth(fleet: Sequence[Records]) -> Entry:
         "stutters": list(slow_truth.stutters(fleet)),
         "checks": checks.truth(fleet),
         "probes": probes.truth(fleet),
+        "throughput": setups.truth(),
+        "backend_flaps": backend.truth(fleet),
         "runs": [each for records in fleet for each in _runs(records)],
     }
 

@@ -108,6 +108,7 @@ for second, day, link, event, tier, building, node in (
     (NOON - 95, 1, "p1", "link_up", "", "", "n1"),
     (NOON - 100, 3, "p1", "flap", "", "", "n1"),
     (NOON - 100, 2, "p3", "down", "", "", "n3"),
+    (NOON - 95, 2, "p3", "Lost carrier", "", "", "n3"),
     (NOON + 3000, 2, "p3", "up", "", "", "n3"),
     (3600, 3, "p2", "flap", "", "", "n2"),
     (NOON - 300, 1, "up1", "flap", "Spine", "east", ""),

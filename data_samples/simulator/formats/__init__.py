@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 from fleetgauge.data_samples.simulator import links, memory, power, probes
+from fleetgauge.data_samples.simulator import backend, links, memory, power
 from fleetgauge.data_samples.simulator.formats import (
     checks,
     kernel_log,
     megatron,
     plain_tables,
     redfish,
+    setups,
     slurm,
 )
 from fleetgauge.data_samples.simulator.records import Records
@@ -43,6 +45,9 @@ def exports(fleet: Sequence[Records]) -> dict[str, Iterable[str]]:
             files[f"{records.history.cluster.name}/slurm-{job_id}.out"] = log
     if power.is_watched(fleet):
         files["power.csv"] = power.lines(fleet)
+    files["training_setups.csv"] = setups.lines(fleet)
+    if backend.is_flapping(fleet):
+        files["link_events.csv"] = backend.lines(fleet)
     files["memory.csv"] = memory.lines(fleet)
     return files
 

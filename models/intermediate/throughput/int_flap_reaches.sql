@@ -6,15 +6,25 @@ with sole_cluster as (
     select case when count(*) = 1 then min(cluster) end as cluster from {{ ref('dim_clusters') }}
 ),
 
--- A host and its switch can both report one flap, each by its own clock.
-distinct_flaps as (
-    select *
+repeats as (
+    select
+        *,
+        {{ seconds_between('lag(occurred_at) over of_link', 'occurred_at') }} as since_s,
+        lag(recovered_at) over of_link > occurred_at as was_down,
+        lag(source_id) over of_link != source_id as is_from_another_file
     from {{ ref('fct_link_flaps') }}
     window of_link as (partition by cluster, node, link order by occurred_at)
-    qualify coalesce(
-        lag(source_id) over of_link = source_id
-        or {{ seconds_between('lag(occurred_at) over of_link', 'occurred_at') }} > {{ var('log_skew_seconds') }}, true
-    )
+),
+
+-- A driver and a daemon both log one loss, and so can a host and its switch, each by its own clock.
+distinct_flaps as (
+    select *
+    from repeats
+    where case
+        when was_down then since_s > {{ var('related_error_seconds') }}
+        when was_down is null or is_from_another_file then coalesce(since_s > {{ var('log_skew_seconds') }}, true)
+        else true
+    end
 ),
 
 buildings as (
