@@ -21,8 +21,9 @@ ADOPTION = (0.25, 0.75)
 
 
 def drags(records: "Records") -> Iterator[Drag]:
+    """The runs with long logs have no like runs, and keep the pace that the truth gives."""
     history, software = records.history, draw_software(records)
-    for attempt in history.attempts:
+    for attempt in (each for each in history.attempts if not each.submission.run.is_logged):
         speeds = {
             "software": NEW_SOFTWARE_SPEED
             if software[attempt.submission.run] == NEW_SOFTWARE
