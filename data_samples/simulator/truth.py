@@ -3,8 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from fleetgauge.data_samples.simulator import faults, links, memory, power, probes, slow_truth
-from fleetgauge.data_samples.simulator import backend, faults, links, memory, power, slow_truth
+from fleetgauge.data_samples.simulator import (
+    backend,
+    faults,
+    links,
+    memory,
+    power,
+    probes,
+    slow_truth,
+)
 from fleetgauge.data_samples.simulator.clock import HOUR, timestamp
 from fleetgauge.data_samples.simulator.drags import setups
 from fleetgauge.data_samples.simulator.fleet import RELATIVE_FAULT_RATES

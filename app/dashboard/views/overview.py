@@ -12,6 +12,7 @@ from fleetgauge.app.dashboard import address, filters
 from fleetgauge.app.dashboard.action_list import actions_in, show_actions
 from fleetgauge.app.dashboard.builds import remembered
 from fleetgauge.app.dashboard.clicks import clicked_mark
+from fleetgauge.app.dashboard.effective import show_effective_throughput
 from fleetgauge.app.dashboard.headline import show_headline
 from fleetgauge.app.dashboard.notices import show_answer, show_first_steps, show_notes
 from fleetgauge.app.dashboard.text import plain
@@ -41,6 +42,8 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
         show_headline(
             figures, remembered(analytics.goodput, warehouse, scope) if has_jobs else None
         )
+    if any(figures.basis == "allocated" for figures in status.by_basis):
+        show_effective_throughput(warehouse, scope)
     # Bases are never summed, so with two, each has its own charts.
     several = len(status.by_basis) > 1
     for heading, section in (("What changed?", _change), ("Why?", _causes)):

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from fleetgauge.data_samples.simulator import links, memory, power, probes
-from fleetgauge.data_samples.simulator import backend, links, memory, power
+from fleetgauge.data_samples.simulator import backend, links, memory, power, probes
 from fleetgauge.data_samples.simulator.formats import (
     checks,
     kernel_log,
