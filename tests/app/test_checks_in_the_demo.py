@@ -20,7 +20,7 @@ def found(demo):
 
 def test_the_pairs_single_out_the_stragglers(truth, found):
     planted = {node: f for each in truth["checks"] for node, f in each["slow_in_pairs"].items()}
-    flagged = {each["node"]: each for each in found["benchmarks"]["nodes"]}
+    flagged = {n["node"]: n for n in found["benchmarks"]["nodes"] if n["level"] == "pair"}
     assert flagged.keys() == planted.keys() != set()
     for node, factor in planted.items():
         assert flagged[node]["verdict"] == "slow"
