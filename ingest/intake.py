@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 import duckdb
@@ -15,12 +15,15 @@ from fleetgauge.ingest.detection import choose_reader
 from fleetgauge.ingest.discovery import Candidate
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.plain.table_reader import PLAIN_TABLE
-from fleetgauge.ingest.reader import Reader, Reading
+from fleetgauge.ingest.reader import Reader, Reading, Rows
+from fleetgauge.ingest.schema import Rule
 from fleetgauge.ingest.staging import Staged, Stager
 from fleetgauge.ingest.zones import Zones
 from fleetgauge.warehouse.connection import OFFLINE
 from fleetgauge.warehouse.errors import DataError
 from fleetgauge.warehouse.manifest import Source
+from fleetgauge.warehouse.raw_store import why_it_stays
+from fleetgauge.warehouse.rollups import TELEMETRY
 from fleetgauge.warehouse.sql_text import file_pattern
 
 _LARGE_FILE_LINES = 100_000
@@ -35,16 +38,22 @@ class Taken:
 
 
 class Intake:
-    def __init__(self, options: ReadOptions, zones: Zones, folder: Path) -> None:
-        self._zones, self._folder = zones, folder
+    def __init__(
+        self,
+        options: ReadOptions,
+        zones: Zones,
+        folder: Path,
+        memory_limit: str = limits.ENGINE_MEMORY,
+        dropped_before: date | None = None,
+    ) -> None:
+        self._zones, self._folder, self._dropped_before = zones, folder, dropped_before
         self._options = replace(
             options,
             as_of=options.as_of and zones.to_utc(options.as_of),
             boot_time=options.boot_time and zones.to_utc(options.boot_time),
         )
         self._engine = duckdb.connect(
-            config=OFFLINE
-            | {"memory_limit": limits.ENGINE_MEMORY, "temp_directory": str(folder / "spill")}
+            config=OFFLINE | {"memory_limit": memory_limit, "temp_directory": str(folder / "spill")}
         )
         self._engine.execute("set global TimeZone = 'UTC'; set enable_progress_bar = false")
 
@@ -82,6 +91,8 @@ class Intake:
             return Taken(
                 earlier.model_copy(update={"modified_at": newest}) if is_put_back else earlier, None
             )
+        if earlier and (reason := why_it_stays(earlier, self._dropped_before)):
+            raise reading.refuse(f"it was read another way before, and {reason}")
         if copy.line_count > _LARGE_FILE_LINES:
             gate.load_in_background()
         staged = self._stage(reader, reading, source_id, reading_id)
@@ -106,9 +117,8 @@ class Intake:
     def _stage(self, reader: Reader, reading: Reading, source_id: str, reading_id: str) -> Staged:
         self._engine.execute("create schema reading; use reading")
         try:
-            staged = Stager(reading, source_id, reading_id, self._folder).stage(
-                reader.read(reading)
-            )
+            batches = map(self._without_dropped_days, reader.read(reading))
+            staged = Stager(reading, source_id, reading_id, self._folder).stage(batches)
             _require_fit_with_fleet(reading, staged)
         except duckdb.IOException as error:
             raise OSError(str(error)) from None
@@ -127,6 +137,17 @@ class Intake:
         if not any(profile.accepted or profile.rejected for profile in staged.profiles):
             reading.warn("it holds no rows")
         return staged
+
+    def _without_dropped_days(self, rows: Rows) -> Rows:
+        day = self._dropped_before
+        if day is None or rows.table.name != TELEMETRY:
+            return rows
+        late = Rule(
+            f"ts < timestamp '{day}'",
+            f"its time ({{ts}}) is before {day}, and keep_telemetry_days has left only the "
+            "roll-ups of earlier days, to which no sample can be added",
+        )
+        return replace(rows, table=replace(rows.table, rules=(*rows.table.rules, late)))
 
 
 def _is_large_and_new(candidate: Candidate, known: Mapping[str, Source]) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from fleetgauge.ingest import gate
+from fleetgauge.ingest import gate, limits
 from fleetgauge.ingest.discovery import Candidate, discover
 from fleetgauge.ingest.errors import UnknownFileError
 from fleetgauge.ingest.intake import Intake, Taken
@@ -60,7 +60,9 @@ def ingest(
     with _scratch(workspace, progress) as folder:
         stored = {source.source_id: source for source in workspace.sources()}
         intact = {key: s for key, s in stored.items() if raw_store.is_intact(workspace, s)}
-        with closing(Intake(options, Zones.choose(options, settings), folder)) as intake:
+        zones, dropped = Zones.choose(options, settings), workspace.dropped()
+        memory_limit = settings.engine.for_duckdb().get("memory_limit", limits.ENGINE_MEMORY)
+        with closing(Intake(options, zones, folder, memory_limit, dropped.before)) as intake:
             takes = list(_take_each(intake, candidates, intact, progress))
         read = {t.source.source_id: t.staged for t in takes if isinstance(t, Taken) and t.staged}
         progress("Checking quality")

@@ -6,7 +6,7 @@ A reader only finds the fields. Typing, time zones, row rules and rejects are do
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, time
-from itertools import count, islice
+from itertools import chain, count, islice
 
 import duckdb
 import pyarrow as pa
@@ -20,6 +20,7 @@ from fleetgauge.warehouse.errors import DataError
 
 NOTE_COLUMNS = ("source_line", "source_text", "source_problem", "source_remark")
 _BATCH_ROWS = 20_000
+_FEW_ROWS = 1_000
 _table_numbers = count()
 
 
@@ -39,6 +40,8 @@ class Rows:
     """The file is of a kind in which `1.234` could mean 1234."""
     is_by_product: bool = False
     """They restate other rows of the file, so they add no row to its count and no remark."""
+    is_few: bool = False
+    """The query reads a small scratch table and does nothing else."""
 
 
 @dataclass
@@ -98,7 +101,9 @@ class Reading:
         """Rows from Python: mappings with the keys that `Rows` describes."""
         names = [*(column.name for column in table.columns), *NOTE_COLUMNS]
         rows = ([record.get(name) for name in names] for record in records)
-        return Rows(table, f"from {self.load(names, rows)}")
+        first = list(islice(rows, _FEW_ROWS))
+        loaded = self.load(names, chain(first, rows))
+        return Rows(table, f"from {loaded}", is_few=len(first) < _FEW_ROWS)
 
     def load(self, names: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
         """Put rows in a scratch table with a text column for each name, and return its name."""

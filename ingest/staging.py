@@ -62,7 +62,7 @@ class Stager:
 
     def _stage_rows(self, rows: Rows) -> None:
         """The file is read once, and written twice only where a row is rejected."""
-        path = self._write(typed_query(self._reading, rows))
+        path = self._write_typed(rows)
         noted = self._db.execute(
             "select source_problem is not null, if(source_problem is null, source_remark, null), "
             "count(*), min(source_line), arg_min(source_problem, source_line) "
@@ -93,6 +93,16 @@ class Stager:
         )
         for column in rows.table.of_kind(Kind.HOSTS):
             self._stage_host_lists(path, column.name)
+
+    def _write_typed(self, rows: Rows) -> Path:
+        """For a few rows, optimising the typing query takes longer than running it."""
+        if not rows.is_few:
+            return self._write(typed_query(self._reading, rows))
+        self._db.execute("pragma disable_optimizer")
+        try:
+            return self._write(typed_query(self._reading, rows))
+        finally:
+            self._db.execute("pragma enable_optimizer")
 
     def _write(self, query: str) -> Path:
         path = self._folder / f"{self._reading_id}-{len(self._staged.parts)}.parquet"

@@ -10,5 +10,6 @@ fleetgauge:
         autoinstall_known_extensions: false
       settings:
         TimeZone: UTC
+        memory_limit: "{{ env_var('FLEETGAUGE_MEMORY_LIMIT', '80%') }}"
         preserve_insertion_order: false
         enable_progress_bar: false

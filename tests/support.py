@@ -52,7 +52,7 @@ def refusal(workspace, path, **options):
 def raw_rows(workspace, table, columns="*"):
     """Stored rows as dicts, in the order of their lines, without a build."""
     parts = [part for source in workspace.sources() for part in source.parts]
-    files = [str(workspace.root / part.file) for part in parts if part.table == table]
+    files = sorted({str(workspace.root / part.file) for part in parts if part.table == table})
     if not files:
         return []
     with duckdb.connect() as db:

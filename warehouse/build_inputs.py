@@ -1,6 +1,6 @@
 """Lays out the schema `raw` that the dbt project reads: raw rows, the manifest and catalogues."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import astuple
 
 import duckdb
@@ -13,7 +13,8 @@ from fleetgauge.warehouse.manifest import Source
 from fleetgauge.warehouse.overrides import read_overrides
 from fleetgauge.warehouse.peaks import PEAK_COLUMNS, read_peaks
 from fleetgauge.warehouse.raw_store import is_intact
-from fleetgauge.warehouse.sql_text import file_pattern
+from fleetgauge.warehouse.rewriting import scan
+from fleetgauge.warehouse.rollups import TELEMETRY, rollup_names
 from fleetgauge.warehouse.workspace import Workspace
 
 RawSchemas = Mapping[str, Mapping[str, str]]
@@ -82,20 +83,13 @@ def register_inputs(
             )
     db.execute("create schema raw")
     for table, columns in schemas.items():
-        files = [workspace.root / p.file for s in sources for p in s.parts if p.table == table]
-        typed = ", ".join(f'null::{sql_type} as "{name}"' for name, sql_type in columns.items())
-        query = f"select {typed} where false"
-        if files:
-            # By name, so that files written before a column existed still read.
-            query += (
-                f" union all by name from read_parquet([{', '.join(map(file_pattern, files))}], "
-                "union_by_name = true, hive_partitioning = false)"
-            )
-        db.execute(f"create view raw.{table} as {query}")
+        files = [part.file for source in sources for part in source.parts if part.table == table]
+        db.execute(f"create view raw.{table} as {raw_query(workspace, columns, files)}")
+    _register_dropped_days(db, workspace)
     mentions = " union all ".join(
         f"select distinct cluster, node, '{table}' as mentioned_in from raw.{table}"
         for table, columns in schemas.items()
-        if "cluster" in columns and "node" in columns
+        if "cluster" in columns and "node" in columns and table != TELEMETRY
     )
     db.execute(f"create view raw.node_mentions as {mentions}")
     _create_table(db, "feed_problems", _FEED_COLUMNS, [*feed_problems(workspace).items()])
@@ -109,6 +103,28 @@ def register_inputs(
     overrides = [(line, *astuple(row)) for line, row in read_overrides(workspace).items()]
     _create_table(db, "overrides", _OVERRIDE_COLUMNS, overrides)
     _create_table(db, "xid_catalogue", _XID_COLUMNS, [*catalogues.xids])
+
+
+def raw_query(workspace: Workspace, columns: Mapping[str, str], files: Iterable[str]) -> str:
+    """The rows of stored files, with at least these columns. A file named twice is read once."""
+    typed = ", ".join(f'null::{sql_type} as "{name}"' for name, sql_type in columns.items())
+    query = f"select {typed} where false"
+    paths = [workspace.root / file for file in dict.fromkeys(files)]
+    return f"{query} union all by name from {scan(paths)}" if paths else query
+
+
+def _register_dropped_days(db: duckdb.DuckDBPyConnection, workspace: Workspace) -> None:
+    dropped = workspace.dropped()
+    for file in dropped.stored_files:
+        if not (workspace.root / file).is_file():
+            raise WorkspaceError(
+                f"{workspace.root / file} is missing, and it is all that is left of old "
+                "telemetry; restore it from a backup."
+            )
+    _create_table(db, "retention", {"dropped_before": "date"}, [(dropped.before,)])
+    for model in rollup_names():
+        rows = raw_query(workspace, {"day": "date"}, dropped.rollups.get(model, []))
+        db.execute(f"create view raw.dropped_{model} as {rows}")
 
 
 def _source_row(source: Source) -> tuple[object, ...]:

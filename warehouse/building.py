@@ -6,15 +6,18 @@ from pathlib import Path
 import duckdb
 
 from fleetgauge.warehouse.build_inputs import RawSchemas, register_inputs
-from fleetgauge.warehouse.connection import OFFLINE, Warehouse
+from fleetgauge.warehouse.compaction import compact
+from fleetgauge.warehouse.connection import Warehouse
 from fleetgauge.warehouse.dbt_project import PROJECT_FOLDER, build_fingerprint, dbt_variables
 from fleetgauge.warehouse.dbt_runner import BUILD, run_dbt
 from fleetgauge.warehouse.drafts import draft_file, open_draft
 from fleetgauge.warehouse.durable import move_atomically
 from fleetgauge.warehouse.errors import BuildError, WorkspaceError
+from fleetgauge.warehouse.incremental import KeptDays
 from fleetgauge.warehouse.own_models import ONLY_OWN, with_own_models
 from fleetgauge.warehouse.plan_cache import plan_for
 from fleetgauge.warehouse.progress import Progress, silent
+from fleetgauge.warehouse.retention import drop_old_telemetry
 from fleetgauge.warehouse.sql_text import literal
 from fleetgauge.warehouse.workspace import Workspace
 
@@ -39,6 +42,10 @@ def build(
     with workspace.lock(progress):
         if not full_refresh and _is_current(workspace):
             return BuildResult(built=False, nodes=0)
+        # A folder of links stands in for a workspace that can't be written to.
+        may_tidy = not workspace.manifest_file.is_symlink()
+        if may_tidy:
+            compact(workspace, progress)
         fingerprint = build_fingerprint(workspace)
         project = with_own_models(workspace, PROJECT_FOLDER)
         try:
@@ -46,8 +53,12 @@ def build(
             nodes = _run_models(workspace, schemas, full_refresh, progress)
             if project != PROJECT_FOLDER:
                 nodes += run_dbt(workspace, draft, [*BUILD, *ONLY_OWN], progress, project=project)
+            # Settings that were edited meanwhile are not those of the draft's roll-ups.
+            if may_tidy and fingerprint == build_fingerprint(workspace):
+                drop_old_telemetry(workspace, progress)
+                fingerprint = build_fingerprint(workspace)
             progress("Publishing the build")
-            finished = _published_tables(draft, fingerprint)
+            finished = _published_tables(workspace, fingerprint)
         except duckdb.Error as error:
             raise BuildError.because(error) from None
         # A log left by a client that opened the old file for writing must not replay onto this one.
@@ -69,9 +80,12 @@ def _run_models(
     variables = dbt_variables(workspace.settings())
     if not full_refresh and (plan := plan_for(variables, schemas, progress)):
         with open_draft(workspace) as db:
-            return plan.run(db, progress)
+            return plan.run(db, progress, KeptDays(db, workspace, schemas).around)
     command = [*BUILD, "--no-partial-parse"] if full_refresh else BUILD
-    return run_dbt(workspace, draft_file(workspace), command, progress)
+    nodes = run_dbt(workspace, draft_file(workspace), command, progress)
+    with open_draft(workspace) as db:
+        KeptDays(db, workspace, schemas).start_over()
+    return nodes
 
 
 def _is_current(workspace: Workspace) -> bool:
@@ -82,10 +96,10 @@ def _is_current(workspace: Workspace) -> bool:
         return False
 
 
-def _published_tables(draft: Path, fingerprint: str) -> Path:
+def _published_tables(workspace: Workspace, fingerprint: str) -> Path:
     """Copy the marts and macros to a file of their own, free of the space that drafting took."""
-    finished = draft.with_name("finished.duckdb")
-    with duckdb.connect(draft, config=OFFLINE) as db:
+    finished = workspace.scratch_folder / "finished.duckdb"
+    with open_draft(workspace) as db:
         drafting = db.execute(
             "select schema_name from duckdb_schemas() "
             "where database_name = 'draft' and schema_name != 'main'"

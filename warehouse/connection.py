@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import os
+import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
 
 import duckdb
@@ -54,7 +57,7 @@ class Warehouse:
             raise WorkspaceError(
                 f"The workspace at {workspace.root} has not been built yet; run `fleetgauge build`."
             )
-        warehouse = cls(workspace, connect(workspace.database_file))
+        warehouse = cls(workspace, connect(workspace.database_file, _within_memory(workspace)))
         if rebuild and not warehouse._has_our_models():
             try:
                 warehouse._take_our_build()
@@ -112,7 +115,7 @@ class Warehouse:
             self._switch_to(place)
 
     def _switch_to(self, place: Workspace) -> None:
-        db = connect(place.database_file)
+        db = connect(place.database_file, _within_memory(place))
         self._db.close()
         self._db, self.database_file = db, place.database_file
 
@@ -131,6 +134,20 @@ class Warehouse:
             raise QueryError(
                 f"{query_failure(error)} {self.rebuild_failure or ''}".strip()
             ) from None
+
+
+def _within_memory(workspace: Workspace) -> dict[str, str]:
+    """Settings that make a reader spill. A mistake in fleetgauge.toml doesn't close a build."""
+    with suppress(FleetgaugeError, OSError):
+        if limit := workspace.settings().engine.for_duckdb():
+            return limit | {"temp_directory": f"{_spill_folder().name}/{secrets.token_hex(8)}"}
+    return {}
+
+
+@cache
+def _spill_folder() -> TemporaryDirectory[str]:
+    """Only this user can read it. DuckDB makes and removes each connection's folder inside."""
+    return TemporaryDirectory(prefix="fleetgauge-")
 
 
 def query_failure(error: duckdb.Error) -> str:

@@ -16,7 +16,9 @@ def build_fingerprint(workspace: Workspace) -> str:
 
     It starts with `models_digest`, by which a build of another release is known.
     """
-    settings = workspace.settings().model_dump_json(include={"targets", "metrics"})
+    settings = workspace.settings().model_dump_json(
+        include={"targets": True, "metrics": True, "storage": {"keep_telemetry_days"}}
+    )
     digest = hashlib.sha256(f"{settings}{feed_problems(workspace)}".encode())
     edited = [*workspace.catalogues_folder.glob("*.csv"), *workspace.root.glob("overrides.csv")]
     for path in [workspace.manifest_file, *sorted(edited)]:

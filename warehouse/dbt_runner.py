@@ -13,6 +13,7 @@ from fleetgauge.warehouse.dbt_project import PROJECT_FOLDER, dbt_variables
 from fleetgauge.warehouse.errors import BuildError
 from fleetgauge.warehouse.own_models import name_for_errors
 from fleetgauge.warehouse.progress import Progress, silent
+from fleetgauge.warehouse.settings import Engine
 from fleetgauge.warehouse.workspace import Workspace
 
 # Unit tests check the models, not the data, so they run in the test suite only.
@@ -47,7 +48,7 @@ def run_dbt(
         *("--no-send-anonymous-usage-stats", "--no-version-check"),
     ]
     try:
-        with _dbt_environment(database):
+        with _dbt_environment(database, workspace.settings().engine):
             outcome = dbtRunner(callbacks=[_NodeCounter(progress), *listeners]).invoke(arguments)
     finally:
         DuckDBConnectionManager.close_all_connections()
@@ -57,7 +58,7 @@ def run_dbt(
 
 
 @contextmanager
-def _dbt_environment(database: Path) -> Iterator[None]:
+def _dbt_environment(database: Path, engine: Engine) -> Iterator[None]:
     """Hide the DBT_* variables that a user has set for other projects."""
     before, raised_logging_errors = os.environ.copy(), logging.raiseExceptions
     # On a full disk, each line that dbt fails to log would print a traceback.
@@ -66,6 +67,7 @@ def _dbt_environment(database: Path) -> Iterator[None]:
         if name.startswith("DBT_"):
             del os.environ[name]
     os.environ["FLEETGAUGE_DATABASE"] = str(database)
+    os.environ["FLEETGAUGE_MEMORY_LIMIT"] = engine.for_duckdb().get("memory_limit", "80%")
     # dbt's locks outlive `demo`'s turn into the dashboard, and their clean-up would warn of it.
     os.environ["PYTHONWARNINGS"] = "ignore:resource_tracker"
     try:

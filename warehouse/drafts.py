@@ -19,4 +19,5 @@ def draft_file(workspace: Workspace) -> Path:
 
 def open_draft(workspace: Workspace) -> duckdb.DuckDBPyConnection:
     """The caller holds the workspace's lock."""
-    return duckdb.connect(draft_file(workspace), config=OFFLINE).execute(_SETTINGS)
+    config = OFFLINE | workspace.settings().engine.for_duckdb()
+    return duckdb.connect(draft_file(workspace), config=config).execute(_SETTINGS)

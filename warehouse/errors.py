@@ -36,6 +36,9 @@ class BuildError(FleetgaugeError):
     @classmethod
     def because(cls, cause: object) -> "BuildError":
         sentence = " ".join(str(cause).split("\n\nLINE ")[0].split()).rstrip(".")
+        if "Out of Memory" in sentence:
+            sentence = sentence.partition(" Possible solutions")[0].rstrip(".")
+            sentence += "; raise memory_limit_gib in fleetgauge.toml, or free some disk space"
         return cls(f"{cls._OPENING}{sentence}.")
 
     @classmethod

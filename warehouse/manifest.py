@@ -3,7 +3,7 @@
 Replacing it is the one step that commits an ingest. A raw file that it doesn't list isn't data.
 """
 
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -11,11 +11,13 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from fleetgauge.warehouse.durable import write_atomically
 from fleetgauge.warehouse.errors import WorkspaceError
 
-FORMAT_VERSION = 1
+# Format 2 lets parts share a file, and adds `dropped` and `dropped_rows`. Their defaults describe
+# every workspace of format 1, which so becomes one of format 2 when its manifest is next written.
+FORMAT_VERSION = 2
 
 
 class Part(BaseModel):
-    """One source's rows of one raw table."""
+    """One source's rows of one raw table. After compaction its file has other parts too."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -45,6 +47,8 @@ class Source(BaseModel):
     rejects_file: str | None
     warnings: tuple[str, ...]
     parts: tuple[Part, ...]
+    dropped_rows: int = 0
+    """How many of its samples retention has dropped."""
 
     @property
     def stored_files(self) -> list[str]:
@@ -52,15 +56,38 @@ class Source(BaseModel):
         return [*files, self.rejects_file] if self.rejects_file else files
 
 
+class Dropped(BaseModel):
+    """The days of telemetry of which only the roll-ups are left."""
+
+    model_config = ConfigDict(frozen=True)
+
+    before: date | None = None
+    rollups: dict[str, list[str]] = {}
+    """Model → its stored files."""
+
+    @property
+    def stored_files(self) -> list[str]:
+        return [file for files in self.rollups.values() for file in files]
+
+
 class _Versioned(BaseModel):
     format_version: int
 
 
 class _Manifest(_Versioned):
+    dropped: Dropped = Dropped()
     sources: list[Source]
 
 
 def read_manifest(path: Path) -> list[Source]:
+    return _read(path).sources
+
+
+def read_dropped(path: Path) -> Dropped:
+    return _read(path).dropped if path.exists() else Dropped()
+
+
+def _read(path: Path) -> _Manifest:
     content = path.read_bytes()
     try:
         version = _Versioned.model_validate_json(content).format_version
@@ -69,7 +96,7 @@ def read_manifest(path: Path) -> list[Source]:
                 f"{path.parent} has workspace format {version}, but this release reads up to "
                 f"{FORMAT_VERSION}; upgrade fleetgauge."
             )
-        return _Manifest.model_validate_json(content).sources
+        return _Manifest.model_validate_json(content)
     except ValidationError as error:
         raise WorkspaceError(
             f"{path} is damaged ({error.errors()[0]['msg']}); restore it from a backup, or "
@@ -77,6 +104,8 @@ def read_manifest(path: Path) -> list[Source]:
         ) from None
 
 
-def write_manifest(path: Path, sources: list[Source]) -> None:
-    manifest = _Manifest(format_version=FORMAT_VERSION, sources=sources)
+def write_manifest(path: Path, sources: list[Source], dropped: Dropped | None = None) -> None:
+    """Without `dropped`, what the manifest says of it stays."""
+    dropped = dropped or read_dropped(path)
+    manifest = _Manifest(format_version=FORMAT_VERSION, dropped=dropped, sources=sources)
     write_atomically(path, manifest.model_dump_json(indent=1) + "\n")

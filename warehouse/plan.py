@@ -4,6 +4,9 @@ On a small fleet dbt spends ten times as long rendering the models as DuckDB spe
 """
 
 import re
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from itertools import groupby
 from typing import Any, Literal
 
 import duckdb
@@ -21,6 +24,14 @@ class Step(BaseModel):
     kind: Literal["statement", "test"]
     sql: str
 
+    def run(self, db: duckdb.DuckDBPyConnection) -> None:
+        rows = db.execute(self.sql).fetchall()
+        if self.kind == "test":
+            ((failures, _warns, fails),) = rows
+            if fails:
+                results = "1 result" if failures == 1 else f"{failures} results"
+                raise BuildError.because(f"{self.name}: Got {results}, configured to fail if != 0")
+
 
 class Plan(BaseModel):
     key: str
@@ -28,21 +39,22 @@ class Plan(BaseModel):
     nodes: int
     steps: list[Step]
 
-    def run(self, db: duckdb.DuckDBPyConnection, progress: Progress = silent) -> int:
-        """Build and test as dbt did, and return how many nodes that was."""
-        for done, step in enumerate(self.steps):
-            progress("Building and testing models", done, len(self.steps))
+    def run(
+        self,
+        db: duckdb.DuckDBPyConnection,
+        progress: Progress = silent,
+        around: Callable[[str], AbstractContextManager[object]] = nullcontext,
+    ) -> int:
+        """Build and test as dbt did, each node inside `around`, and return how many there were."""
+        nodes = [(name, list(steps)) for name, steps in groupby(self.steps, lambda s: s.name)]
+        for done, (name, steps) in enumerate(nodes):
+            progress("Building and testing models", done, len(nodes))
             try:
-                rows = db.execute(step.sql).fetchall()
+                with around(name):
+                    for step in steps:
+                        step.run(db)
             except duckdb.Error as error:
-                raise BuildError.because(f"{step.name}: {error}") from None
-            if step.kind == "test":
-                ((failures, _warns, fails),) = rows
-                if fails:
-                    results = "1 result" if failures == 1 else f"{failures} results"
-                    raise BuildError.because(
-                        f"{step.name}: Got {results}, configured to fail if != 0"
-                    )
+                raise BuildError.because(f"{name}: {error}") from None
         return self.nodes
 
 

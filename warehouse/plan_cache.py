@@ -25,6 +25,7 @@ from fleetgauge.warehouse.user_cache import cache_folder
 from fleetgauge.warehouse.workspace import Workspace
 
 _UNUSED_FOR_S = 30 * 86400
+_COMPILING = "Compiling the models, once for these settings"
 _NO_ROOM = re.compile("No space left|quota exceeded", re.IGNORECASE)
 
 
@@ -43,7 +44,8 @@ def plan_for(
         blank = Workspace(cache_folder() / "plans" / _digest(str(PROJECT_FOLDER), variables))
         if plan := _kept_plan(blank, key):
             return plan
-        with blank.lock(progress):
+        progress(_COMPILING)
+        with blank.lock():
             return _kept_plan(blank, key) or _record(blank, key, variables, schemas, progress)
     except (OSError, RuntimeError):  # The second is for a user with no home folder.
         return None
@@ -75,7 +77,7 @@ def _record(
     progress: Progress,
 ) -> Plan:
     def compiling(step: str, done: int = 0, total: int | None = None) -> None:
-        progress("Compiling the models, once for these settings", done, total)
+        progress(_COMPILING, done, total)
 
     _drop_unused(blank.root.parent)
     with open_draft(blank) as db:

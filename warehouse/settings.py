@@ -167,6 +167,19 @@ class ReviewSettings(Section):
     spare_nodes: dict[str, Annotated[int, Field(ge=0)]] = {}
 
 
+class Engine(Section):
+    memory_limit_gib: float | None = Field(default=None, ge=0.25, le=1e6)
+
+    def for_duckdb(self) -> dict[str, str]:
+        limit = self.memory_limit_gib
+        return {"memory_limit": f"{round(limit * 1024)}MiB"} if limit else {}
+
+
+class Storage(Section):
+    keep_telemetry_days: int | None = Field(default=None, ge=2, le=36_600)
+    compact_after_files: int = Field(default=100, ge=2)
+
+
 class Cluster(Section):
     timezone: Timezone
 
@@ -224,6 +237,8 @@ class Settings(Section):
     ingest: Ingest = Ingest()
     metrics: Metrics = Metrics()
     review: ReviewSettings = ReviewSettings()
+    engine: Engine = Engine()
+    storage: Storage = Storage()
     clusters: dict[str, Cluster] = {}
     sources: Annotated[tuple[Feed, ...], AfterValidator(_distinctly_named)] = ()
 

@@ -10,7 +10,13 @@ from pathlib import Path
 
 from fleetgauge.warehouse.durable import write_atomically
 from fleetgauge.warehouse.errors import WorkspaceError
-from fleetgauge.warehouse.manifest import Source, read_manifest, write_manifest
+from fleetgauge.warehouse.manifest import (
+    Dropped,
+    Source,
+    read_dropped,
+    read_manifest,
+    write_manifest,
+)
 from fleetgauge.warehouse.progress import Progress, silent
 from fleetgauge.warehouse.settings import Settings, load_settings
 
@@ -39,7 +45,7 @@ class Workspace:
             raise WorkspaceError(f"{self.root} is a file; name a folder with --workspace.")
         if self.manifest_file.exists():
             return True
-        if any(self.root.glob("raw/*/*.parquet")):
+        if any(self.root.glob("raw/*/*.parquet")) or any(self.root.glob("rollups/*/*.parquet")):
             raise WorkspaceError(
                 f"{self.root} has raw data but no manifest.json; restore it from a backup, or "
                 "name another folder with --workspace."
@@ -58,6 +64,9 @@ class Workspace:
 
     def sources(self) -> list[Source]:
         return read_manifest(self.manifest_file) if self.exists() else []
+
+    def dropped(self) -> Dropped:
+        return read_dropped(self.manifest_file)
 
     def create(self) -> list[Path]:
         """Write whichever of the workspace's files are missing, and return them."""

@@ -1,9 +1,6 @@
 -- One row per sign of a fault on a node: an error line, a BMC's alarm, a lost link or a change in telemetry.
 {% set related_s = var('related_error_seconds') %}
-{% set metrics = {
-    'ecc_uncorrectable_volatile': 'hbm', 'dram_uncorrectable_volatile': 'hbm', 'row_remap_failed': 'hbm',
-    'sram_uncorrectable_volatile': 'gpu', 'gpu_lost': 'gpu',
-} %}
+{% set metrics = fault_counters() %}
 {% set fatal_words = ['fatal', 'thermtrip', 'thermal trip', 'shutdown', 'shut down', 'power loss', 'power lost', 'lost power'] %}
 {# A node runs on when one of its supplies fails or shuts down. #}
 {% set survivable_words = ['psu', 'power supply', 'powersupply', 'redundan', 'non fatal', 'graceful'] %}
@@ -48,17 +45,11 @@ lost_links as (
         )
 ),
 
-series as (
-    select distinct series_id, cluster, node, metric
-    from {{ ref('int_telemetry_series') }}
-    where metric in ('{{ metrics | join("', '") }}')
-),
-
 rises as (
-    select *, lag(ts) over in_time as not_before
-    from {{ ref('int_telemetry_readings') }} as readings
-    inner join series using (series_id)
-    where value is not null and not is_snapshot
+    select series.cluster, series.node, series.metric, alarms.*, lag(ts) over in_time as not_before
+    from {{ ref('int_rolled_alarms') }} as alarms
+    {{ join_anchored_series('alarms') }}
+    where series.metric in ('{{ metrics | join("', '") }}')
     window in_time as (partition by series_id order by ts, value desc, source_id, source_line)
     -- An exporter that restarts can report 0 once, and then the old count again.
     qualify value > lag(value) over in_time and value is distinct from lag(value, 2) over in_time

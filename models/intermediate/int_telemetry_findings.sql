@@ -10,15 +10,10 @@ with read_days as (
     select * from {{ ref('fct_telemetry_daily') }} where samples > 0
 ),
 
-series_clusters as (
-    select distinct series_id, cluster from {{ ref('int_telemetry_series') }}
-),
-
 scraped_minutes as (
-    select distinct cluster, date_trunc('minute', ts) as minute
-    from {{ ref('int_telemetry_readings') }}
-    inner join series_clusters using (series_id)
-    where not is_snapshot
+    select distinct series.cluster, minutes.minute
+    from {{ ref('int_rolled_minutes') }} as minutes
+    {{ join_anchored_series('minutes') }}
 ),
 
 pauses as (

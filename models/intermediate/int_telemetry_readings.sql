@@ -1,5 +1,5 @@
 -- One row per raw sample, in the vocabulary's unit. The value is null where it is no reading.
--- A view, so that a filter on the day reaches the raw files.
+-- A view, for the models in rollups/ alone: any other would scan every sample in every build.
 {{ config(materialized='view') }}
 
 with matched as (
@@ -38,7 +38,7 @@ converted as (
 
 select
     series_id,
-    source_metric_id,
+    span_id,
     ts,
     kind = 'counter' as is_counter,
     kind = 'last_code' as is_last_code,

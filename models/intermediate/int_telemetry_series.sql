@@ -82,11 +82,13 @@ named as (
 
 select
     {% for column in telemetry_spelling() %}stated_{{ column }}, {% endfor %}
+    spelling_key,
+    first_day,
     valid_from,
     valid_to,
     -- Small numbers stand in for text while millions of samples are sorted.
     dense_rank() over (order by cluster, node, gpu, resolved_uuid, link, metric, labels)::int as series_id,
-    dense_rank() over (order by stated_metric)::int as source_metric_id,
+    row_number() over (order by stated_metric, spelling_key, valid_from, valid_to)::int as span_id,
     cluster,
     node,
     gpu,

@@ -36,40 +36,23 @@ models:
       - {name: longest_gap_s, data_type: double, description: "The longest wait for any of the day's readings, which may have begun on an earlier day."}
 
 unit_tests:
-  - name: a_counter_counts_from_its_baseline_across_midnight_blanks_and_a_reset
+  - name: a_counter_counts_from_its_baseline_across_midnight_and_a_day_of_blanks
     model: fct_telemetry_daily
     given:
       - input: ref('int_telemetry_series')
         rows:
-          - {series_id: 1, source_metric_id: 1, kind: counter}
-      - input: ref('int_telemetry_readings')
+          - {series_id: 1, spelling_key: a, valid_from: "1970-01-01", valid_to: "9999-01-01", kind: counter}
+      - input: ref('int_rolled_series')
         format: csv
         rows: |
-          series_id,source_metric_id,is_counter,is_snapshot,ts,value
-          1,1,true,false,2026-03-01 23:00:00,100
-          1,1,true,false,2026-03-02 01:00:00,
-          1,1,true,false,2026-03-02 02:00:00,107
-          1,1,true,false,2026-03-02 03:00:00,2
+          spelling_key,anchor_at,day,samples,first_reading,last_reading,increase,drops
+          a,2026-03-01,2026-03-01,1,100,100,,0
+          a,2026-03-02,2026-03-02,0,,,,0
+          a,2026-03-03,2026-03-03,2,107,2,2,1
+          a,2026-03-04,2026-03-04,1,1,1,,0
     expect:
       rows:
         - {day: 2026-03-01, increase: null, resets: 0}
-        - {day: 2026-03-02, increase: 9, resets: 1}
-
-  - name: a_snapshot_out_of_step_with_the_scraper_is_no_reset
-    model: fct_telemetry_daily
-    given:
-      - input: ref('int_telemetry_series')
-        rows:
-          - {series_id: 1, source_metric_id: 1, kind: counter}
-      - input: ref('int_telemetry_readings')
-        format: csv
-        rows: |
-          series_id,source_metric_id,is_counter,is_snapshot,ts,value
-          1,1,true,false,2026-03-01 10:00:00,100
-          1,1,true,true,2026-03-01 10:00:10,98
-          1,1,true,true,2026-03-01 10:00:50,105
-          1,1,true,false,2026-03-01 10:01:00,103
-          1,1,true,true,2026-03-01 12:00:00,110
-    expect:
-      rows:
-        - {increase: 10, resets: 0}
+        - {day: 2026-03-02, increase: null, resets: 0}
+        - {day: 2026-03-03, increase: 9, resets: 1}
+        - {day: 2026-03-04, increase: 1, resets: 1}

@@ -8,7 +8,7 @@ sources:
       - {name: cause_catalogue, description: The workspace's catalogues/causes.csv.}
       - {name: class_catalogue, description: The workspace's catalogues/classes.csv.}
       - {name: overrides, description: The workspace's overrides.csv.}
-      - {name: node_mentions, description: "Each cluster and node in any raw table that has both."}
+      - {name: node_mentions, description: "Each cluster and node in any raw table that has both, but for telemetry."}
       - {name: host_lists, description: The nodes of each distinct host list.}
       - {name: inventory, description: Nodes and their spells of service.}
       - {name: node_facts, description: What snapshots and topology files say of a node.}

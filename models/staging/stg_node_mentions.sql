@@ -16,6 +16,8 @@ mentions as (
     inner join {{ source('raw', 'host_lists') }} as host_lists using (host_list_key)
     union all
     select cluster, node, mentioned_in from {{ source('raw', 'node_mentions') }}
+    union all
+    select distinct cluster, node, 'telemetry' from {{ ref('int_rolled_spellings') }}
 )
 
 select coalesce(cluster, '') as stated_cluster, node as stated_node, mentioned_in

@@ -4,8 +4,9 @@
 {% set number = "^(?:gpu ?)?0*([0-9]+)(?:[.]0)?$" %}
 
 with spellings as (
-    select distinct cluster, node, gpu, gpu_uuid, pci_address, link, metric, labels
-    from {{ source('raw', 'telemetry') }}
+    select {{ telemetry_spelling() | join(', ') }}, min(day) as first_day
+    from {{ ref('int_rolled_spellings') }}
+    group by {{ telemetry_spelling() | join(', ') }}
 ),
 
 other_names as (
@@ -27,6 +28,8 @@ parsed as (
 select
     {% for column in telemetry_spelling() %}coalesce(parsed.{{ column }}, '') as stated_{{ column }},
     {% endfor -%}
+    md5(concat_ws(chr(31){% for column in telemetry_spelling() %}, coalesce(parsed.{{ column }}, ''){% endfor %})) as spelling_key,
+    parsed.first_day,
     {{ named_cluster('parsed') }} as cluster,
     names.node,
     parsed.gpu_index,

@@ -149,7 +149,7 @@ def test_a_build_that_lags_behind_says_so(copy):
 def test_init_shows_every_default_and_keeps_edits(workspace):
     cli("init", workspace=workspace)
     text = workspace.settings_file.read_text()
-    for section in ("targets", "ingest", "metrics"):
+    for section in ("targets", "ingest", "engine", "storage", "metrics"):
         for name, default in getattr(Settings(), section):
             (line,) = (
                 line

@@ -27,6 +27,8 @@ NOT_PORTABLE = re.compile(
     r"\basof\b|\bby name\b|\b(exclude|replace) \(|\bdistinct on\b|\barg_m(in|ax)\b|\bunnest\(|\bepoch(_us)?\("
     r"|\blist_\w+\(|\bdate_diff\(|\bvarchar\b|\bconcat\(|\blog\(|\bregexp_(matches|full_match)\(|\\[dsw]"
 )
+# A plan is recorded once, on no data, and would keep the first answer.
+ASKS_WHILE_COMPILING = re.compile(r"\b(run_query|load_result|env_var|is_incremental)\(")
 READS_THE_CLOCK = re.compile(r"\b(now\(|today\(|current_(date|time)|run_started_at)")
 
 
@@ -43,6 +45,19 @@ def test_a_model_states_its_grain_is_portable_and_reads_no_clock(path):
     assert text.startswith("-- One row per ")
     code = re.sub(r"--.*|\{\{.*?\}\}", "", text)
     assert (NOT_PORTABLE.findall(code), READS_THE_CLOCK.findall(code)) == ([], [])
+    assert ASKS_WHILE_COMPILING.findall(text) == []
+
+
+@pytest.mark.parametrize("path", MODELS, ids=lambda path: path.stem)
+def test_only_rollups_read_samples_and_they_read_nothing_else(path):
+    """Any other reader would miss the days that retention drops, and any other input go stale."""
+    samples = {"telemetry", "int_telemetry_readings"}
+    inputs = set(re.findall(r"(?:ref\(|source\('raw', )'(\w+)'", path.read_text()))
+    if path.parent.name == "rollups":
+        assert inputs <= {*samples, "int_telemetry_series"}
+        assert 'post_hook="{{ add_dropped_days() }}"' in path.read_text()
+    elif path.stem != "int_telemetry_readings":
+        assert inputs & samples == set()
 
 
 @pytest.mark.parametrize("name", [path.stem for path in MODELS if path.parent.name == "marts"])

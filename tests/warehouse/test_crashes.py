@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import count
 
 import duckdb
@@ -15,47 +15,7 @@ import pytest
 from fleetgauge.ingest import raw_schemas
 from fleetgauge.warehouse import BuildError, Warehouse, Workspace, building, raw_store
 from tests.support import COMMAND, built, cli, raw_rows, rejects, snapshot, take, values, write
-
-_watchers = []
-
-
-def _on_audit_event(event, arguments):
-    is_write = event == "open" and set(str(arguments[1])) & set("wax")
-    if _watchers and (is_write or event in ("os.rename", "os.remove", "os.mkdir", "os.rmdir")):
-        watcher = _watchers.pop()
-        try:
-            watcher(event, str(arguments[0]))
-        finally:
-            _watchers.append(watcher)
-
-
-sys.addaudithook(_on_audit_event)
-
-
-@contextmanager
-def before_each_change(watcher):
-    """Call `watcher` before Python creates, renames or deletes any file."""
-    _watchers.append(watcher)
-    try:
-        yield
-    finally:
-        _watchers.clear()
-
-
-def states_during(workspace, folder, action):
-    """A copy of the workspace at every step of an action: what `kill -9` would leave there."""
-    copies = []
-
-    def copy(event, path):
-        if "/dbt" not in path:
-            ignore = shutil.ignore_patterns("dbt")
-            copies.append(
-                Workspace(shutil.copytree(workspace.root, folder / str(len(copies)), ignore=ignore))
-            )
-
-    with before_each_change(copy):
-        action()
-    return copies
+from tests.warehouse.stops import before_each_change, states_during
 
 
 def faults_file(path, *nodes):

@@ -33,7 +33,8 @@ def demo(
 
     Example: fleetgauge demo
     """
-    from fleetgauge.ingest import ReadOptions, ingest
+    from fleetgauge.ingest import raw_schemas
+    from fleetgauge.warehouse.compiling_ahead import compiling_ahead
 
     folder = Workspace(workspace)
     if not all(source.simulated for source in folder.sources()):
@@ -42,6 +43,18 @@ def demo(
             "folder, as in --workspace demo-workspace."
         )
     folder.create()
+    with compiling_ahead(folder, raw_schemas()):
+        _ingest_simulation(folder)
+        build_with_progress(workspace)
+    status(workspace=workspace, as_json=as_json)
+    review_last_week(workspace)
+    if not no_serve:
+        dashboard(port=port, workspace=workspace)
+
+
+def _ingest_simulation(folder: Workspace) -> None:
+    from fleetgauge.ingest import ReadOptions, ingest
+
     with folder.lock():
         simulation = simulate_with_progress(folder.root / "simulated", gpus=GPUS, days=DAYS)
         with output.showing_progress() as progress:
@@ -55,8 +68,3 @@ def demo(
         for source in folder.sources():
             if source.source_id not in current and source.path.startswith(f"{folder.root}/"):
                 raw_store.forget(folder, source.source_id)
-    build_with_progress(workspace)
-    status(workspace=workspace, as_json=as_json)
-    review_last_week(workspace)
-    if not no_serve:
-        dashboard(port=port, workspace=workspace)

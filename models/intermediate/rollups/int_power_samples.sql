@@ -1,5 +1,6 @@
--- The samples that power and cooling need, rolled up. A row depends on one day's samples alone.
--- Kind `throttle`: one row per GPU, day and cause. Kind `load`: one row per node, day and tick.
+-- One row per GPU, day and cause (kind `throttle`), or per node, day and tick (kind `load`).
+-- A tick is its cluster's, so a load keeps its names where a throttle has an anchor.
+{{ config(post_hook="{{ add_dropped_days() }}") }}
 {% set gap_s = var('telemetry_gap_minutes') * 60 %}
 {% set flags = {
     'idle': 1, 'sw_power_cap': 4, 'hw_slowdown': 8, 'sw_thermal': 32, 'hw_thermal': 64, 'hw_power_brake': 128,
@@ -9,7 +10,7 @@
 {% set others = ['gpu_power_w', 'gpu_power_instant_w', 'sm_clock_mhz', 'gpu_utilization', 'clock_event_reasons'] + counters | list %}
 
 with series as (
-    select distinct series_id, cluster, node, gpu, metric
+    select span_id, cluster, node, gpu, metric
     from {{ ref('int_telemetry_series') }}
     where metric in ('{{ others | join("', '") }}'{% for flag in flags %}, 'slowed_by_{{ flag }}'{% endfor %})
 ),
@@ -21,8 +22,7 @@ numbered as (
         dense_rank() over (order by cluster, node, gpu)::int as gpu_no,
         dense_rank() over (order by cluster, node)::int as node_no,
         dense_rank() over (order by cluster)::int as cluster_no,
-        -- A node's own figure beside its GPUs' would count the power twice.
-        gpu is null and count(case when metric like 'gpu_power%' then gpu end) over (partition by cluster, node) > 0 as is_total
+        gpu is null as is_total
     from series
 ),
 
@@ -32,6 +32,7 @@ moments as (
         node_no,
         gpu_no,
         is_total,
+        min(span_id) as span_id,
         ts::date as day,
         ts
         {%- for metric in others %},
@@ -44,7 +45,7 @@ moments as (
         end) = 1 as {{ flag }}
         {%- endfor %}
     from {{ ref('int_telemetry_readings') }}
-    inner join numbered using (series_id)
+    inner join numbered using (span_id)
     where value is not null
     group by cluster_no, node_no, gpu_no, is_total, ts
 ),
@@ -92,8 +93,8 @@ states as (
 
 gpu_days as (
     select
-        gpu_no,
         day,
+        min(span_id) as span_id,
         avg(case when is_busy and not coalesce(greatest(is_power_brake, is_thermal, is_hw_slowdown), false) then sm_clock_mhz end)
             as free_clock_mhz
         {%- for cause in causes %},
@@ -112,10 +113,19 @@ gpu_days as (
     group by gpu_no, day
 ),
 
-draws as (
-    select cluster_no, node_no, gpu_no, day, ts, coalesce(gpu_power_w, gpu_power_instant_w) as power_w
+powered as (
+    select cluster_no, node_no, gpu_no, is_total, day, ts, coalesce(gpu_power_w, gpu_power_instant_w) as power_w
     from moments
-    where coalesce(gpu_power_w, gpu_power_instant_w) is not null and not is_total
+    where coalesce(gpu_power_w, gpu_power_instant_w) is not null
+),
+
+-- A node's own figure beside its GPUs' would count the power twice.
+draws as (
+    select powered.*
+    from powered
+    left join (select distinct node_no, day from powered where not is_total) as by_gpu
+        on by_gpu.node_no = powered.node_no and by_gpu.day = powered.day
+    where not powered.is_total or by_gpu.node_no is null
 ),
 
 -- A cluster's common clock ticks as often as its GPUs are usually sampled.
@@ -173,10 +183,6 @@ loads as (
     group by all
 ),
 
-gpus as (
-    select distinct gpu_no, cluster, node, gpu from numbered
-),
-
 nodes as (
     select distinct node_no, cluster, node from numbered
 )
@@ -187,7 +193,7 @@ nodes as (
     'last_seen_at': 'timestamp', 'read_at': 'timestamp',
 } %}
 select
-    'load' as kind, day, cluster, node, null::string as gpu, null::string as cause,
+    'load' as kind, day, cluster, node, null::string as spelling_key, null::timestamp as anchor_at, null::string as cause,
     {% for column, type in throttle_columns.items() %}null::{{ type }} as {{ column }}, {% endfor %}
     null::double as free_clock_mhz, tick_s, tick_no * tick_s as second_of_day, gpus, power_w, change_w
 from loads
@@ -195,10 +201,10 @@ inner join nodes using (node_no)
 {% for cause in causes %}
 union all
 select
-    'throttle', day, cluster, node, gpu, '{{ cause }}',
+    'throttle', day, null, null, {{ series_anchor() }}, '{{ cause }}',
     {% for column in throttle_columns %}{{ cause }}_{{ column }}, {% endfor %}
     free_clock_mhz, null, null, null, null, null
 from gpu_days
-inner join gpus using (gpu_no)
+inner join {{ ref('int_telemetry_series') }} as spans using (span_id)
 where {{ cause }}_samples > 0
 {% endfor %}

@@ -1,0 +1,141 @@
+"""Runs each roll-up of telemetry for the days that have changed, and keeps the rest between builds.
+
+The models know nothing of this. While one runs, `raw.telemetry` shows only the samples it needs.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+from itertools import groupby
+
+import duckdb
+
+from fleetgauge.warehouse import rollups
+from fleetgauge.warehouse.build_inputs import RawSchemas, raw_query
+from fleetgauge.warehouse.rollups import DAY, SPELLINGS, TELEMETRY, midnight
+from fleetgauge.warehouse.sql_text import literal
+from fleetgauge.warehouse.workspace import Workspace
+
+_AMONG_DAYS = "in (select unnest(?::date[]))"
+
+
+class KeptDays:
+    """The roll-ups of earlier builds, each day with a digest of what it was made from."""
+
+    def __init__(
+        self, db: duckdb.DuckDBPyConnection, workspace: Workspace, schemas: RawSchemas
+    ) -> None:
+        self._db, self._workspace, self._schemas = db, workspace, schemas
+        self._file = workspace.private_folder / "rolled_up.duckdb"
+        self._settings, self._sources = workspace.settings(), workspace.sources()
+        self._dropped_before = workspace.dropped().before or date.min
+        sampled = rollups.sample_digests(self._sources, self._settings)
+        self._sampled = {day: of for day, of in sampled.items() if day >= self._dropped_before}
+        self._with_meanings: dict[date, str] | None = None
+        self._names = rollups.rollup_names() if sampled else []
+        self._is_attached = False
+        if not sampled:
+            self._delete()
+
+    @contextmanager
+    def around(self, model: str) -> Iterator[None]:
+        """Wraps the statements of any model. Afterwards a roll-up's table has every day."""
+        if model not in self._names:
+            yield
+            return
+        self._attach()
+        query = "select day, digest from kept.days where model = ?"
+        kept = dict(self._db.execute(query, [model]).fetchall())
+        changed = [day for day, digest in self._digests(model).items() if kept.get(day) != digest]
+        with self._showing_only(changed):
+            yield
+        self._keep(model, changed)
+        # The rows of days that were read only as a margin are wrong, and give way to those kept.
+        self._db.execute(
+            f"delete from drafting.{model} where day >= ? and day not {_AMONG_DAYS}",
+            [self._dropped_before, changed],
+        )
+        self._db.execute(
+            f"insert into drafting.{model} from kept.{model} where day not {_AMONG_DAYS}", [changed]
+        )
+
+    def start_over(self) -> None:
+        """Keep what a build of every day has made, and nothing older."""
+        self._delete()
+        for model in self._names:
+            self._attach()
+            self._keep(model, list(self._sampled))
+
+    def _digests(self, model: str) -> dict[date, str]:
+        if model == SPELLINGS:
+            return self._sampled
+        if self._with_meanings is None:
+            self._with_meanings = rollups.with_meanings(self._db, self._sampled, self._settings)
+        return self._with_meanings
+
+    def _keep(self, model: str, changed: list[date]) -> None:
+        """One transaction, so that after a crash each digest still describes its rows."""
+        db, digests = self._db, self._digests(model)
+        unchanged = list(digests.keys() - changed)
+        db.execute("begin")
+        db.execute(f"create table if not exists kept.{model} as from drafting.{model} limit 0")
+        db.execute(f"delete from kept.{model} where day not {_AMONG_DAYS}", [unchanged])
+        db.execute(
+            f"insert into kept.{model} from drafting.{model} where day {_AMONG_DAYS}", [changed]
+        )
+        db.execute("delete from kept.days where model = ?", [model])
+        db.execute(
+            "insert into kept.days select ?, unnest(?::date[]), unnest(?::varchar[])",
+            [model, list(digests), list(digests.values())],
+        )
+        db.execute("commit")
+
+    @contextmanager
+    def _showing_only(self, days: list[date]) -> Iterator[None]:
+        reach = rollups.margin(self._settings)
+        spans = [(midnight(a) - reach, midnight(b + DAY) + reach) for a, b in _runs(days)]
+        files = [
+            part.file
+            for _, part, first, last in rollups.telemetry_parts(self._sources)
+            if any(first <= end and last >= start for start, end in spans)
+        ]
+        wanted = " or ".join(f"ts between '{start}' and '{end}'" for start, end in spans)
+        samples = raw_query(self._workspace, self._schemas[TELEMETRY], files)
+        self._db.execute(
+            "alter view raw.telemetry rename to all_telemetry; "
+            f"create view raw.telemetry as from ({samples}) where {wanted or 'false'}"
+        )
+        yield
+        self._db.execute(
+            "drop view raw.telemetry; alter view raw.all_telemetry rename to telemetry"
+        )
+
+    def _attach(self) -> None:
+        """A file that is damaged, or that other models wrote, is begun again."""
+        if self._is_attached:
+            return
+        self._is_attached = True
+        attach = f"attach {literal(self._file)} as kept"
+        definition = rollups.definition_digest(self._settings)
+        try:
+            if self._db.execute(f"{attach}; from kept.definition").fetchall() == [(definition,)]:
+                return
+        except duckdb.Error:
+            pass
+        self._db.execute("detach database if exists kept")
+        self._delete()
+        self._db.execute(
+            f"{attach}; create table kept.days (model varchar, day date, digest varchar); "
+            f"create table kept.definition as select {literal(definition)} as digest"
+        )
+
+    def _delete(self) -> None:
+        self._file.with_suffix(".duckdb.wal").unlink(missing_ok=True)
+        self._file.unlink(missing_ok=True)
+
+
+def _runs(days: list[date]) -> Iterator[tuple[date, date]]:
+    """The first and last of each run of consecutive days."""
+    for _, run in groupby(enumerate(sorted(days)), lambda at: at[1].toordinal() - at[0]):
+        members = [day for _, day in run]
+        yield members[0], members[-1]

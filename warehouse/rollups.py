@@ -1,0 +1,94 @@
+"""The models that roll telemetry up by day, and the days that each must be run for.
+
+A day's rows may depend on that day's samples and a margin around it, on what the series seen until
+then mean, and on settings. They may depend on nothing else, since they are kept between builds.
+"""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import date, datetime, time, timedelta
+
+import duckdb
+
+from fleetgauge.warehouse.dbt_project import PROJECT_FOLDER, dbt_variables, models_digest
+from fleetgauge.warehouse.manifest import Part, Source
+from fleetgauge.warehouse.settings import Settings
+
+TELEMETRY = "telemetry"
+SPELLINGS = "int_rolled_spellings"
+"""The roll-up from which the series are worked out, so the only one that doesn't depend on them."""
+DAY = timedelta(days=1)
+_FOLDER = PROJECT_FOLDER / "intermediate" / "rollups"
+# How far int_rolled_series looks to either side of a snapshot.
+_SNAPSHOT_SKEW = timedelta(minutes=10)
+
+
+def rollup_names() -> list[str]:
+    return sorted(path.stem for path in _FOLDER.glob("*.sql"))
+
+
+def margin(settings: Settings) -> timedelta:
+    """How far beyond its day a roll-up looks."""
+    return max(_SNAPSHOT_SKEW, timedelta(minutes=settings.metrics.telemetry_gap_minutes))
+
+
+def midnight(day: date) -> datetime:
+    return datetime.combine(day, time())
+
+
+def telemetry_parts(sources: Iterable[Source]) -> Iterator[tuple[Source, Part, datetime, datetime]]:
+    """Each with the times of its first and last sample."""
+    for source in sources:
+        for part in source.parts:
+            if part.table == TELEMETRY and part.first_at and part.last_at:
+                yield source, part, part.first_at, part.last_at
+
+
+def days_within(first: datetime, last: datetime) -> Iterator[date]:
+    return (first.date() + DAY * n for n in range((last.date() - first.date()).days + 1))
+
+
+def sample_digests(sources: Iterable[Source], settings: Settings) -> dict[date, str]:
+    """For each day that may have samples, a digest of the readings of files that bear on it."""
+    readings, sampled, reach = defaultdict(set), set[date](), margin(settings)
+    for source, _, first, last in telemetry_parts(sources):
+        sampled.update(days_within(first, last))
+        # A file with no times of its own may get others when it is ingested anew.
+        reading = f"{source.reading_id} {source.ingested_at}"
+        for day in days_within(first - reach, last + reach):
+            readings[day].add(reading)
+    return {day: _digest(sorted(readings[day])) for day in sampled}
+
+
+def with_meanings(
+    db: duckdb.DuckDBPyConnection, digests: dict[date, str], settings: Settings
+) -> dict[date, str]:
+    """Add to each day's digest what the series seen until then mean, so a new one reopens none."""
+    begun = db.execute(
+        "select greatest(first_day, valid_from::date), sum(hash(meaning::varchar)) from ("
+        " select first_day, valid_from, row(*columns(* exclude (first_day, valid_to, series_id, "
+        " span_id))) as meaning from drafting.int_telemetry_series) group by all"
+    ).fetchall()
+    extended = {}
+    for day, digest in digests.items():
+        end = midnight(day + DAY) + margin(settings)
+        extended[day] = _digest([digest, sum(sum_ for at, sum_ in begun if at <= end.date())])
+    return extended
+
+
+def definition_digest(settings: Settings) -> str:
+    """Digest the roll-ups' SQL: the models, and the settings that they or their macros name."""
+    files = [
+        *_FOLDER.glob("*.sql"),
+        *PROJECT_FOLDER.rglob("int_telemetry_readings.sql"),
+        *(PROJECT_FOLDER / "macros").glob("*.sql"),
+    ]
+    text = "".join(path.read_text(encoding="utf-8") for path in files)
+    named = {name: value for name, value in dbt_variables(settings).items() if name in text}
+    return _digest([models_digest(), named, duckdb.__version__])
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:32]
