@@ -11,7 +11,7 @@ from fleetgauge.analytics.performance.cooling import (
 from fleetgauge.analytics.performance.swings import Swing, load_swings
 from fleetgauge.analytics.performance.throttled_now import Throttled, throttled_now
 from fleetgauge.analytics.performance.throttling import Throttling, throttling
-from fleetgauge.analytics.reliability import Scope, is_simulated, require_cluster
+from fleetgauge.analytics.reliability import Scope, is_simulated, require_cluster, require_platform
 from fleetgauge.warehouse import Warehouse
 
 
@@ -29,6 +29,7 @@ class Power:
 def power_and_cooling(warehouse: Warehouse, scope: Scope | None = None) -> Power:
     scope = scope or Scope()
     require_cluster(warehouse, scope.cluster)
+    require_platform(warehouse, scope)
     now = throttled_now(warehouse, scope.cluster)
     return Power(
         simulated=is_simulated(warehouse, scope.cluster),

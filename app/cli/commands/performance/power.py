@@ -8,6 +8,7 @@ from fleetgauge.app.cli.parameters import (
     ClusterOption,
     FromOption,
     JsonOption,
+    PlatformOption,
     ToOption,
     WorkspaceOption,
 )
@@ -23,6 +24,7 @@ def power(
     from_day: FromOption = None,
     to_day: ToOption = None,
     cluster: ClusterOption = None,
+    platform: PlatformOption = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
 ) -> None:
@@ -33,7 +35,7 @@ def power(
     from fleetgauge.analytics.performance.power import power_and_cooling
 
     with answering(workspace, cluster) as warehouse:
-        found = power_and_cooling(warehouse, Scope(from_day, to_day, cluster))
+        found = power_and_cooling(warehouse, Scope(from_day, to_day, cluster, platform))
     sections = facility_wording.sections(found)
     if as_json:
         output.print_json(asdict(found))
