@@ -7,6 +7,7 @@ _UNSEEN = (
     ("fct_log_coverage", "kernel logs", "GPUs that need a reset"),
     ("fct_telemetry_daily", "telemetry", "bad links and memory"),
     ("(from mart_link_health where state = 'healthy')", "days of NVLink counters", "bad links"),
+    ("(from mart_job_pace where is_searched)", "step times of like jobs", "stragglers"),
     ("mart_throttling_daily", "clock-event reasons", "braked and overheating GPUs"),
 )
 

@@ -18,9 +18,9 @@ JOB_HEADER = (
     *("Job", "Cluster", "Name", "GPUs", "Started", "Slow in", "Median s", "Expected s", "P99 s"),
     *("Expected P99 s", "Baseline from", "GPU-hours lost", "Cause"),
 )
-_MOST_NAMES = 3
+_MOST_NAMES = 4
 # The bar of evidence can't be met with fewer.
-_FEWEST_ATTEMPTS = 5
+_FEWEST_ATTEMPTS = 4
 
 
 def answer(found: Sequence["Straggler"], pace: "JobPace") -> str:
@@ -93,7 +93,7 @@ def _other_evidence(found: "Straggler") -> str:
 
 
 def inseparable(found: "Straggler") -> str:
-    return f"The data can't say which it is: {_who(found)}. " + (
+    return f"It is {_who(found)}, but the data can't say which. " + (
         "To find out, run these and ingest their output:"
         if found.next_tests
         else "Run the same job on each half of them; --json names them all."

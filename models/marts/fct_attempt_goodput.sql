@@ -17,6 +17,17 @@ slow_nodes as (
     where bucket = 'slowdown'
 ),
 
+-- A counter that is seldom read says only that it was some time between two readings.
+{%- set is_seldom_read = "basis = 'counter' and observed_s > greatest(coalesce(samples, 0), 1) * 60 * " ~ var('telemetry_gap_minutes') %}
+throttling as (
+    select
+        cluster, node, day, cause, is_abnormal, throttled_s,
+        case when {{ is_seldom_read }} then {{ add_seconds('read_at', '-observed_s') }} else first_seen_at end as seen_from,
+        case when {{ is_seldom_read }} then read_at else last_seen_at end as seen_to
+    from {{ ref('mart_throttling_daily') }}
+    where cause != 'hw_slowdown' and coalesce(is_abnormal, true)
+),
+
 -- Heat or a lowered limit says why a node straggled, so it goes first. A cap that may be the usual one
 -- goes last. Busy GPUs touch their limits all the time, so throttling must be long enough to explain the loss.
 evidence as (
@@ -26,11 +37,11 @@ evidence as (
         case when throttling.cause = 'thermal' then 'thermal' else 'power_cap' end as cause,
         case when throttling.cause = 'thermal' then 1 when is_abnormal then 2 else 4 end as precedence
     from slow_nodes
-    inner join {{ ref('mart_throttling_daily') }} as throttling using (cluster, node)
+    inner join throttling using (cluster, node)
     -- What a counter gains after a day's last reading shows on the next day.
-    where throttling.day between slow_nodes.day and {{ add_days('slow_nodes.day', 1) }} and first_seen_at::date <= slow_nodes.day
-        and throttling.cause != 'hw_slowdown' and coalesce(is_abnormal, true) and throttled_s >= duration_s / 2
-        and {{ epoch_microseconds('first_seen_at') }} <= to_us and {{ epoch_microseconds('last_seen_at') }} >= from_us
+    where throttling.day between slow_nodes.day and {{ add_days('slow_nodes.day', 1) }} and seen_from::date <= slow_nodes.day
+        and throttled_s >= duration_s / 2
+        and {{ epoch_microseconds('seen_from') }} <= to_us and {{ epoch_microseconds('seen_to') }} >= from_us
     union all
     select attempt_no, day, 'straggler', 3
     from slow_nodes

@@ -88,3 +88,11 @@ def test_a_slowdown_has_a_cause_only_with_evidence(warehouse):
         "select distinct run_id, cause from fct_attempt_goodput "
         "where bucket = 'slowdown' and cause is not null order by 1",
     ) == [("slower_than_its_like", "thermal"), ("stated_baseline", "straggler")]
+
+
+def test_a_job_is_judged_against_the_same_stated_baseline(warehouse):
+    assert values(
+        warehouse,
+        "select baseline_from, baseline_s, is_slow from mart_job_pace "
+        "where run_id = 'stated_baseline'",
+    ) == [("stated", 8, True)]

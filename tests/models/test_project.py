@@ -65,3 +65,8 @@ def test_a_mart_has_a_contract_and_describes_every_column(name):
     model = DESCRIBED[name]
     assert model["config"]["contract"]["enforced"]
     assert all(part.get("description") for part in [model, *model["columns"]])
+
+
+def test_no_model_takes_a_slow_fault_for_a_failure():
+    """They read int_recorded_faults, which lacks them."""
+    assert [path.stem for path in MODELS if "ref('fct_faults')" in path.read_text()] == []

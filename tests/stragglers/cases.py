@@ -84,7 +84,6 @@ CASES = {
     "storage": jobs(8, lambda hour, _: 1.5 if 40 <= hour < 100 else 1, nodes=16),
     "code": stays_put_after_a_change_of_code(),
     "tails": tails(),
-    "stated": [Job(names(4), [10], "stated")],
     "alone": [Job(names(4), [10], "first"), Job(names(4), [30], "second")],
     **{f"clean{seed}": jobs(seed, noisy(seed, slow())) for seed in SEEDS},
     **{f"noisy{seed}": jobs(seed, noisy(seed, slow(f"n{seed:02}"))) for seed in SEEDS},
@@ -120,6 +119,10 @@ def files():
         "steps.csv": events,
         "inventory.csv": ["cluster,node,gpus,platform,rack", *inventory],
         "telemetry.csv": ["cluster,ts,node,gpu,metric,value", *heat],
+        "faults.csv": [
+            "cluster,node,started_at,ended_at",
+            f"twins,n30,{at(5, 3000)},{at(5, 3100)}",
+        ],
         "repairs.csv": ["cluster,node,part,repaired_at", f"repaired,n05,gpu,{at(161)}"],
         "validations.csv": [
             "cluster,node,test,started_at,passed",

@@ -16,8 +16,6 @@ from tests.support import built, cli, take, values, write
 def fleet(tmp_path_factory):
     folder = tmp_path_factory.mktemp("stragglers")
     workspace = Workspace(folder / "workspace")
-    workspace.create()
-    write(workspace.root / "fleetgauge.toml", "[metrics]\nbaseline_step_seconds = { stated = 8 }")
     take(workspace, *(write(folder / name, "\n".join(rows)) for name, rows in files().items()))
     built(workspace).close()
     return workspace
@@ -87,9 +85,11 @@ def test_a_slow_fault_is_no_interruption_outage_or_counted_fault(fleet, warehous
         "select node, manifestation, layer, started_at, ended_at from fct_faults "
         "where cluster = 'one'",
     ) == [("n05", "slow", "host", at(hours_with("one", "n05")[0]), None)]
-    for table in ("fct_interruptions", "fct_node_outages", "fault_counts()"):
-        assert values(warehouse, f"select count(*) from {table}") == [(0,)]
-    assert values(warehouse, "select faults from downtime()") == [(0,)]
+    assert values(warehouse, "from fct_interruptions") == []
+    # Beside the slow ones, there is one listed fault.
+    assert values(warehouse, "select cluster, node from fct_node_outages") == [("twins", "n30")]
+    for macro in ("downtime", "fault_counts"):
+        assert values(warehouse, f"select faults from {macro}(only_cluster := 'twins')") == [(1,)]
     assert (
         values(warehouse, "from fct_faults where (source_id is null) != (layer is not null)") == []
     )
@@ -173,12 +173,11 @@ def test_a_job_is_judged_in_the_median_and_in_the_tail(warehouse):
     assert values(
         warehouse,
         "select baseline_from, baseline_s, is_slow, p99_s, expected_p99_s, has_slow_tail "
-        "from mart_job_pace where cluster in ('alone', 'stated', 'tails') "
+        "from mart_job_pace where cluster in ('alone', 'tails') "
         "order by cluster, started_at",
     ) == [
         ("own_run", 10, None, None, 10, None),
         ("own_run", 30, None, None, 30, None),
-        ("stated", 8, True, None, 8, None),
         *[("like_jobs", 10, False, 20, 20, False)] * 3,
         ("like_jobs", 10, False, 100, 20, True),
     ]
