@@ -27,7 +27,10 @@ class KeptDays:
     ) -> None:
         self._db, self._workspace, self._schemas = db, workspace, schemas
         self._file = workspace.private_folder / "rolled_up.duckdb"
-        self._settings, self._sources = workspace.settings(), workspace.sources()
+        self._settings = workspace.settings()
+        # A draft may be laid out on no data, and its rows must not pass for the workspace's.
+        drafted = {key for (key,) in db.execute("select source_id from raw.sources").fetchall()}
+        self._sources = [source for source in workspace.sources() if source.source_id in drafted]
         self._dropped_before = workspace.dropped().before or date.min
         sampled = rollups.sample_digests(self._sources, self._settings)
         self._sampled = {day: of for day, of in sampled.items() if day >= self._dropped_before}

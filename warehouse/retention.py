@@ -7,10 +7,11 @@ import duckdb
 
 from fleetgauge.warehouse import raw_store, rollups
 from fleetgauge.warehouse.drafts import open_draft
+from fleetgauge.warehouse.errors import BuildError
 from fleetgauge.warehouse.manifest import Dropped, Part, Source
 from fleetgauge.warehouse.progress import Progress, silent
 from fleetgauge.warehouse.rewriting import new_name, rewrite, scan
-from fleetgauge.warehouse.rollups import DAY, TELEMETRY, midnight, telemetry_parts
+from fleetgauge.warehouse.rollups import DAY, SPELLINGS, TELEMETRY, midnight, telemetry_parts
 from fleetgauge.warehouse.sql_text import literal
 from fleetgauge.warehouse.workspace import Workspace
 
@@ -19,6 +20,8 @@ def drop_old_telemetry(workspace: Workspace, progress: Progress = silent) -> Non
     """The caller holds the lock, and has a draft of these sources whose tests have passed."""
     settings, sources, dropped = workspace.settings(), workspace.sources(), workspace.dropped()
     before = _first_day_to_keep(sources, settings.storage.keep_telemetry_days)
+    if before or dropped.before:
+        _require_rollups(workspace, sources, dropped)
     if before is None or before <= (dropped.before or date.min):
         return
     progress("Dropping old telemetry")
@@ -38,6 +41,19 @@ def drop_old_telemetry(workspace: Workspace, progress: Progress = silent) -> Non
         remains = _trim(db, workspace, sources, cut, staged)
     trimmed = [_with_only(source, remains) for source in sources]
     raw_store.store(workspace, trimmed, staged, Dropped(before=before, rollups=kept))
+
+
+def _require_rollups(workspace: Workspace, sources: list[Source], dropped: Dropped) -> None:
+    """A build elsewhere leaves none in the draft, and has not seen the days already dropped."""
+    sampled = {at.date() for _, _, *ends in telemetry_parts(sources) for at in ends}
+    with open_draft(workspace) as db:
+        rolled = db.execute(f"select distinct day from drafting.{SPELLINGS}").fetchall()
+        ((known,),) = db.execute("from raw.retention").fetchall()
+    if known != dropped.before or not sampled <= {day for (day,) in rolled}:
+        raise BuildError.because(
+            "it has no roll-ups of this workspace's telemetry; a workspace that uses or has used "
+            "keep_telemetry_days builds only with --target duckdb"
+        )
 
 
 def _first_day_to_keep(sources: list[Source], days: int | None) -> date | None:

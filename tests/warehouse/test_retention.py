@@ -7,8 +7,9 @@ import duckdb
 import pytest
 
 from fleetgauge.ingest import raw_schemas
-from fleetgauge.warehouse import Workspace, WorkspaceError, raw_store
+from fleetgauge.warehouse import BuildError, Workspace, WorkspaceError, raw_store
 from fleetgauge.warehouse.building import build
+from fleetgauge.warehouse.drafts import open_draft
 from fleetgauge.warehouse.retention import drop_old_telemetry
 from tests.support import ROOT, raw_rows, refusal, rejects, take, write
 from tests.warehouse.stops import states_during
@@ -105,6 +106,18 @@ def test_a_missing_rollup_stops_the_build_rather_than_shorten_the_history(kept):
     next(kept.root.glob("rollups/*/*")).unlink()
     with pytest.raises(WorkspaceError, match="all that is left of old telemetry"):
         build(kept, raw_schemas(), full_refresh=True)
+
+
+def test_nothing_is_dropped_for_a_draft_that_has_not_rolled_it_up(whole):
+    write(whole.settings_file, KEEP_THREE_DAYS)
+    times = sample_times(whole)
+    with whole.lock():
+        draft_telemetry(whole, incremental=True)
+        with open_draft(whole) as db:
+            db.execute("delete from drafting.int_rolled_spellings where day = '2026-03-02'")
+        with pytest.raises(BuildError, match="no roll-ups of this workspace's telemetry"):
+            drop_old_telemetry(whole)
+    assert sample_times(whole) == times
 
 
 def test_dropping_stopped_at_any_step_leaves_the_samples_or_their_rollups(whole, kept, tmp_path):
