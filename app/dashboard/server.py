@@ -60,6 +60,8 @@ def serve(
         # One colour for both would leave only the light theme.
         "theme.light.primaryColor": "#0072B2",
         "theme.dark.primaryColor": "#1497F7",
+        # Dark enough for a contrast of 3:1 with each class's colour.
+        "theme.dark.backgroundColor": "#12100E",
     }
     if public:
         settings |= {

@@ -113,7 +113,7 @@ def _log_lines(warehouse: Warehouse, story: Story, line: int, own: address.Chang
         width = len(str(lines[-1][0])) if lines else 0
         # As a diff, the record's own line stands out.
         listing = (f"{'>' if n == line else ' '} {n:>{width}}  {text}" for n, text in lines)
-        st.code("\n".join(listing), language="diff")
+        st.code("\n".join(listing), language="diff", wrap_lines=True)
     places = list(placed)
     at = places.index((event.source_id or "", line))
     with st.container(horizontal=True):

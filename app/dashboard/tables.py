@@ -48,11 +48,8 @@ def show_frame(
         column: st.column_config.NumberColumn(format=spec)
         for column, spec in (formats or {}).items()
     } | options.pop("column_config", {})
-    result = st.dataframe(
-        _sortable(shown) if written else shown,
-        column_config=columns,
-        **{"hide_index": True, "placeholder": MISSING, "lazy": False} | options,
-    )
+    options = {"hide_index": True, "placeholder": MISSING, "lazy": False, **options}
+    result = st.dataframe(_sortable(shown) if written else shown, column_config=columns, **options)
     count = st.session_state[_COUNT] = st.session_state.get(_COUNT, 0) + 1
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
@@ -74,7 +71,10 @@ def show_frame(
 def as_csv(frame: pd.DataFrame, *, written: bool = False) -> bytes:
     """With a byte order mark, without which Excel misreads UTF-8."""
     columns = [
-        [_cell(value) for value in column.astype(object).where(column.notna(), None)]
+        [
+            None if is_missing else _cell(value)
+            for value, is_missing in zip(column.astype(object), column.isna(), strict=True)
+        ]
         for _, column in frame.items()
     ]
     if written:
@@ -85,8 +85,8 @@ def as_csv(frame: pd.DataFrame, *, written: bool = False) -> bytes:
 
 
 def _cell(value: object) -> object:
-    """What is neither a number nor nothing is text, and so is checked for a formula."""
-    return value if value is None or pd.api.types.is_number(value) else str(value)
+    """What is no number is text, and so is checked for a formula."""
+    return value if pd.api.types.is_number(value) else str(value)
 
 
 def _sortable(frame: pd.DataFrame) -> Any:

@@ -35,7 +35,7 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
     runs = remembered(_largest_runs, warehouse, scope)
     st.selectbox(
         "Run",
-        runs if run in (None, *runs) else [run, *runs],
+        runs if run is None or run in runs else [run, *runs],
         index=None,
         placeholder="All runs",
         help=f"The {_MOST_RUNS} largest. `fleetgauge goodput RUN` shows any other.",

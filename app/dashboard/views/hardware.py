@@ -56,7 +56,7 @@ def _actions(warehouse: Warehouse, scope: Scope) -> None:
     if lines := [each.command for each in found if each.command]:
         rest = f" The first {_MOST_COMMANDS}; the download has all." * (len(lines) > _MOST_COMMANDS)
         st.caption(f"To review and run yourself.{rest}")
-        st.code("\n".join(lines[:_MOST_COMMANDS]), language="bash")
+        st.code("\n".join(lines[:_MOST_COMMANDS]), language="bash", wrap_lines=True)
 
 
 def _offenders(warehouse: Warehouse, scope: Scope) -> None:

@@ -6,7 +6,7 @@ from coloraide import Color
 from fleetgauge.app.charts import style
 from tests.support import ROOT
 
-LIGHT, DARK = "#FFFFFF", "#0E1117"
+LIGHT, DARK = "#FFFFFF", "#12100E"
 
 
 def test_every_class_has_a_colour_whichever_others_are_drawn():
