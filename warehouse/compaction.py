@@ -23,7 +23,8 @@ def compact(workspace: Workspace, progress: Progress = silent) -> None:
         sources = workspace.sources()
         least = workspace.settings().storage.compact_after_files
         batches = list(_batches([s for s in sources if raw_store.is_intact(workspace, s)], least))
-        staged, new_files = {}, {}
+        staged = {}
+        new_files: dict[str, str] = {}
         for done, files in enumerate(batches):
             progress("Merging small files", done, len(batches))
             name, path = rewrite(workspace, files)
