@@ -56,7 +56,7 @@ class FacilityEvents:
 
 @dataclass(frozen=True)
 class CoolingRate:
-    """Incidents of every class, with exact 95% Poisson limits."""
+    """Incidents of every class, with 95% limits that allow for bursts."""
 
     basis: str | None
     cooling: str
@@ -77,6 +77,8 @@ class CoolingRates:
     is_confounded: bool
     """Whether the kinds of cooling differ in their mix of platforms, or that is not known."""
     unplaced_incidents: int
+    burst_factor: float
+    """The variance of counts that the limits allow for, as a multiple of Poisson's."""
 
 
 def facility_events(warehouse: Warehouse, scope: Scope | None = None) -> FacilityEvents:
@@ -96,7 +98,8 @@ def facility_events(warehouse: Warehouse, scope: Scope | None = None) -> Facilit
 
 def failures_by_cooling(warehouse: Warehouse, scope: Scope | None = None) -> CoolingRates:
     """The kind is the inventory's column `cooling`, or else the platform's in the catalogue."""
-    rows = warehouse.rows(*(scope or Scope()).query("failures_by_cooling"))
+    bursts = warehouse.workspace.settings().review.burst_factor
+    rows = warehouse.rows(*(scope or Scope()).query("failures_by_cooling", burst_factor=bursts))
     totals: list[CoolingRate] = []
     parts: dict[tuple[str | None, str | None], list[CoolingRate]] = defaultdict(list)
     for row in (row for row in rows if row["cooling"]):
@@ -109,6 +112,7 @@ def failures_by_cooling(warehouse: Warehouse, scope: Scope | None = None) -> Coo
         ],
         is_confounded=any(_mix_differs(each, totals) for each in parts.values()),
         unplaced_incidents=sum(r["incidents"] for r in rows if r["is_total"] and not r["cooling"]),
+        burst_factor=bursts,
     )
 
 

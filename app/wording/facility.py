@@ -36,6 +36,8 @@ def _swings(swings: "list[Swing]") -> Section:
     answer = (
         f"The largest swing of load was {_kilo(largest.swing_w)} kW, over "
         f"{counted(largest.gpus, 'GPU')} of {largest.name}, at {moment(largest.swing_at)} UTC."
+        if largest.swing_w
+        else "The sampled load never moved; check that the exporter's readings are fresh."
     )
     header = (
         *("Where", "Is a", "Cluster", "GPUs", "Hours", "Every s", "Peak kW", "Swing kW"),
@@ -120,7 +122,8 @@ def _cooling(rates: "CoolingRates") -> Section:
     )
     rows = [_rate_row(each) for each in (*rates.by_cooling, *rates.within_platform)]
     answer = f"Incidents per 8K GPUs per day, by cooling: {each_kind}."
-    return Section(title, answer, [Table("failures by cooling", header, rows)], warnings=warnings)
+    note = f"The intervals allow for bursts: {rates.burst_factor:g} times Poisson's variance."
+    return Section(title, answer, [Table("failures by cooling", header, rows)], [note], warnings)
 
 
 def _rate_row(each: "CoolingRate") -> tuple[str, ...]:

@@ -49,7 +49,7 @@ def answer(found: "Power") -> str:
     elif throttling.abnormal_nodes:
         causes = ", ".join(CAUSES[each.cause] for each in throttling.by_cause if each.abnormal_gpus)
         lost = sum(throttling.slowdown_gpu_hours.values())
-        cost = f", which cost jobs {whole(lost)} GPU-hours" if lost else ""
+        cost = f", which cost logged jobs {whole(lost)} GPU-hours" if lost else ""
         lead = (
             f"Abnormal throttling on {counted(throttling.abnormal_nodes, 'node')} ({causes}){cost}."
         )
@@ -57,6 +57,9 @@ def answer(found: "Power") -> str:
         lead = f"No abnormal throttling was seen on {counted(throttling.gpus_judged, 'GPU')}."
     else:
         lead = f"Too little data to judge the throttling of {counted(throttling.gpus_read, 'GPU')}."
+    if throttling.gpus_read and throttling.gpus_unread:
+        gpus = throttling.gpus_read + throttling.gpus_unread
+        lead += f" Only {throttling.gpus_read:,} of {gpus:,} GPUs were read."
     if unjudged := sum(each.unjudged_gpu_hours or 0 for each in throttling.by_cause):
         lead += f" {whole(unjudged)} GPU-hours at a power cap can't be judged."
     places = [

@@ -1,9 +1,62 @@
 -- One row per rack or cluster and day on which its GPUs' power was sampled.
-with node_ticks as (
-    select loads.*, coalesce(nodes.rack, nodes.domain) as rack, nodes.platform
-    from {{ ref('int_power_samples') }} as loads
-    left join {{ ref('dim_nodes') }} as nodes on nodes.cluster = loads.cluster and nodes.node = loads.node
-    where loads.kind = 'load'
+with loads as (
+    select cluster, node, day, tick_s, second_of_day, gpus, power_w, change_w
+    from {{ ref('int_power_samples') }}
+    where kind = 'load'
+),
+
+-- Each day is rolled up alone, so the step across midnight is taken here, from the days' ends.
+day_ends as (
+    select
+        cluster, node, day, tick_s, max(gpus) as gpus,
+        min(second_of_day) as first_s,
+        max(second_of_day) as last_s,
+        -- A sum that lacks a GPU would pass for a change of load.
+        case when min_by(gpus, second_of_day) = max(gpus) then min_by(power_w, second_of_day) end as first_w,
+        case when max_by(gpus, second_of_day) = max(gpus) then max_by(power_w, second_of_day) end as last_w
+    from loads
+    group by cluster, node, day, tick_s
+),
+
+midnights as (
+    select
+        evening.cluster, evening.node, evening.gpus, evening.last_s, evening.last_w, morning.first_s,
+        evening.day as evening_day, evening.tick_s as evening_tick_s,
+        morning.day as morning_day, morning.tick_s as morning_tick_s,
+        morning.first_w - evening.last_w as change_w,
+        greatest(floor((86399 - evening.last_s) / evening.tick_s), 0)::bigint as ticks_before,
+        -- The evening's last reading can be rounded to midnight itself.
+        greatest(round(morning.first_s / morning.tick_s) + (evening.last_s < 86400)::int, 1)::bigint as ticks_after
+    from day_ends as evening
+    inner join day_ends as morning
+        on morning.cluster = evening.cluster and morning.node = evening.node
+        and morning.day = {{ add_days('evening.day', 1) }} and morning.gpus = evening.gpus
+    where morning.first_w is not null and evening.last_w is not null
+        and 86400 + morning.first_s - evening.last_s <= {{ var('telemetry_gap_minutes') * 60 }}
+),
+
+-- As within a day, missed ticks are filled along a straight line. The morning's first has its load already.
+bridges as (
+    select
+        cluster,
+        node,
+        case when step <= ticks_before then evening_day else morning_day end as day,
+        case when step <= ticks_before then evening_tick_s else morning_tick_s end as tick_s,
+        case when step <= ticks_before then last_s + step * evening_tick_s else first_s - (steps - step) * morning_tick_s end
+            as second_of_day,
+        case when step < steps then gpus else 0 end as gpus,
+        case when step < steps then last_w + change_w * step / steps else 0 end as power_w,
+        change_w / steps as change_w
+    from (
+        select *, ticks_before + ticks_after as steps, {{ each_integer('1::bigint', 'ticks_before + ticks_after') }} as step
+        from midnights
+    ) as stepped
+),
+
+node_ticks as (
+    select bridged.*, coalesce(nodes.rack, nodes.domain) as rack, nodes.platform
+    from (select * from loads union all select * from bridges) as bridged
+    left join {{ ref('dim_nodes') }} as nodes on nodes.cluster = bridged.cluster and nodes.node = bridged.node
 ),
 
 ticks as (
@@ -26,7 +79,8 @@ ticks as (
 levels as (
     select
         *,
-        sum(coalesce(change_w, 0)) over (partition by cluster, level, name, day order by second_of_day) as level_w
+        {{ days_between("date '1970-01-01'", 'day') }} * 86400 + second_of_day as epoch_s,
+        sum(coalesce(change_w, 0)) over (partition by cluster, level, name order by day, second_of_day) as level_w
     from ticks
 ),
 
@@ -39,7 +93,7 @@ swings as (
         ), 3) end as swing_w
     from levels
     window lately as (
-        partition by cluster, level, name, day order by second_of_day
+        partition by cluster, level, name order by epoch_s
         range between {{ var('swing_window_minutes') * 60 }} preceding and current row
     )
 ),

@@ -73,13 +73,22 @@ def loads():
             yield from series("step", node, "gpu_power_w", watts, gpu, 30, from_s=3 * int(node[1]))
     yield from series("step", "n1", "module_power_w", [0, 3000] * 3, every_s=30)
     yield from series("hourly", "n1", "gpu_power_w", [100, 700, 100], every_s=HOUR)
+    # 23:58 to 00:02. The load climbs 100 W a minute, but 300 W over midnight.
+    night = 14 * HOUR - 120
+    yield from series("night", "n1", "gpu_power_w", [100, 200, 500, 600, 600], from_s=night)
+    yield from series(
+        "gap", "n2", "gpu_power_w", [700, 700, None, None, 100, 100], from_s=night - 60
+    )
+    yield from series("leaves", "n1", "gpu_power_w", [300] * 5, from_s=night)
+    yield from series("leaves", "n1", "gpu_power_w", [300] * 2, gpu=1, from_s=night)
+    yield from series("late", "n1", "gpu_power_w", [700, 700, 100, 100], from_s=night + 50)
     for seed in SEEDS:
         rng = Random(seed)
         every_s = rng.choice([15, 60, 300])
         for gpu in range(8):
             first, watts = rng.randrange(20), rng.uniform(100, 700)
             readings = [watts if rng.random() < 0.7 else None for _ in range(rng.randint(5, 30))]
-            from_s = first * every_s + rng.randrange(every_s)
+            from_s = 14 * HOUR + (first - 20) * every_s + rng.randrange(every_s)
             yield from series(f"steady{seed}", "n1", "gpu_power_w", readings, gpu, every_s, from_s)
 
 
@@ -91,7 +100,7 @@ def tables():
         *("step,n1,2,,r1,", "step,n2,2,,r1,", "step,n3,2,,r2,"),
         *("apart,a1,8,h100-nvl8,,Air", "apart,l1,4,gb200-nvl72,,"),
         *("mixed,a1,8,h100-nvl8,,air", "mixed,a2,8,h100-nvl8,,air", "mixed,l1,8,h100-nvl8,,liquid"),
-        *("shelf,n1,4,,r1,", "shelf,n2,4,,r1,", "shelf,n3,4,,r2,"),
+        *("shelf,n1,4,,R1,", "shelf,n2,4,,R1,", "shelf,n3,4,,r2,"),
         *("events,n1,4,,r1,", "events,n2,4,,r1,"),
     ]
     jobs = [

@@ -23,8 +23,8 @@ def test_the_nodes_of_a_rack_that_lose_power_together_are_one_event(site):
     assert values(
         site,
         "select component, place, faults, interruptions from fct_facility_events "
-        "where cluster = 'shelf' order by place",
-    ) == [("node", "n3", 1, 1), ("rack", "r1", 2, 2)]
+        "where cluster = 'shelf' order by component",
+    ) == [("node", "n3", 1, 1), ("rack", "R1", 2, 2)]
 
 
 def test_real_logs_give_a_stopped_fan_but_no_dry_detector_or_failed_sensor(site):
@@ -37,11 +37,21 @@ def test_a_fault_that_kills_two_jobs_is_one_incident_and_one_on_both_kinds_is_le
     air, liquid = found.by_cooling
     assert (air.gpu_hours, air.incidents, air.cooling_incidents) == (160, 1, 1)
     assert (liquid.gpu_hours, liquid.incidents, found.unplaced_incidents) == (80, 0, 1)
-    events = (1, chi2.ppf(0.025, 2) / 2, chi2.ppf(0.975, 4) / 2)
-    assert (air.per_8k_per_day, air.per_8k_low, air.per_8k_high) == pytest.approx(
-        [8192 * 24 / 160 * each for each in events], rel=0.001
-    )
+    assert air.per_8k_per_day == pytest.approx(8192 * 24 / 160)
     assert not found.is_confounded
+
+
+def test_the_limits_allow_for_bursts_even_with_no_incident(site):
+    air, liquid = failures_by_cooling(site, Scope(cluster="mixed")).by_cooling
+    for rate, hours, count in ((air, 160, 1), (liquid, 80, 0)):
+        most = 3.4 * chi2.ppf(0.975, 2 * (count / 3.4 + 1)) / 2
+        assert rate.per_8k_high == pytest.approx(8192 * 24 / hours * most, rel=0.01)
+    query = (
+        "select per_8k_low, per_8k_high from failures_by_cooling(only_cluster := 'mixed', "
+        "burst_factor := 1) where is_total and cooling = 'air'"
+    )
+    poisson = [8192 * 24 / 160 * chi2.ppf(*each) / 2 for each in ((0.025, 2), (0.975, 4))]
+    assert values(site, query) == [pytest.approx(poisson, rel=0.001)]
 
 
 def test_cooling_that_goes_with_the_platform_is_warned_of(site):

@@ -1,6 +1,7 @@
 {#
     One row per basis and kind of cooling, and one for each of its platforms. It counts incidents,
     which don't depend on the mix of job sizes. A null cooling holds those that fit no one kind.
+    The rows are there to be compared, so their limits allow for bursts.
 #}
 {% macro stored_failures_by_cooling() %}
     with clusters as ({{ clusters_in_period() }}),
@@ -53,18 +54,28 @@
             cooling,
             platform,
             grouping(platform) = 1 as is_total,
-            sum(gpu_hours) as gpu_hours,
-            coalesce(sum(incidents), 0)::bigint as interruptions,
-            interruptions as incident_squares,
+            sum(gpu_hours) as exposed_gpu_hours,
+            coalesce(sum(incidents), 0)::bigint as incidents,
             coalesce(sum(cooling_incidents), 0)::bigint as cooling_incidents
         from (from exposure union all by name from incidents)
         group by grouping sets ((basis, cooling), (basis, cooling, platform))
+    ),
+
+    -- Counts that vary k times as much as Poisson's say as much as a k-th of the events in a k-th of the time.
+    thinned as (
+        select
+            *,
+            exposed_gpu_hours / burst_factor::double as gpu_hours,
+            incidents / burst_factor::double as interruptions,
+            interruptions as incident_squares
+        from totals
+        where is_total or exposed_gpu_hours > 0
     )
 
     {{ with_rates(
-        '(from totals where is_total or gpu_hours > 0)',
+        'thinned',
         'poisson_limits',
-        'basis, cooling, platform, is_total, gpu_hours, interruptions as incidents, cooling_incidents'
+        'basis, cooling, platform, is_total, exposed_gpu_hours as gpu_hours, incidents, cooling_incidents'
     ) }}
     order by basis, cooling nulls last, is_total desc, platform nulls last
 {% endmacro %}
