@@ -18,26 +18,38 @@ _ON_PLATFORM = """
     )))
 """
 _FLAPS = f"from fct_network_flaps where {in_scope('occurred_at')} and {_ON_PLATFORM}"
-# A cluster is watched from its first flap to its last, or as long as its kernel logs go.
-_WINDOW = f"""
-    with seen as (
-        select cluster, occurred_at as first_at, occurred_at as last_at from fct_network_flaps
-        where {_ON_PLATFORM}
+# A switch's export often covers days where the hosts' logs cover months, so each tier of a cluster
+# has its own days: from the first flap to the last in the kinds of record that show that tier, and
+# as far as kernel logs go if they are among those.
+_WATCHED = f"""
+    with flaps as (
+        select *, format = 'link_events' as is_exported
+        from fct_network_flaps inner join dim_sources using (source_id)
+        where cluster = coalesce($cluster, cluster)
+    ),
+    seen as (
+        select cluster, is_exported, occurred_at as first_at, occurred_at as last_at from flaps
         union all
-        select cluster, watched_from, watched_to - interval 1 second from fct_log_coverage
-        where log = 'kernel'
-            and cluster in (select cluster from fct_network_flaps where {_ON_PLATFORM})
+        select cluster, false, min(watched_from), max(watched_to) - interval 1 second
+        from fct_log_coverage where log = 'kernel' group by cluster
     )
     select
+        cluster, tier,
         greatest(min(first_at)::date, $from_day::date) as observed_from,
         least(max(last_at)::date + 1, $to_day::date) as observed_to
-    from seen
-    where cluster = coalesce($cluster, cluster)
-    having count(*) > 0 and observed_from < observed_to
+    from (select distinct cluster, tier, is_exported from flaps where {_ON_PLATFORM})
+    inner join seen using (cluster, is_exported)
+    group by cluster, tier
+    having observed_from < observed_to
 """
 _GROUPS = f"""
     with flaps as (
-        select *, {{tier}} as tier_name, {{building}} as building_name {_FLAPS} and not is_in_outage
+        select
+            chosen.*, {{tier}} as tier_name, {{building}} as building_name,
+            1 / (observed_to - observed_from) as weight
+        from ({_FLAPS} and not is_in_outage) as chosen
+        inner join (from ({_WATCHED}) as tiers (of_cluster, of_tier))
+            on of_cluster = cluster and of_tier is not distinct from tier
     ),
     sized as (
         select *, count(*) over (
@@ -48,7 +60,8 @@ _GROUPS = f"""
     select
         tier_name as tier, building_name as building, count(*) as flaps,
         count(distinct (cluster, node, link)) as links,
-        avg(in_burst) as burst_size,
+        sum(weight) as per_day,
+        sum(in_burst * weight * weight) / sum(weight) as burst_size,
         count(chance) as judged,
         count(stop_id) as followed,
         count(distinct stop_id) as stops,
@@ -69,6 +82,7 @@ class Flaps:
     flaps: int
     links: int
     per_day: float
+    """Each flap counts over the days for which its tier and cluster were watched."""
     per_day_low: float
     per_day_high: float
     judged: int
@@ -112,6 +126,8 @@ class NetworkReport:
     worst_links: list[FlappingLink]
     flaps_in_outages: int
     """Of nodes that were already out of service. They are in no other figure."""
+    fewest_days: int | None = None
+    """Those of the tier and cluster that was watched for the shortest time."""
 
 
 def network(warehouse: Warehouse, scope: Scope | None = None) -> NetworkReport:
@@ -120,14 +136,15 @@ def network(warehouse: Warehouse, scope: Scope | None = None) -> NetworkReport:
     require_cluster(warehouse, scope.cluster)
     require_platform(warehouse, scope)
     simulated, parameters = is_simulated(warehouse, scope.cluster), platform_parameters(scope)
-    windows = warehouse.rows(_WINDOW, parameters)
+    windows = warehouse.rows(_WATCHED, parameters)
     if not windows:
         return NetworkReport(simulated, None, None, None, [], [], [], [], 0)
-    first, after = windows[0].values()
+    first = min(each["observed_from"] for each in windows)
+    after = max(each["observed_to"] for each in windows)
 
     def groups(tier: str = "null::varchar", building: str = "null::varchar") -> list[Flaps]:
         rows = warehouse.rows(_GROUPS.format(tier=tier, building=building), parameters)
-        return [_flaps(row, (after - first).days) for row in rows]
+        return [_flaps(row) for row in rows]
 
     links = warehouse.rows(
         "select cluster, node, link, max(tier) as tier, max(building) as building, "
@@ -149,12 +166,12 @@ def network(warehouse: Warehouse, scope: Scope | None = None) -> NetworkReport:
         groups("tier", "building"),
         [FlappingLink(**row) for row in links],
         excused["flaps"],
+        min((each["observed_to"] - each["observed_from"]).days for each in windows),
     )
 
 
-def _flaps(row: dict[str, Any], days: int) -> Flaps:
-    low, high = _limits(row["flaps"], row["burst_size"])
-    rates = row["flaps"] / days, low / days, high / days
+def _flaps(row: dict[str, Any]) -> Flaps:
+    rates = row["per_day"], *_limits(row["per_day"], row["burst_size"])
     counts = row["tier"], row["building"], row["flaps"], row["links"], *rates, row["judged"]
     if not row["judged"]:
         return Flaps(*counts)
@@ -183,8 +200,8 @@ def interrupting(
     return beyond_chance(followed), beyond_chance(low), beyond_chance(high)
 
 
-def _limits(count: int, size: float) -> tuple[float, float]:
-    """The exact Poisson 95% limits of a count that comes in bunches of `size`."""
+def _limits(count: float, size: float) -> tuple[float, float]:
+    """The exact Poisson 95% limits of a count or rate that comes in bunches of `size`."""
     events = count / size
     low = gammaincinv(events, 0.025) if count else 0
     return float(size * low), float(size * gammaincinv(events + 1, 0.975))

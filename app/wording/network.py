@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fleetgauge.analytics.performance.network import Flaps, NetworkReport
 from fleetgauge.app.wording import UNKNOWN, counted, rate, rate_interval, whole
 
-NOTHING = "No link flap is on record for this period. Ingest a link_events table, or kernel logs."
+NOTHING = "No link flap is on record for this period. Ingest a link_events table, or syslogs."
 MEANING = (
     "A stop is an interruption or an unexplained failure of a job on several nodes, with no other "
     "cause on record. Interrupting flaps are those followed by one, less what chance gives."
@@ -64,6 +64,12 @@ def link_rows(report: NetworkReport) -> list[Sequence[str]]:
 
 def caveats(report: NetworkReport) -> list[str]:
     lines, total = [], report.total
+    first, after, fewest = report.observed_from, report.observed_to, report.fewest_days
+    if total and first and after and fewest and fewest < 0.9 * (after - first).days:
+        lines.append(
+            f"Some tiers or clusters are on record for only {counted(fewest, 'day')}. Each rate "
+            "is over its own days, so compare rates and not counts."
+        )
     if report.flaps_in_outages:
         flaps = counted(report.flaps_in_outages, "flap")
         lines.append(f"Left out: {flaps} on nodes that were already out of service.")

@@ -94,6 +94,11 @@ for day, (nodes, step_s) in enumerate(2 * [("a1", 1), ("a[1-2]", 1.25), ("a1,b1"
     short_job("placed", 200 + day, step_s, nodes, gpus, "m", day)
     add("setups", "placed", 200 + day, "", "bf16", "", 7e9, gpus, 4000)
 
+# Two models under one name, at one pace in TFLOP/s. The larger came with v2.
+for day, (software, parameters, step_s) in enumerate([("v1", 7e9, 1), ("v2", 70e9, 10)]):
+    short_job("namesakes", 250 + day, step_s, "", 8, "train", day)
+    add("setups", "namesakes", 250 + day, software, "", "", parameters, 8, 4000)
+
 # One week. Jobs stop at noon: for no known reason on Tuesday, and of a lost link on Wednesday.
 for node, building in (("n1", "east"), ("n2", "east"), ("n3", "west"), ("n4", "west")):
     add("inventory", "net", node, 8, "h100-nvl8", "", building)
@@ -112,7 +117,7 @@ for second, day, link, event, tier, building, node in (
     (NOON + 3000, 2, "p3", "up", "", "", "n3"),
     (3600, 3, "p2", "flap", "", "", "n2"),
     (NOON - 300, 1, "up1", "flap", "Spine", "east", ""),
-    (NOON - 300, 1, "up2", "flap", "spine", "east", ""),
+    (NOON - 300, 1, "up2", "flap", "spine", "East", ""),
     (NOON - 300, 1, "up3", "flap", "spine", "west", ""),
     (NOON + 300, 1, "up1", "flap", "spine", "east", ""),
     (0, 0, "c1", "flap", "core", "", ""),
@@ -121,6 +126,15 @@ for second, day, link, event, tier, building, node in (
 ):
     add("links", "net", at(second, day), link, event, tier, building, node)
 add("links", "jobless", at(0), "x", "down")
+# A host's log covers 20 days, and the switches' export two.
+add("inventory", "brief", "k1", 8, "h100-nvl8")
+for day in (0, 0, 1, 1):
+    add("links", "brief", at(len(TABLES["links"]) * 600, day), "s1", "flap", "spine")
+KERNEL = """2026-02-17T00:00:00+00:00 k1 kernel: EXT4-fs (sda1): mounted filesystem
+2026-03-01T08:00:00+00:00 k1 systemd-networkd[5]: ib0: Lost carrier
+2026-03-01T08:00:04+00:00 k1 systemd-networkd[5]: ib0: Gained carrier
+2026-03-08T12:00:00+00:00 k1 kernel: EXT4-fs (sda1): mounted filesystem
+"""
 # The same flap of p1, by another clock.
 AGAIN = f"cluster,occurred_at,link,event,node\nnet,{at(NOON - 99, 1)},p1,flap,n1\n"
 
@@ -133,6 +147,7 @@ def site(tmp_path_factory):
     write(workspace.catalogues_folder / "peaks.csv", peaks)
     files = {name: "\n".join(rows) for name, rows in TABLES.items()} | {"again": AGAIN}
     take(workspace, *(write(folder / f"{name}.csv", text) for name, text in files.items()))
+    take(workspace, write(folder / "kern.log", KERNEL), cluster="brief")
     if MLPERF.exists():
         take(workspace, MLPERF, cluster="mlperf")
     built(workspace).close()

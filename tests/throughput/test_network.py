@@ -20,7 +20,9 @@ def test_flaps_are_counted_by_tier_and_building(warehouse):
         ("spine", "west"): (1, 1),
         ("core", None): (2, 1),
     }
-    assert (report.total.flaps, report.total.per_day, report.flaps_in_outages) == (9, 9 / 7, 1)
+    assert (report.total.flaps, report.total.per_day, report.flaps_in_outages) == pytest.approx(
+        (9, 9 / 7, 1)
+    )
     assert {link.link for link in report.worst_links} == {"p1", "up1", "c1"}
 
 
@@ -52,10 +54,20 @@ def test_a_period_has_its_own_flaps_and_days(warehouse):
     assert network(warehouse, Scope(date(2027, 1, 1), None, "net")).observed_from is None
 
 
+def test_each_tier_has_its_rate_over_the_days_it_was_watched(warehouse):
+    report = network(warehouse, Scope(cluster="brief"))
+    assert {g.tier: g.per_day for g in report.by_tier} == {"spine": 4 / 2, "host": 1 / 20}
+    assert report.total.per_day == pytest.approx(2.05)
+    # Two days' bursts of two, in two days.
+    spine = report.by_tier[0]
+    assert (spine.per_day_low, spine.per_day_high) == pytest.approx((0.2422, 7.2247), rel=0.001)
+
+
 def test_flaps_that_no_job_records_cover_are_not_called_harmless(site):
     run = cli("performance", "network", workspace=site)
-    assert run.stdout.startswith("10 flaps on 7 links in 7 days. A job stopped after 4")
-    assert "No job records cover 1 flap" in run.stderr
+    assert run.stdout.startswith("15 flaps on 9 links in 20 days. A job stopped after 4")
+    assert "No job records cover 6 flaps" in run.stderr
+    assert "on record for only 1 day" in run.stderr
     groups = cli("performance", "network", "--json", workspace=site).json["by_tier"]
     assert [g["interrupting"] for g in groups if g["tier"] is None] == [None]
 

@@ -28,7 +28,10 @@ distinct_flaps as (
 ),
 
 buildings as (
-    select distinct cluster, building from {{ ref('dim_nodes') }} where building is not null
+    select cluster, lower(building) as known_as, min(building) as building
+    from {{ ref('dim_nodes') }}
+    where building is not null
+    group by cluster, lower(building)
 ),
 
 placed_clusters as (
@@ -51,7 +54,7 @@ flaps as (
         named.flap_id, named.cluster, named.node, named.link, named.occurred_at, named.recovered_at, named.losses,
         named.source_id, named.source_line, nodes.platform,
         coalesce(named.tier, case when nodes.node is not null then 'host' end) as tier,
-        coalesce(named.building, nodes.building) as building,
+        coalesce(buildings.building, named.building, nodes.building) as building,
         case
             when placed_clusters.cluster is null then 'cluster'
             when nodes.node is not null then 'node'
@@ -61,7 +64,7 @@ flaps as (
         {{ week_of('named.occurred_at') }} as week
     from named
     left join {{ ref('dim_nodes') }} as nodes on nodes.cluster = named.cluster and nodes.node = named.node
-    left join buildings on buildings.cluster = named.cluster and buildings.building = named.building
+    left join buildings on buildings.cluster = named.cluster and buildings.known_as = lower(named.building)
     left join placed_clusters on placed_clusters.cluster = named.cluster
 )
 
