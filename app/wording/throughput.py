@@ -38,8 +38,9 @@ _MOST_ASSUMPTIONS = 5
 def answer(report: ThroughputReport) -> str:
     if not report.runs:
         return NOTHING
-    if len(report.runs) == 2 and report.comparisons[0].per_gpu_ratio:
-        return comparison(report.comparisons[0])
+    pair = report.comparisons[0] if len(report.runs) == 2 and report.comparisons else None
+    if pair and "model" not in pair.unlike:
+        return comparison(pair)
     lead = f"Effective throughput: {effective.summary(report.effective)}."
     changed = [each for each in report.version_changes if each.verdict != "undecided"]
     if not changed:
@@ -61,7 +62,10 @@ def version_change(found: VersionChange) -> str:
 
 def comparison(found: RunComparison) -> str:
     if found.measure is None or found.per_gpu_ratio is None:
-        return "The two runs share no figure per GPU: each needs its GPUs, and tokens or TFLOP/s."
+        needs = (
+            "TFLOP/s, as their models differ" if "model" in found.unlike else "tokens or TFLOP/s"
+        )
+        return f"The two runs share no figure per GPU: each needs its GPUs, and {needs}."
     ours, theirs = (getattr(run, found.measure) for run in (found.baseline, found.candidate))
     names = [
         f"{run.gpus:,} GPUs of {run.platform}" if run.gpus and run.platform else run.run_id

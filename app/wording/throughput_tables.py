@@ -8,6 +8,7 @@ from fleetgauge.analytics.performance.throughput import (
     Pace,
     RunComparison,
     ThroughputReport,
+    VersionChange,
 )
 from fleetgauge.app.wording import UNKNOWN, percent, whole
 from fleetgauge.app.wording.throughput import change, interval, lost
@@ -77,7 +78,8 @@ def pace_table(report: ThroughputReport, by: str) -> Table:
         found = sorted(found, key=lambda pace: (pace.platform or "~", pace.started_at))
     header = (*_COLUMNS[by], *_FIGURES)
     rows: list[Sequence[str]] = [[_CELLS[name](pace) for name in header] for pace in found]
-    return Table(f"At the median step, by {by}", header, rows)
+    mix = "" if by == "run" else ": each with its own mix of jobs, so not like for like"
+    return Table(f"At the median step, by {by}{mix}", header, rows)
 
 
 def comparison_table(found: RunComparison) -> Table:
@@ -99,13 +101,26 @@ def version_table(report: ThroughputReport) -> Table:
         [
             (
                 *(each.platform or UNKNOWN, each.component, each.baseline, each.candidate),
-                *(change(each.speed.ratio), interval(each.speed), _runs(each.speed), each.verdict),
+                *(
+                    change(each.speed.ratio),
+                    interval(each.speed),
+                    _runs(each.speed),
+                    _verdict(each),
+                ),
             )
             for each in report.version_changes
         ],
         "It needs runs of one name and size on two versions, from a training_setups or a firmware "
         "table.",
     )
+
+
+def _verdict(found: VersionChange) -> str:
+    """Among many intervals, one in twenty misses "no change" by luck."""
+    low, high = found.speed.low, found.speed.high
+    is_clear_alone = low is not None and high is not None and not low <= 1 <= high
+    is_outvoted = found.verdict == "undecided" and is_clear_alone
+    return "undecided, among so many" if is_outvoted else found.verdict
 
 
 def scaling_table(report: ThroughputReport) -> Table:

@@ -144,3 +144,15 @@ def test_with_no_data_each_topic_names_its_input(empty):
     assert "Ingest a link_events" in cli("performance", "network", workspace=empty).stdout
     found = cli("performance", "--json", workspace=empty).json
     assert (found["throughput"]["effective"], found["network"]["total"]) == (None, None)
+
+
+def test_models_that_share_a_name_are_compared_in_flops_and_show_no_change_of_level(warehouse):
+    report = throughput(warehouse, Scope(cluster="namesakes"))
+    (pair,) = report.comparisons
+    assert (pair.measure, pair.per_gpu_ratio) == ("tflops_per_gpu", pytest.approx(1))
+    assert "model" in pair.unlike
+    assert report.version_changes == []
+
+
+def test_the_tokens_of_different_models_give_no_ratio(warehouse):
+    assert compare_runs(warehouse, "3", "4").per_gpu_ratio is None

@@ -8,6 +8,8 @@ from fleetgauge.warehouse import UsageError, Warehouse
 
 _FACTS = ("model", "sequence_length", "platform", "gpus", "global_batch", "precision", "software")
 _MOST_SUGGESTED = 3
+# Frameworks count one model's FLOPs differently, by up to a third with recomputation.
+_SAME_MODEL_RATIO = 1.5
 
 
 @dataclass(frozen=True)
@@ -17,7 +19,8 @@ class RunComparison:
     baseline: Pace
     candidate: Pace
     measure: str | None
-    """`tokens_per_gpu_s`, else `tflops_per_gpu`. None where the two have neither in common."""
+    """`tokens_per_gpu_s`, else `tflops_per_gpu`, which alone serves where a token is not the same
+    work in both. None where the two have no such figure in common."""
     per_gpu_ratio: float | None
     whole_job_ratio: float | None
     alike: list[str]
@@ -49,10 +52,10 @@ def compare_runs(
 
 
 def suggested_comparisons(runs: list[Pace]) -> list[RunComparison]:
-    """The only two runs, or else each finished benchmark against its fastest per GPU."""
+    """The only two runs, if comparable; else each finished benchmark against its fastest."""
     fastest_first = sorted(runs, key=lambda run: (-(run.tokens_per_gpu_s or 0), run.run_id))
     if len(runs) == 2:
-        return [side_by_side(*fastest_first)]
+        return [pair] if (pair := side_by_side(*fastest_first)).measure else []
     best: dict[str | None, Pace] = {}
     return [
         side_by_side(best[run.model], run)
@@ -66,11 +69,14 @@ def side_by_side(baseline: Pace, candidate: Pace) -> RunComparison:
     for fact in _FACTS:
         ours, theirs = getattr(baseline, fact), getattr(candidate, fact)
         is_assumed = baseline.is_precision_assumed or candidate.is_precision_assumed
-        if {ours, theirs} & {None, "mixed"} or (fact == "precision" and is_assumed):
+        if fact == "model" and _differ_in_flops_per_token(baseline, candidate):
+            shares["unlike"].append(fact)
+        elif {ours, theirs} & {None, "mixed"} or (fact == "precision" and is_assumed):
             shares["unknown"].append(fact)
         else:
             shares["alike" if ours == theirs else "unlike"].append(fact)
-    for measure in ("tokens_per_gpu_s", "tflops_per_gpu"):
+    measures = [] if "model" in shares["unlike"] else ["tokens_per_gpu_s"]
+    for measure in (*measures, "tflops_per_gpu"):
         if (ours := getattr(baseline, measure)) and (theirs := getattr(candidate, measure)):
             ratio = theirs / ours
             whole = (
@@ -78,3 +84,13 @@ def side_by_side(baseline: Pace, candidate: Pace) -> RunComparison:
             )
             return RunComparison(baseline, candidate, measure, ratio, whole, **shares)
     return RunComparison(baseline, candidate, None, None, None, **shares)
+
+
+def _differ_in_flops_per_token(*runs: Pace) -> bool:
+    """Jobs of different models often share a name, such as `train`."""
+    each = [
+        run.tflops_per_gpu / run.tokens_per_gpu_s
+        for run in runs
+        if run.tflops_per_gpu and run.tokens_per_gpu_s
+    ]
+    return bool(each) and max(each) > _SAME_MODEL_RATIO * min(each)

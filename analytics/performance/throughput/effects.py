@@ -22,8 +22,8 @@ _ATTEMPTS = """
             as placement,
         ln(coalesce(tokens_per_gpu_s, tflops_per_gpu, 1 / step_s)) as log_speed,
         coalesce(tokens_per_gpu_s, tflops_per_gpu) is not null as is_per_gpu,
-        hash(timed.cluster, platform, model, precision, sequence_length, tokens_per_gpu_s is null,
-            coalesce(tokens_per_gpu_s, tflops_per_gpu) is null) as work,
+        hash(timed.cluster, platform, model, flops_per_token, precision, sequence_length,
+            tokens_per_gpu_s is null, coalesce(tokens_per_gpu_s, tflops_per_gpu) is null) as work,
         hash(work, gpus, global_batch) as kind
     from {} as timed
     left join mart_job_spread using (attempt_id)

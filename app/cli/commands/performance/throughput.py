@@ -104,7 +104,8 @@ def _print_report(report: "ThroughputReport") -> None:
         _print_comparison(each)
     if (summary := effective.summary(report.effective)) not in answer:
         output.say(f"\nEffective throughput: {summary}.")
-    groupings = ["run"] * (len(report.runs) != 2) + ["platform"] * (len(report.runs) > 2)
+    groupings = ["run"] * (len(report.runs) != 2 or not report.comparisons)
+    groupings += ["platform"] * (len(report.runs) > 2)
     groupings += ["software"] * (len(report.software) > len(report.platforms))
     for by in groupings:
         _print_table(throughput_tables.pace_table(report, by), f"--by {by}")
