@@ -25,6 +25,12 @@ def declared():
     return {e["name"]: {ref.split("'")[1] for ref in e["depends_on"]} for e in exposures}
 
 
+def named_in_code():
+    files = [*ROOT.glob("analytics/**/*.py"), *ROOT.glob("app/**/*.py")]
+    files += ROOT.glob("models/macros/stored/**/*.sql")
+    return {word for file in files for word in re.findall(r"\w+", file.read_text())}
+
+
 @contextmanager
 def marts_read(root):
     """The set fills on leaving, with those that queries name and those that their macros do."""

@@ -27,7 +27,7 @@ def _answer(file: Path, query: str, limits: QueryLimits) -> QueryResult:
     _confine(limits)
     try:
         _require_one_select(db, query)
-        return _fetch(db.sql(query), limits)
+        return _fetch(db.sql(_without_ending(query)), limits)
     except (duckdb.OutOfMemoryException, MemoryError):
         raise QueryError(
             f"The query needs more than {limits.memory_mb:,} MB of memory; {_WAY_OUT}"
@@ -61,6 +61,16 @@ def _require_one_select(db: duckdb.DuckDBPyConnection, query: str) -> None:
     kind = statements[0].type.name
     if kind != "SELECT" and not (kind == "MULTI" and start.startswith(_QUERY_WORDS)):
         raise QueryError("The warehouse is read-only; give one SELECT.")
+
+
+def _without_ending(query: str) -> str:
+    """DuckDB nests the text in its own, where a semicolon before a comment would not parse."""
+    data = query.encode()
+    for at, _ in reversed(duckdb.tokenize(query)):
+        if data[at : at + 1] != b";":
+            break
+        data = data[:at]
+    return data.decode()
 
 
 def _fetch(relation: duckdb.DuckDBPyRelation, limits: QueryLimits) -> QueryResult:

@@ -89,10 +89,11 @@ def _rate(review: Review, week: BasisWeek) -> str:
             sentences.append(f"Without {listed(names)} it would have been on target.")
     worst = next((each for each in review.incidents if each.basis == week.basis), None)
     if worst and worst.gpu_hours_lost:
+        is_floor = any(a.of_unknown_cost for a in review.accounts if a.basis == week.basis)
         sentences.append(
-            f"Interruptions cost {wording.whole(week.gpu_hours_lost)} GPU-hours, of which the "
-            f"costliest incident ({worst.failure_class}, on {worst.occurred_at:%A}) took "
-            f"{wording.whole(worst.gpu_hours_lost)}."
+            f"Interruptions cost {'at least ' * is_floor}{wording.whole(week.gpu_hours_lost)} "
+            f"GPU-hours, of which the costliest incident ({worst.failure_class}, on "
+            f"{worst.occurred_at:%A}) took {wording.whole(worst.gpu_hours_lost)}."
         )
     return " ".join(sentences)
 

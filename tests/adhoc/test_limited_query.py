@@ -11,7 +11,7 @@ def test_values_come_as_they_are(warehouse):
     result = limited_query(
         warehouse,
         "-- é;\nselect 1 as a, 2.5 as a, null::int as n, 'é;' as t, [1, 2] as l, "
-        "'infinity'::timestamp as i, 9007199254740993::hugeint as h;",
+        "'infinity'::timestamp as i, 9007199254740993::hugeint as h; -- the end",
     )
     assert result.columns == ["a", "a_1", "n", "t", "l", "i", "h"]
     assert result.rows == [[1, 2.5, None, "é;", "[1, 2]", "infinity", 9007199254740993]]

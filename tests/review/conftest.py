@@ -88,20 +88,24 @@ def first(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def _later(first, tmp_path_factory):
+def refreshed(first, tmp_path_factory):
+    """The workspace after `refresh --review`, with one source late and one gone, and that run."""
     folder = tmp_path_factory.mktemp("later")
     workspace = Workspace(shutil.copytree(first.root, folder / "moved"))
-    take(workspace, jobs(folder / "late.csv", [("2026-02-28 10:00", "e3", None)], 200))
     query = "select interruption_id from fct_interruptions where failure_class = 'network'"
     (row,) = cli("sql", query, "--format", "json", workspace=workspace).json
-    correction = ["--class", "storage", "--author", "ops", "--reason", "the filesystem"]
+    correction = ["--class", "storage", "--author", "ops", "--reason", "the filesystem", "--no-build"]
     run = cli("override", row["interruption_id"], *correction, workspace=workspace)
     assert run.exit_code == 0, run.stderr
-    built(workspace).close()
-    return workspace
+    jobs(folder / "late.csv", [("2026-02-28 10:00", "e3", None)], 200)
+    with workspace.settings_file.open("a") as settings:
+        for name in ("late", "gone"):
+            settings.write(f'[[sources]]\nname = "{name}"\npath = "{folder}/{name}*.csv"\n')
+    return workspace, cli("refresh", "--review", workspace=workspace)
 
 
 @pytest.fixture
-def later(_later, tmp_path):
-    """With one more stop in W09, and another's class corrected. It is the test's own copy."""
-    return Workspace(shutil.copytree(_later.root, tmp_path / "later"))
+def later(refreshed, tmp_path):
+    """The test's own copy: one more stop in W09, another's class corrected, and W10 not issued."""
+    without = shutil.ignore_patterns("*2026-W10*")
+    return Workspace(shutil.copytree(refreshed[0].root, tmp_path / "later", ignore=without))

@@ -116,12 +116,10 @@ def test_last_bits_are_no_restatement_but_one_count_in_a_million_is():
     assert [each.name for each in differences(old, new)] == ["interruptions", "goodput"]
 
 
-def test_refresh_writes_the_review_even_where_a_source_is_stale(later):
-    with later.settings_file.open("a") as settings:
-        settings.write(f'[[sources]]\nname = "gone"\npath = "{later.root}/none-*.csv"\n')
-    run = cli("refresh", "--review", workspace=later)
+def test_refresh_reviews_what_it_has_just_read_even_where_a_source_has_failed(refreshed):
+    workspace, run = refreshed
     assert run.exit_code == 1
-    assert (
-        "Reliability review, 2026-W10"
-        in (later.root / "reports" / "review-2026-W10.html").read_text()
-    )
+    assert "Source gone" in run.stderr
+    assert "The records end on 2026-03-10, so this reviews 2026-W10" in run.stderr
+    text = (workspace.root / "reports" / "review-2026-W10.html").read_text()
+    assert "Since then: 1 interruption added and 1 interruption corrected" in text

@@ -1,4 +1,5 @@
 from dataclasses import asdict
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +16,7 @@ from fleetgauge.app.cli.parameters import (
 from fleetgauge.warehouse import Workspace
 
 if TYPE_CHECKING:
+    from fleetgauge.analytics.review import Review
     from fleetgauge.app.review.writing import Written
 
 
@@ -68,6 +70,8 @@ def review(
         output.say(f"\n{_outcome(written)}")
     for warning in (*opening.warnings(found), *map(wording.note, found.cautions)):
         output.warn(warning)
+    if asked is None:
+        _warn_if_behind(found)
 
 
 def review_last_week(workspace: Path) -> None:
@@ -77,6 +81,17 @@ def review_last_week(workspace: Path) -> None:
     with output.showing_progress() as progress:
         written = write_review(Workspace(workspace), progress=progress)
     output.tell(f"The review of {written.review.week} is in {written.files[0]}")
+    _warn_if_behind(written.review)
+
+
+def _warn_if_behind(found: "Review") -> None:
+    """Once records stop coming, a weekly cron job would quietly issue the same week for ever."""
+    last_week = found.week.of(datetime.now(UTC).date()).plus(-1)
+    if found.records_to and found.week < last_week and not found.simulated:
+        output.warn(
+            f"The records end on {found.records_to - timedelta(days=1)}, so this reviews "
+            f"{found.week}; ingest newer ones for last week, {last_week}."
+        )
 
 
 def _outcome(written: "Written") -> str:
