@@ -22,13 +22,13 @@ from fleetgauge.warehouse.building import build
 
 Row = dict[str, Any]
 
-FIRST_HELD_OUT_SEED = 9001
+FIRST_HELD_OUT_SEED = 20_001
 FLEET: dict[str, Any] = {"gpus": 4096, "days": 45, "routine_share": 1}
 # No test, telemetry or fault log is ingested, nor the long logs of runs that have no like.
 JOB_FILES = ("sacct.psv", "jobs.csv", "routine_steps.csv")
 FEWEST_JOBS = 10
 GOAL = 0.95
-FOUND = "select cluster, node, started_at, last_slow_at, suspects from fct_stragglers"
+FOUND = "select cluster, node, started_at, last_slow_at, suspects, straggler_id from fct_stragglers"
 
 
 def main() -> None:
@@ -75,16 +75,20 @@ def run(folder: Path, planted_by_seed: dict[int, int]) -> tuple[list[Row], list[
 
 
 def report(planted: list[Row], found: list[Row], clean_sites: set[str], lists_cases: bool) -> bool:
-    """A straggler counts as found only if it is named alone, and not among other suspects."""
+    """A finding is one node or a group of suspects. The goals are for both readings of "found"."""
     named = [row for row in found if row["suspects"] == 1]
     due = [true for true in planted if true["recurring_attempts"] >= FEWEST_JOBS]
     missed = [true for true in due if not any(is_match(true, row) for row in named)]
     unsuspected = [true for true in missed if not any(is_match(true, row) for row in found)]
-    invented = [row for row in named if not any(is_match(true, row) for true in planted)]
+    guilty = [row for row in found if any(is_match(true, row) for true in planted)]
+    findings, right = ({row["straggler_id"] for row in rows} for rows in (found, guilty))
+    invented = [row for row in found if row["straggler_id"] not in right]
     flagged = clean_sites & {row["cluster"].split("-")[0] for row in found}
     figures = {
-        "precision": (len(named) - len(invented), len(named)),
-        "recall": (len(due) - len(missed), len(due)),
+        "precision, of findings": (len(right), len(findings)),
+        "recall, of findings": (len(due) - len(unsuspected), len(due)),
+        "precision, named alone": (sum(row in guilty for row in named), len(named)),
+        "recall, named alone": (len(due) - len(missed), len(due)),
         "clean fleets with no flag": (len(clean_sites) - len(flagged), len(clean_sites)),
     }
     print(f"{len(planted)} simulated stragglers, {len(due)} in at least {FEWEST_JOBS} timed jobs")
@@ -93,16 +97,19 @@ def report(planted: list[Row], found: list[Row], clean_sites: set[str], lists_ca
         verdict = "met" if is_met[name] else "MISSED"
         print(f"{name}: {hits} of {trials}, {share(hits, trials)} (goal: {GOAL}) {verdict}")
     separable = [true not in missed for true in due if not true["twins"]]
+    busy = [true for true in planted if true["attempts"] >= FEWEST_JOBS]
+    busy_found = [any(is_match(true, row) for row in found) for true in busy]
     for name, hits, trials in (
-        ("counting suspects too", len(due) - len(unsuspected), len(due)),
-        ("of those that no other node shared every job with", sum(separable), len(separable)),
+        ("named alone, where no other node shared every job", sum(separable), len(separable)),
+        (f"found, in {FEWEST_JOBS} jobs whether timed or not", sum(busy_found), len(busy)),
+        ("stragglers among all nodes named or suspected", len(guilty), len(found)),
     ):
-        print(f"recall, {name}: {hits} of {trials}, {share(hits, trials)}")
+        print(f"{name}: {hits} of {trials}, {share(hits, trials)}")
     groups = [row["suspects"] for row in found if row["suspects"] > 1]
     print(f"nodes only suspected: {len(groups)}, at most {max(groups, default=0)} a group")
     for low, high in ((10, 19), (20, 39), (40, 10_000)):
         band = [true not in missed for true in due if low <= true["recurring_attempts"] <= high]
-        print(f"recall with {low} to {high} timed jobs: {sum(band)} of {len(band)}")
+        print(f"named alone, with {low} to {high} timed jobs: {sum(band)} of {len(band)}")
     if lists_cases:
         for true in missed:
             print("missed:" if true in unsuspected else "only suspected:", *true.values())

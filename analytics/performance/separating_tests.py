@@ -8,16 +8,24 @@ from fleetgauge.analytics.slurm_names import is_one_name
 MOST_TESTED_SINGLY = 18
 # Two halves of this many names still fit in a command line.
 MOST_NAMED = 2_000
+# As many as a run needs peers by default.
+CONTROLS = 5
 _SIZES = "-b 8M -e 2G -f 2 -g 1"
 
 
 def separating_tests(
-    nodes: Sequence[str], *, partner: str | None, gpus_per_node: int | None, cluster: str | None
+    nodes: Sequence[str],
+    *,
+    partner: str | None,
+    gpus_per_node: int | None,
+    cluster: str | None,
+    controls: Sequence[str] = (),
 ) -> tuple[str, ...]:
     """Shell lines; none if Slurm could misread a name, or the suspects are too many to name.
 
     A few suspects are each stressed alone, which shows a slow GPU, and paired with a good
-    `partner`, which shows a slow link. Many are split in two for an all-to-all test.
+    `partner`, which shows a slow link. So are the good `controls`, whose runs give a baseline and
+    clear the partner. Many suspects are split in two for an all-to-all test.
     """
     if len(nodes) > MOST_NAMED or not all(map(is_one_name, [*nodes, cluster or "unnamed"])):
         return ()
@@ -32,7 +40,8 @@ def separating_tests(
         )
     held = f"-N2 -w $n,{partner}" if partner and is_one_name(partner) else "-N1 -w $n"
     each = f"for n in {' '.join(nodes)}; do"
+    with_controls = f"for n in {' '.join([*nodes, *filter(is_one_name, controls)])}; do"
     return (
-        f"{each} {ranks} {held} all_reduce_perf {_SIZES} > $n.log; done",
+        f"{with_controls} {ranks} {held} all_reduce_perf {_SIZES} > $n.log; done",
         f"{each} {srun} -N1 -n1 -w $n dcgmi diag -r 3 -j > $n.json; done",
     )

@@ -5,31 +5,41 @@ from datetime import datetime
 from itertools import groupby
 from typing import Any
 
-from fleetgauge.analytics.performance.separating_tests import separating_tests
+from fleetgauge.analytics.performance.separating_tests import CONTROLS, separating_tests
 from fleetgauge.analytics.reliability import Scope
 from fleetgauge.analytics.scope_sql import on_platform, platform_parameters
 from fleetgauge.warehouse import Warehouse
 
 _SUSPECTS = f"""
-    select fct_stragglers.*, gpus
-    from fct_stragglers left join (select cluster, node, gpus from dim_nodes) using (cluster, node)
+    select fct_stragglers.*, gpus as gpus_per_node, domain
+    from fct_stragglers
+    left join (select cluster, node, gpus, domain from dim_nodes) using (cluster, node)
     where cluster = coalesce($cluster, cluster)
         and coalesce(started_at < $to_day::date, true)
     qualify bool_or({on_platform()} and coalesce(ended_at > $from_day::date, true))
         over (partition by straggler_id)
     order by straggler_id, node
 """
-# A node of the same platform that is in service, was never suspected, and last kept pace.
-_PARTNER = """
-    select node
-    from mart_job_pace as paces
-    inner join fct_attempt_nodes using (cluster, attempt_id)
-    anti join fct_stragglers using (cluster, node)
-    anti join (from fct_node_outages where ended_at is null) using (cluster, node)
-    anti join (from dim_nodes where in_service_to is not null) using (cluster, node)
-    where cluster = ? and paces.platform is not distinct from ?
-        and not is_slow and straggler_id is null
-    order by paces.ended_at desc, node limit 1
+# Nodes of the same platform that are in service, were never suspected, and lately kept pace: a
+# partner, then controls. Pairs are peers only if all cross the network, so they avoid its domain.
+_GOOD_NODES = f"""
+    with good as (
+        select node, coalesce(domain, node) as place, max(paces.ended_at) as kept_pace_at
+        from mart_job_pace as paces
+        inner join fct_attempt_nodes using (cluster, attempt_id)
+        left join (select cluster, node, domain, in_service_to from dim_nodes) using (cluster, node)
+        anti join fct_stragglers using (cluster, node)
+        anti join (from fct_node_outages where ended_at is null) using (cluster, node)
+        where cluster = ? and paces.platform is not distinct from ?
+            and not is_slow and straggler_id is null and in_service_to is null
+        group by node, place
+    ),
+    ranked as (
+        select *, row_number() over best as rank, first(place) over best as partners_place
+        from good
+        window best as (order by list_contains(?::varchar[], place), kept_pace_at desc, node)
+    )
+    select node from ranked order by rank > 1, place = partners_place, rank limit {1 + CONTROLS}
 """
 
 
@@ -44,6 +54,7 @@ class Straggler:
     nodes: tuple[str, ...]
     """The suspects."""
     suspects_by_speed: int
+    gpus_per_node: int | None
     started_at: datetime
     last_slow_at: datetime
     is_open: bool
@@ -84,11 +95,13 @@ def _straggler(
     open_nodes = tuple(row["node"] for row in suspects if row["ended_at"] is None)
     tests: tuple[str, ...] = ()
     if len(nodes) > 1 and open_nodes:
-        partners = warehouse.rows(_PARTNER, [first["cluster"], first["platform"]])
+        domains = list({row["domain"] for row in suspects} - {None})
+        good = warehouse.rows(_GOOD_NODES, [first["cluster"], first["platform"], domains])
         tests = separating_tests(
             open_nodes,
-            partner=partners[0]["node"] if partners else None,
-            gpus_per_node=first["gpus"],
+            partner=good[0]["node"] if good else None,
+            controls=[row["node"] for row in good[1:]],
+            gpus_per_node=first["gpus_per_node"],
             cluster=first["cluster"] if names_cluster else None,
         )
     own = {

@@ -51,7 +51,12 @@ bounded as (
     left join repairs using (lead_id, node)
 ),
 
--- A run that was slow beside its peers counts as failed, whatever its tool said.
+culprits as (
+    select check_id, min(node) as culprit from {{ ref('fct_check_nodes') }} where is_singled_out group by check_id
+),
+
+-- A run that was slow beside its peers counts as failed, whatever its tool said. One that another
+-- node spoilt says nothing.
 results as (
     select
         results.cluster, results.node, results.gpu, results.test, results.started_at, fabric,
@@ -59,7 +64,8 @@ results as (
     from {{ ref('fct_validations') }} as results
     left join {{ ref('fct_check_nodes') }} as judged
         on judged.check_id = results.check_id and judged.cluster = results.cluster and judged.node = results.node
-    where results.passed is not null and coalesce(failure_kind, '') != 'setup'
+    left join culprits on culprits.check_id = results.check_id
+    where results.passed is not null and coalesce(failure_kind, '') != 'setup' and coalesce(culprit = results.node, true)
 ),
 
 tests as (

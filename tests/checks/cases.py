@@ -102,10 +102,12 @@ FILES = {
     + "".join(f"fabric,fabric{n},4,gb,d{n // 4},r{n // 4},\n" for n in range(8))
     + "".join(f"mixed,mixed{n},8,{'old' if n < 6 else 'new'},,,\n" for n in range(14))
     + "".join(f"due,due{n},8,h,,r{n // 4},{'2026-03-28' if n == 3 else ''}\n" for n in range(8))
-    + "".join(f"leak,leak{n},8,h,,r{n},\n" for n in range(4)),
+    + "".join(f"leak,leak{n},8,h,,r{n},\n" for n in range(4))
+    + "".join(f"back,back{n},8,h,,,\n" for n in range(8)),
     "values.csv": VALIDATIONS
     + measured("mixed", "gemm", "TFLOPS", [600] * 6 + [1500] * 7 + [1200])
     + measured("lag", "ping", "us", [10, 10, 10, 10, 10, 5, 20])
+    + measured("back", "gemm", "TFLOPS", [600] * 7 + [300], "03-21")
     + measured("vague", "heat", "C", [60] * 6 + [90])
     + measured("newer", "gemm", "TFLOPS", [600] * 6, "01-01")
     + measured("newer", "gemm", "TFLOPS", [900] * 6)
@@ -131,7 +133,7 @@ leak,leak3,diag,2026-03-05,skip,,,
 """,
     "checks again.csv": VALIDATIONS + 'leak,"leak3,leak[0-2]",DIAG,2026-03-02,true,node,,\n',
     "repairs.csv": "cluster,node,part,repaired_at\nmended,mended1,nic,2026-03-02\n"
-    "due,due2,gpu,2026-03-10 12:00\n",
+    "due,due2,gpu,2026-03-10 12:00\nback,back6,gpu,2026-03-20\nback,back7,gpu,2026-03-20\n",
     "probes.csv": PROBES + LINKS + "".join(map(healthy_links, SEEDS)),
     "probes again.csv": PROBES + samples("probe", "tail", [8] * 10),
 }  # fmt: skip
@@ -147,6 +149,8 @@ cluster,node,started_at,ended_at,failure_class
 due,due2,2026-03-10,2026-03-11,gpu
 due,due5,2026-03-25,2026-03-26,gpu
 due,due6,2026-03-29,,gpu
+back,back6,2026-03-19,,gpu
+back,back7,2026-03-19,,gpu
 leak,leak0,2026-03-03,2026-03-04,gpu
 leak,leak1,2026-03-05 12:00,2026-03-07,gpu
 leak,leak2,2026-03-10,2026-03-11,gpu

@@ -132,6 +132,16 @@ def test_only_a_node_that_failures_single_out_is_drained(warehouse):
     assert [a.node for a in actions(warehouse, "due") if "test" in a.reason] == ["due4"]
 
 
+def test_a_node_that_slow_runs_single_out_is_reserved(warehouse):
+    assert [(a.node, a.action) for a in actions(warehouse, "all")] == [("all2", "reserve")]
+    # One slow pair, one slow run of a node alone, and a node that was repaired since.
+    assert [actions(warehouse, cluster) for cluster in ("once", "lag", "mended")] == [[], [], []]
+
+
+def test_a_repaired_node_that_passed_at_half_speed_is_not_released(warehouse):
+    assert [(a.node, a.action) for a in actions(warehouse, "back")] == [("back6", "release")]
+
+
 def test_links_are_judged_in_the_median_and_in_the_tail(warehouse):
     columns = "link, verdict, samples, speed_ratio, p99_ratio"
     assert of(warehouse, "probe", columns, "mart_link_probes", "not regexp_matches(link, '[0-9]')") == [

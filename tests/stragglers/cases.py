@@ -68,6 +68,7 @@ def renamed(case, old, new):
 
 
 SEEDS = range(8)
+OLD_NODES = names(4)
 CASES = {
     "one": jobs(1, slow("n05")),
     "three": jobs(2, slow("n03", "n11", "n30"), count=240),
@@ -77,6 +78,14 @@ CASES = {
     "twins": jobs(4, slow("n05"), together=2),
     "twins_tested": jobs(4, slow("n05"), together=2),
     "twins_hot": jobs(4, slow("n05"), together=2),
+    "twins_misled": jobs(4, slow("n05"), together=2),
+    "twins_costly": [
+        Job(job.nodes, job.step_times, steps_a_row=220)
+        for job in jobs(4, slow("n05"), together=2, nodes=32, size=24, count=120)
+    ],
+    # Four nodes of an older platform, on which the same job takes half as long again.
+    "mixed": jobs(9, slow(*OLD_NODES), size=2, together=2, count=240),
+    "mixed_slow": jobs(9, slow("n09", *OLD_NODES), size=1, count=480),
     "rack": jobs(5, slow("n09"), nodes=64, size=16, together=8),
     "polluted": jobs(6, slow("n02"), nodes=8, size=6, count=120),
     "giant": jobs(7, slow("n40"), nodes=80, size=64, count=120),
@@ -114,6 +123,12 @@ def files():
         for cluster, count in (("one", 32), ("twins", 32), ("rack", 64))
         for number, node in enumerate(names(count))
     ]
+    inventory += [
+        f"{cluster},{node},8,{'old' if node in OLD_NODES else 'new'},"
+        for cluster in ("mixed", "mixed_slow")
+        for node in names(32)
+    ]
+    inventory += [f"twins_costly,{node},8,p2," for node in names(32)]
     return {
         "jobs.csv": records,
         "steps.csv": events,
@@ -129,5 +144,6 @@ def files():
             f'twins_tested,"n04,n05",all_reduce,{at(161)},false',
             f'twins_tested,"n04,n20",all_reduce,{at(162)},true',
             f'twins_tested,"n05,n20",all_reduce,{at(163)},false',
+            *(f'twins_misled,"{node},n20",all_reduce,{at(161, n)},false' for n, node in enumerate(("n04", "n21", "n22"))),
         ],
-    }
+    }  # fmt: skip

@@ -45,6 +45,7 @@ def hours_with(cluster, node):
         ("giant", ["n40"]),
         ("twins_tested", ["n05"]),
         ("twins_hot", ["n05"]),
+        ("mixed_slow", ["n09"]),
         *((f"noisy{seed}", [f"n{seed:02}"]) for seed in SEEDS),
     ],
 )
@@ -64,6 +65,27 @@ def test_jobs_that_are_slow_for_other_reasons_blame_no_node(warehouse, cluster):
     assert found_in(warehouse, cluster) == ()
     # Most of the giant's attempts came after the change, which so became its baseline.
     assert found == ([] if cluster == "giant_code" else [("job", "job")])
+
+
+def test_an_older_platform_is_not_slow(warehouse):
+    assert found_in(warehouse, "mixed") == ()
+    assert values(
+        warehouse,
+        "select platform, baseline_s, bool_or(is_slow), sum(slowdown_gpu_hours) "
+        "from mart_job_pace where cluster = 'mixed' group by all order by all",
+    ) == [("new", 10, False, 0), ("old", 15, False, 0)]
+
+
+def test_a_test_that_another_node_spoilt_convicts_no_suspect(warehouse):
+    assert [each.nodes for each in found_in(warehouse, "twins_misled")] == [("n04", "n05")]
+
+
+def test_suspects_are_reserved_only_where_the_slowdown_costs_more_than_they_yield(warehouse):
+    # The two have 16 GPUs. In one case 32 GPUs lose 500 s in an eighth of the hours, and in the
+    # other 192 lose 1,100 s in three quarters of them.
+    cheap, costly = actions(warehouse, "twins"), actions(warehouse, "twins_costly")
+    assert [(a.node, a.action, a.command) for a in cheap] == [("n04 and 1 more", "inspect", None)]
+    assert [(a.node, a.action) for a in costly] == [("n04", "reserve"), ("n05", "reserve")]
 
 
 def test_its_cost_is_the_ledgers_slowdown(warehouse):
@@ -123,11 +145,12 @@ def test_a_straggler_gets_a_reservation(warehouse):
 def test_nodes_that_always_ran_together_get_the_test_that_would_part_them(warehouse):
     (found,) = found_in(warehouse, "twins")
     assert (found.node, found.nodes) == (None, ("n04", "n05"))
-    assert [action.node for action in actions(warehouse, "twins")] == ["n04", "n05"]
     pairwise, alone = found.next_tests
     words = shlex.split(pairwise)
     suspect, partner = words[words.index("-w") + 1].split(",")
-    assert pairwise.startswith("for n in n04 n05; do srun")
+    paired = pairwise.partition(";")[0].split()[3:]
+    # Five sound nodes too, or the two runs would have no peers to be slow beside.
+    assert (paired[:2], len(set(paired) - {partner})) == (["n04", "n05"], 7)
     assert (suspect, "dcgmi diag" in alone) == ("$n", True)
     assert partner in set(names(32)) - {"n04", "n05"}
 
@@ -183,9 +206,9 @@ def test_a_job_is_judged_in_the_median_and_in_the_tail(warehouse):
     ]
 
 
-def test_a_platform_keeps_its_own(warehouse):
-    found = stragglers(warehouse, Scope(platform="p1"))
-    assert sorted(each.cluster for each in found) == ["one", "rack", "twins"]
+def test_a_platform_keeps_its_own(fleet):
+    run = cli("performance", "stragglers", "--platform", "p1", "--json", workspace=fleet)
+    assert sorted(each["cluster"] for each in run.json["stragglers"]) == ["one", "rack", "twins"]
 
 
 def test_the_command_leads_with_the_answer(fleet):

@@ -20,6 +20,12 @@ _READY = f"""
             where tests.cluster = cycles.cluster and tests.node = cycles.node
                 and tests.started_at >= validated_at and not passed
         )
+        -- nccl-tests passes at any speed.
+        and not exists (
+            from fct_check_nodes as runs
+            where runs.cluster = cycles.cluster and runs.node = cycles.node
+                and runs.started_at >= repaired_at and is_suspect
+        )
 """
 
 

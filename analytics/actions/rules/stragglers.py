@@ -28,19 +28,28 @@ def _actions(found: Straggler) -> Iterator[Action]:
     reason = f"its jobs took {slower}"
     if not found.node:
         reason = f"one of {len(found.nodes):,} nodes whose shared jobs took {slower}"
-    action = Action(found.cluster, nodes[0], "reserve", reason, tuple(_evidence(found)))
     # What it has cost a day, if it goes on.
     days = max((found.last_slow_at - found.started_at) / timedelta(days=1), 1)
     gain = found.excess_gpu_hours and found.excess_gpu_hours / days * GAIN_DAYS
-    if len(nodes) > _MOST_RESERVED:
-        names = f"{nodes[0]} and {len(nodes) - 1:,} more"
-        yield replace(action, node=names, action="inspect", component="group", gain_gpu_hours=gain)
-    else:
+    is_reserved = found.node is not None or _is_worth_holding_all(found, gain)
+    action = Action(found.cluster, nodes[0], "reserve", reason, (*_evidence(found, is_reserved),))
+    if is_reserved:
         for node in nodes:
             yield replace(action, node=node, gain_gpu_hours=gain and gain / len(nodes))
+    else:
+        names = nodes[0] + (f" and {len(nodes) - 1:,} more" if nodes[1:] else "")
+        yield replace(action, node=names, action="inspect", component="group", gain_gpu_hours=gain)
 
 
-def _evidence(found: Straggler) -> Iterator[str]:
+def _is_worth_holding_all(found: Straggler, gain: float | None) -> bool:
+    """All but one of the suspects are sound, so the slowdown must cost more than they yield."""
+    held = len(found.open_nodes)
+    if not (gain and found.gpus_per_node) or held > _MOST_RESERVED:
+        return False
+    return gain > held * found.gpus_per_node * 24 * GAIN_DAYS
+
+
+def _evidence(found: Straggler, is_reserved: bool) -> Iterator[str]:
     yield (
         f"{found.slow_attempts:,} slow attempts and {found.good_attempts:,} good from "
         f"{found.started_at:%Y-%m-%d} to {found.last_slow_at:%Y-%m-%d}"
@@ -49,7 +58,7 @@ def _evidence(found: Straggler) -> Iterator[str]:
         yield f"Failed or was slow in {found.failed_test} meanwhile"
     if found.throttle_cause:
         yield f"Throttled meanwhile: {found.throttle_cause}"
-    if len(found.open_nodes) > _MOST_RESERVED:
+    if not is_reserved:
         yield "For the suspects and how to tell them apart: fleetgauge performance stragglers"
     else:
         yield from (f"To tell them apart, before reserving: {line}" for line in found.next_tests)

@@ -1,6 +1,26 @@
 -- One row per measured attempt, with the step time that is expected of it, and its own.
-with attempts as (
+with measured as (
     select * from {{ ref('int_ledger_attempts') }} where method = 'measured'
+),
+
+mixed_clusters as (
+    select cluster from {{ ref('dim_nodes') }} group by cluster having min(platform) != max(platform)
+),
+
+-- An older platform is not a slow one, so where a cluster has several, each has its own pace.
+platforms as (
+    select attempt_id, min(platform) || ' to ' || max(platform) as platform_key
+    from {{ ref('fct_attempt_nodes') }}
+    inner join mixed_clusters using (cluster)
+    inner join {{ ref('dim_nodes') }} using (cluster, node)
+    where attempt_id in (select attempt_id from measured)
+    group by attempt_id
+),
+
+attempts as (
+    select measured.*, coalesce(platform_key, '') as platform_key
+    from measured
+    left join platforms on platforms.attempt_id = measured.attempt_id
 ),
 
 timed as (
@@ -10,20 +30,21 @@ timed as (
 ),
 
 medians as (
-    select run_id, cluster, job_name, gpus, median(step_s) as step_s
+    select run_id, cluster, platform_key, job_name, gpus, median(step_s) as step_s
     from timed
     inner join attempts using (attempt_no)
-    group by run_id, cluster, job_name, gpus
+    group by run_id, cluster, platform_key, job_name, gpus
 ),
 
 -- For any run that is slower than its likes, their median is that of all but the slowest run.
 likes as (
-    select cluster, job_name, gpus, median(step_s) as step_s
+    select cluster, platform_key, job_name, gpus, median(step_s) as step_s
     from (
-        select *, row_number() over (partition by cluster, job_name, gpus order by step_s desc) as slowness from medians
+        select *, row_number() over (partition by cluster, platform_key, job_name, gpus order by step_s desc) as slowness
+        from medians
     ) as ranked
     where slowness > 1
-    group by cluster, job_name, gpus
+    group by cluster, platform_key, job_name, gpus
 ),
 
 own as (
@@ -51,6 +72,7 @@ stated as (
 
 select
     attempts.attempt_no,
+    attempts.platform_key,
     coalesce(stated_s, least(medians.step_s, likes.step_s)) as baseline_s,
     case when stated_s is not null then 'stated' when likes.step_s is not null then 'like_jobs' else 'own_run' end
         as baseline_from,
@@ -61,6 +83,8 @@ select
 from stated as attempts
 left join own on own.attempt_no = attempts.attempt_no
 left join medians
-    on medians.run_id = attempts.run_id and medians.cluster = attempts.cluster
+    on medians.run_id = attempts.run_id and medians.cluster = attempts.cluster and medians.platform_key = attempts.platform_key
     and medians.job_name is not distinct from attempts.job_name and medians.gpus is not distinct from attempts.gpus
-left join likes on likes.cluster = attempts.cluster and likes.job_name = attempts.job_name and likes.gpus = attempts.gpus
+left join likes
+    on likes.cluster = attempts.cluster and likes.platform_key = attempts.platform_key
+    and likes.job_name = attempts.job_name and likes.gpus = attempts.gpus

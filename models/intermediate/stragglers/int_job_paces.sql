@@ -1,11 +1,11 @@
--- One row per attempt with a timed step, beside its like attempts: those of its cluster, name and size.
+-- One row per attempt with a timed step, beside its like attempts: those of its cluster, platform, name and size.
 with attempts as (
     select
         attempts.*,
         baseline_s, baseline_from, timed_rows, timed_steps, median_s,
         case when timed_rows >= {{ var('tail_min_rows') }} then p99_s end as p99_s,
         -- With no name, only the attempts of its own run are like it.
-        {{ stable_id(['cluster', 'job_name', 'case when job_name is null then run_id end', 'gpus']) }} as likes_id
+        {{ stable_id(['cluster', 'platform_key', 'job_name', 'case when job_name is null then run_id end', 'gpus']) }} as likes_id
     from {{ ref('int_ledger_attempts') }} as attempts
     inner join {{ ref('int_step_baselines') }} using (attempt_no)
     where timed_rows > 0

@@ -6,7 +6,7 @@ import typer
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.performance import stragglers as analysis
 from fleetgauge.analytics.performance.job_pace import JobPace, job_pace
-from fleetgauge.analytics.reliability import is_simulated
+from fleetgauge.analytics.reliability import is_simulated, require_platform
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.opening import answering
 from fleetgauge.app.cli.parameters import (
@@ -14,6 +14,7 @@ from fleetgauge.app.cli.parameters import (
     ClusterOption,
     FromOption,
     JsonOption,
+    PlatformOption,
     ToOption,
     WorkspaceOption,
 )
@@ -29,6 +30,7 @@ def stragglers(
     from_day: FromOption = None,
     to_day: ToOption = None,
     cluster: ClusterOption = None,
+    platform: PlatformOption = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
 ) -> None:
@@ -36,8 +38,9 @@ def stragglers(
 
     Example: fleetgauge performance stragglers --jobs 50
     """
-    scope = Scope(from_day, to_day, cluster)
+    scope = Scope(from_day, to_day, cluster, platform)
     with answering(workspace, cluster) as warehouse:
+        require_platform(warehouse, scope)
         found, pace = analysis.stragglers(warehouse, scope), job_pace(warehouse, scope, jobs)
         simulated = is_simulated(warehouse, cluster)
     if as_json:

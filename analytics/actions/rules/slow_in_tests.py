@@ -1,0 +1,29 @@
+"""A node that recent tests single out as slower than its peers, with no repair or good run since."""
+
+from collections.abc import Iterator
+
+from fleetgauge.analytics.actions.action import GAIN_DAYS, Action
+from fleetgauge.warehouse import Warehouse
+
+# One slow run is too little to take a node out on.
+_SLOW = f"""
+    select benchmarks.*
+    from mart_node_benchmarks as benchmarks left join dim_clusters using (cluster)
+    where verdict = 'slow' and slow_runs >= 2 and cluster = coalesce(?::varchar, cluster)
+        and coalesce(last_run_at::date >= observed_to::date - {GAIN_DAYS}, true)
+    order by cluster, node, test, level, fabric
+"""
+
+
+def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Action]:
+    for row in warehouse.rows(_SLOW, [cluster]):
+        yield Action(
+            row["cluster"],
+            row["node"],
+            "reserve",
+            "it is slower than its peers in tests",
+            (
+                f"{row['test']} was slow in {row['slow_runs']:,} of {row['runs']:,} runs, lately at "
+                f"{row['suspect_ratio']:.0%} of its peers' speed",
+            ),
+        )
