@@ -54,7 +54,7 @@ def test_links_lead_somewhere(path):
         assert target.exists()
         if anchor:
             assert anchor in (
-                h.lower().replace(" ", "-")
+                re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-")
                 for h in re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             )
 
