@@ -1,6 +1,7 @@
 """A build: run the models on a new file, and rename it into place once its tests pass."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -12,12 +13,13 @@ from fleetgauge.warehouse.dbt_project import PROJECT_FOLDER, build_fingerprint, 
 from fleetgauge.warehouse.dbt_runner import BUILD, run_dbt
 from fleetgauge.warehouse.drafts import draft_file, open_draft
 from fleetgauge.warehouse.durable import move_atomically
-from fleetgauge.warehouse.errors import BuildError, WorkspaceError
+from fleetgauge.warehouse.errors import BuildError, UsageError, WorkspaceError
 from fleetgauge.warehouse.incremental import KeptDays
 from fleetgauge.warehouse.own_models import ONLY_OWN, with_own_models
 from fleetgauge.warehouse.plan_cache import plan_for
 from fleetgauge.warehouse.progress import Progress, silent
 from fleetgauge.warehouse.retention import drop_old_telemetry
+from fleetgauge.warehouse.spark.building import run_on_spark
 from fleetgauge.warehouse.sql_text import literal
 from fleetgauge.warehouse.workspace import Workspace
 
@@ -36,11 +38,18 @@ def build(
     *,
     full_refresh: bool = False,
     progress: Progress = silent,
+    target: str | None = None,
 ) -> BuildResult:
-    """Bring warehouse.duckdb up to date with the raw store, the settings and the catalogues."""
+    """Bring warehouse.duckdb up to date with the raw store, the settings and the catalogues.
+
+    `target` is "duckdb" or "spark"; by default the settings choose. Naming Spark always builds.
+    """
+    if target not in (None, "duckdb", "spark"):
+        raise UsageError(f"--target {target} is no engine; use duckdb or spark.")
     workspace.require()
+    on_spark = (target or workspace.settings().engine.target) == "spark"
     with workspace.lock(progress):
-        if not full_refresh and _is_current(workspace):
+        if not full_refresh and target != "spark" and _is_current(workspace):
             return BuildResult(built=False, nodes=0)
         # A folder of links stands in for a workspace that can't be written to.
         may_tidy = not workspace.manifest_file.is_symlink()
@@ -50,7 +59,10 @@ def build(
         project = with_own_models(workspace, PROJECT_FOLDER)
         try:
             draft = prepare_draft(workspace, schemas)
-            nodes = _run_models(workspace, schemas, full_refresh, progress)
+            run_models = partial(_run_models, workspace, schemas, full_refresh, progress)
+            nodes = (
+                run_on_spark(workspace, schemas, run_models, progress) if on_spark else run_models()
+            )
             if project != PROJECT_FOLDER:
                 nodes += run_dbt(workspace, draft, [*BUILD, *ONLY_OWN], progress, project=project)
             # Settings that were edited meanwhile are not those of the draft's roll-ups.

@@ -30,6 +30,7 @@ def run_dbt(
     variables: Mapping[str, object] | None = None,
     listeners: Sequence[Callable[[Any], None]] = (),
     project: Path = PROJECT_FOLDER,
+    profiles_folder: Path = PROJECT_FOLDER,
 ) -> int:
     """Run a dbt command and return how many nodes ran. Raises BuildError if any failed."""
     progress("Starting dbt")
@@ -40,7 +41,7 @@ def run_dbt(
     cache = workspace.private_folder / "dbt"
     arguments = [
         *command,
-        *("--project-dir", str(project), "--profiles-dir", str(PROJECT_FOLDER)),
+        *("--project-dir", str(project), "--profiles-dir", str(profiles_folder)),
         *("--target-path", str(cache), "--log-path", str(cache), "--log-level", "none"),
         *("--log-level-file", "info", "--no-use-colors-file"),
         "--write-json" if command[0] == "parse" else "--no-write-json",

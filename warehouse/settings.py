@@ -168,6 +168,7 @@ class ReviewSettings(Section):
 
 
 class Engine(Section):
+    target: Literal["duckdb", "spark"] = "duckdb"
     memory_limit_gib: float | None = Field(default=None, ge=0.25, le=1e6)
 
     def for_duckdb(self) -> dict[str, str]:
@@ -232,6 +233,23 @@ def _distinctly_named(feeds: tuple[Feed, ...]) -> tuple[Feed, ...]:
     return feeds
 
 
+class Spark(Section):
+    host: str | None = Field(default=None, min_length=1)
+    port: int = Field(default=10000, ge=1, le=65535)
+    user: str | None = None
+    password_variable: str = Field(default="FLEETGAUGE_SPARK_PASSWORD", pattern=r"^\w+$")
+    master: str = "local[*]"
+    threads: int = Field(default=4, ge=1, le=64)
+    options: dict[str, str | bool | int | float] = {}
+
+    @property
+    def spark_options(self) -> dict[str, str]:
+        return {
+            name: str(value).lower() if isinstance(value, bool) else str(value)
+            for name, value in self.options.items()
+        }
+
+
 class Settings(Section):
     targets: Targets = Targets()
     ingest: Ingest = Ingest()
@@ -239,6 +257,7 @@ class Settings(Section):
     review: ReviewSettings = ReviewSettings()
     engine: Engine = Engine()
     storage: Storage = Storage()
+    spark: Spark = Spark()
     clusters: dict[str, Cluster] = {}
     sources: Annotated[tuple[Feed, ...], AfterValidator(_distinctly_named)] = ()
 

@@ -46,7 +46,7 @@ select * from (
         step as from_step,
         lead(inner_step) over in_time as to_step,
         stride,
-        lead(position) over in_time - position - 12 as streak_rows
+        (lead(position) over in_time) - position - 12 as streak_rows
     from breaks
     window in_time as (partition by attempt_id order by position)
 ) as bounded

@@ -9,7 +9,7 @@
             node.original_file_path ~ " is materialized as " ~ node.config.materialized ~ "; use table or ephemeral."
         ) -%}
     {%- endif -%}
-    {%- if is_own or node.name.startswith(('dim_', 'fct_', 'mart_')) or node.name == 'poisson_limits' -%}
+    {%- if target.type == 'spark' or is_own or node.name.startswith(('dim_', 'fct_', 'mart_')) or node.name == 'poisson_limits' -%}
         {{ target.schema }}
     {%- else -%}
         drafting

@@ -6,7 +6,7 @@ import typer
 
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
-from fleetgauge.warehouse import UsageError, Workspace
+from fleetgauge.warehouse import Workspace
 
 if TYPE_CHECKING:
     from fleetgauge.warehouse.building import BuildResult
@@ -16,7 +16,10 @@ def build(
     full_refresh: Annotated[
         bool, typer.Option("--full-refresh", help="Build even if nothing has changed.")
     ] = False,
-    target: Annotated[str, typer.Option(help="The engine. There is one: duckdb.")] = "duckdb",
+    target: Annotated[
+        str | None,
+        typer.Option(help="The engine: duckdb, or spark. The settings give the default."),
+    ] = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
 ) -> None:
@@ -24,9 +27,7 @@ def build(
 
     Example: fleetgauge build
     """
-    if target != "duckdb":
-        raise UsageError(f"--target {target} is no engine of this release; use duckdb.")
-    result = build_with_progress(workspace, full_refresh=full_refresh)
+    result = build_with_progress(workspace, full_refresh=full_refresh, target=target)
     if as_json:
         output.print_json(asdict(result))
     elif result.built:
@@ -35,11 +36,17 @@ def build(
         output.say("The warehouse is up to date.")
 
 
-def build_with_progress(workspace: Path, *, full_refresh: bool = False) -> "BuildResult":
+def build_with_progress(
+    workspace: Path, *, full_refresh: bool = False, target: str | None = None
+) -> "BuildResult":
     from fleetgauge.ingest import raw_schemas
     from fleetgauge.warehouse import building
 
     with output.showing_progress() as progress:
         return building.build(
-            Workspace(workspace), raw_schemas(), full_refresh=full_refresh, progress=progress
+            Workspace(workspace),
+            raw_schemas(),
+            full_refresh=full_refresh,
+            progress=progress,
+            target=target,
         )

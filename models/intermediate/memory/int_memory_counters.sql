@@ -62,12 +62,15 @@ tallies as (
     group by cluster, node, memory, gpu, gpu_uuid, signal, day, tally
 )
 
-select
-    cluster, node, memory, gpu, gpu_uuid, signal, day,
-    max(amount) as amount,
-    greatest(coalesce(round(max(gap_days)), 1), 1)::bigint as days_covered,
-    max(last_at) as last_at
-from tallies
-group by cluster, node, memory, gpu, gpu_uuid, signal, day
+select *
+from (
+    select
+        cluster, node, memory, gpu, gpu_uuid, signal, day,
+        max(amount) as amount,
+        greatest(coalesce(round(max(gap_days)), 1), 1)::bigint as days_covered,
+        max(last_at) as last_at
+    from tallies
+    group by cluster, node, memory, gpu, gpu_uuid, signal, day
+) as days
 -- Of the days with nothing, the newest is enough to tell "none" from "not collected".
-qualify max(amount) > 0 or day = max(day) over (partition by cluster, node, memory, gpu, gpu_uuid, signal)
+qualify amount > 0 or day = max(day) over (partition by cluster, node, memory, gpu, gpu_uuid, signal)

@@ -1,5 +1,6 @@
 -- One row per part, signature and day on which it shows. Only that day and earlier ones are looked at.
 {{ config(materialized='ephemeral') }}
+{% set series = 'partition by cluster, part, signal, source order by day_number' %}
 {% set earlier = 'range between ' ~ (var('memory_window_days') - 1) ~ ' preceding and 1 preceding' %}
 
 with days as (
@@ -12,13 +13,12 @@ with days as (
 trailing_days as (
     select
         *,
-        count(*) over (series {{ earlier }}) as earlier_days,
-        max(per_day) over (series {{ earlier }}) as earlier_peak,
-        count(*) over (series range between {{ var('memory_repeat_days') }} preceding and 1 preceding) as earlier_repeats,
+        count(*) over ({{ series }} {{ earlier }}) as earlier_days,
+        max(per_day) over ({{ series }} {{ earlier }}) as earlier_peak,
+        count(*) over ({{ series }} range between {{ var('memory_repeat_days') }} preceding and 1 preceding) as earlier_repeats,
         -- One episode may run past midnight.
-        {{ seconds_between('lag(last_at) over series', 'last_at') }} > 3600 as is_apart
+        {{ seconds_between('lag(last_at) over (' ~ series ~ ')', 'last_at') }} > 3600 as is_apart
     from days
-    window series as (partition by cluster, part, signal, source order by day_number)
 ),
 
 shown as (

@@ -1,0 +1,43 @@
+{#
+    A build on Spark starts from an empty schema, whose Parquet files DuckDB then reads. Casting to
+    the contract's types spares the adapter's check, which plans each model twice.
+#}
+{% materialization table, adapter='spark' %}
+    {% call statement('main') %}
+        create table {{ this }} using parquet as
+        {% if config.get('contract').enforced %}
+            select
+                {%- for name, column in model.columns.items() %}
+                cast({{ name }} as {{ column.data_type }}) as {{ name }}{{ ',' if not loop.last }}
+                {%- endfor %}
+            from ({{ compiled_code }}
+            )
+        {% else %}
+            {{ compiled_code }}
+        {% endif %}
+    {% endcall %}
+    {{ return({'relations': [this.incorporate(type='table')]}) }}
+{% endmaterialization %}
+
+{# The adapter's own breaks on an apostrophe, and reads an empty cell as the text None. #}
+{% materialization seed, adapter='spark' %}
+    {% set rows = load_agate_table() %}
+    {% do store_result('agate_table', response='OK', agate_table=rows) %}
+    {% call statement('main') %}
+        create table {{ this }} using parquet as
+        select
+            {%- for name in rows.column_names %}
+            cast({{ name }} as {{ config.get('column_types', {}).get(name, 'string') }}) as {{ name }}{{ ',' if not loop.last }}
+            {%- endfor %}
+        from values
+            {%- for row in rows %}
+            ({% for cell in row %}{{ spark_literal(cell) }}{{ ', ' if not loop.last }}{% endfor %}){{ ',' if not loop.last }}
+            {%- endfor %}
+            as cells({{ rows.column_names | join(', ') }})
+    {% endcall %}
+    {{ return({'relations': [this.incorporate(type='table')]}) }}
+{% endmaterialization %}
+
+{% macro spark_literal(value) -%}
+    {%- if value is none %}null{% else %}'{{ value | string | replace('\\', '\\\\') | replace("'", "\\'") }}'{% endif -%}
+{%- endmacro %}

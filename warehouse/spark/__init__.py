@@ -1,0 +1,1 @@
+"""Runs the models on Apache Spark. It needs the extra `[spark]`."""
