@@ -96,6 +96,8 @@ def _judge_counts(
         {"reject_share": p.rejected / max(p.accepted + p.rejected, 1), **p.check_counts}
         for _, p in judged
     )
+    if not (suites.is_reported or counts.to_numpy().any()):
+        return
     checks = {check.name: check for check in table.checks}
     most = {"reject_share": max_reject_share} | dict.fromkeys(checks, 0.0)
     expectations = [suites.between(name, 0, high, name) for name, high in most.items()]
@@ -160,6 +162,7 @@ class _Suites:
         from great_expectations.data_context.types import base
 
         self._gx, self._data_docs = gx, data_docs
+        self.is_reported = data_docs is not None
         config = base.DataContextConfig(
             store_backend_defaults=base.InMemoryStoreBackendDefaults(init_temp_docs_sites=False),
             progress_bars=base.ProgressBarsConfig(globally=False),
@@ -177,19 +180,27 @@ class _Suites:
         self, name: str, expectations: list[Any], frame: Any
     ) -> Iterator[tuple[str, list[int]]]:
         """Run a suite, and give the label and the rows of each expectation that failed."""
-        suite = self._context.suites.add(self._gx.ExpectationSuite(name, expectations))
-        batch = self._frames.add_dataframe_asset(name).add_batch_definition_whole_dataframe(name)
-        validation = self._context.validation_definitions.add(
-            self._gx.ValidationDefinition(name=name, data=batch, suite=suite)
-        )
-        outcome = validation.run(batch_parameters={"dataframe": frame}, result_format="COMPLETE")
-        for result in outcome.results:
+        for result in self._run(self._gx.ExpectationSuite(name, expectations), frame).results:
             if not result.success:
                 # An expectation that crashed has no rows, and must not pass for a success.
                 yield (
                     result.expectation_config.meta["label"],
                     result.result["unexpected_index_list"],
                 )
+
+    def _run(self, suite: Any, frame: Any) -> Any:
+        """Storing a suite and its results takes as long as running it, and only docs need them."""
+        asset, rows = self._frames.add_dataframe_asset(suite.name), {"dataframe": frame}
+        if not self.is_reported:
+            batch = asset.get_batch(asset.build_batch_request(rows))
+            return batch.validate(suite, result_format="COMPLETE")
+        validation = self._gx.ValidationDefinition(
+            name=suite.name,
+            data=asset.add_batch_definition_whole_dataframe(suite.name),
+            suite=self._context.suites.add(suite),
+        )
+        stored = self._context.validation_definitions.add(validation)
+        return stored.run(batch_parameters=rows, result_format="COMPLETE")
 
     def write_data_docs(self) -> None:
         if self._data_docs is None:

@@ -66,8 +66,8 @@ def _require_one_select(db: duckdb.DuckDBPyConnection, query: str) -> None:
 def _without_ending(query: str) -> str:
     """DuckDB nests the text in its own, where a semicolon before a comment would not parse."""
     data = query.encode()
-    for at, _ in reversed(duckdb.tokenize(query)):
-        if data[at : at + 1] != b";":
+    for at, kind in reversed(duckdb.tokenize(query)):
+        if kind != duckdb.token_type.comment and data[at : at + 1] != b";":
             break
         data = data[:at]
     return data.decode()
