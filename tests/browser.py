@@ -22,7 +22,7 @@ def serving(workspace):
     with subprocess.Popen(command) as server:
         try:
             deadline = time.monotonic() + PATIENCE_MS / 1000
-            while not _is_listening(port):
+            while not is_listening(port):
                 assert server.poll() is None, "the dashboard exited"
                 assert time.monotonic() < deadline, "the dashboard did not start"
                 time.sleep(0.2)
@@ -76,6 +76,6 @@ def opened(url, *, charts, width=1400, height=1700, **settings):
         yield page, fetched
 
 
-def _is_listening(port):
+def is_listening(port):
     with socket.socket() as client:
         return client.connect_ex(("127.0.0.1", port)) == 0

@@ -1,9 +1,13 @@
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from fleetgauge.warehouse import Workspace
+
+LONGEST_FIRST = ("app", "spark", "test_packaging.py", "adhoc", "models/test_any_order.py")
+SPLIT_BY_FILE = ("analytics", "ingest", "models", "warehouse")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -15,9 +19,19 @@ def pytest_configure(config):
     os.environ["FLEETGAUGE_CACHE"] = str(config.rootpath / ".pytest_cache" / "fleetgauge")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     if "opt_in" not in config.option.markexpr:
         items[:] = [item for item in items if not item.get_closest_marker("opt_in")]
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(group_of(item)))
+    items.sort(key=lambda item: [*LONGEST_FIRST, group_of(item)].index(group_of(item)))
+
+
+def group_of(item):
+    """One worker runs a whole group, so that the warehouses which it shares are built once."""
+    path = item.path.relative_to(Path(__file__).parent)
+    return path.as_posix() if path.parts[0] in SPLIT_BY_FILE else path.parts[0]
 
 
 @pytest.hookimpl(wrapper=True)

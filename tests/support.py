@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import sys
 import textwrap
 from contextlib import redirect_stderr, redirect_stdout
@@ -19,6 +20,8 @@ from fleetgauge.warehouse.building import build
 
 ROOT = Path(__file__).parent.parent
 COMMAND = str(Path(sys.executable).with_name("fleetgauge"))
+SEEDS = range(int(os.environ.get("FLEETGAUGE_TEST_SEEDS", "1")))
+"""For the property tests whose every seed costs several builds."""
 
 
 def reference_data(name):

@@ -87,7 +87,8 @@ def test_any_client_reads_a_copy_of_the_file_under_any_name(trace, tmp_path):
 def test_a_moved_workspace_builds_again(trace, tmp_path):
     shutil.copytree(trace.root, tmp_path / "moved")
     assert cli("build", "--json", "--workspace", tmp_path / "moved").json["built"] is False
-    assert cli("build", "--json", "--full-refresh", "--workspace", tmp_path / "moved").json["built"]
+    (tmp_path / "moved" / "warehouse.duckdb").unlink()
+    assert cli("build", "--json", "--workspace", tmp_path / "moved").json["built"]
     with Warehouse.open(tmp_path / "moved") as warehouse:
         assert (
             warehouse.sql("select sum(interruptions) as n from mart_reliability_weekly")["n"][0]

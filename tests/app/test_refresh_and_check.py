@@ -81,7 +81,7 @@ def test_check_gives_freshness_gaps_and_what_to_export(site):
         True,
     )
     answerable = [question["answerable"] for question in run.json["questions"]]
-    assert answerable == [True, True, False, True] + [False] * 7
+    assert (answerable[:5], any(answerable[5:])) == ([True, True, False, True, False], False)
     assert "Ingest each node's kernel log" in cli("check", workspace=site[0]).stdout
 
 

@@ -6,7 +6,6 @@ from random import Random
 
 from tests.checks.nccl_text import NETWORK_ERROR, nccl_run
 
-SETTINGS = '[metrics]\nnode_check_days = 10\nrequired_check_days = { "Soak" = 100 }\n'
 VALIDATIONS = "cluster,node,test,started_at,passed,level,value,unit\n"
 PROBES = "cluster,probed_at,node,link,kind,value,unit\n"
 SEEDS = range(5)

@@ -9,20 +9,9 @@ from fleetgauge.warehouse import Warehouse, Workspace
 from tests.goodput.cases import CASES
 from tests.goodput.random_runs import nonsensical_run, sound_run
 from tests.goodput.records import Records
+from tests.site_settings import SITE_SETTINGS
 from tests.support import built, take, write
 
-SETTINGS = """
-    [metrics]
-    standby = [{ cluster = "spares", name = "rack", gpus = 8, of = 72 }]
-    baseline_step_seconds = { stated_baseline = 8 }
-    workloads = [
-        { cluster = "n_me", workload = "an underscore is no wildcard" },
-        { cluster = "work*", workload = "the record goes first" },
-        { cluster = "sw*p", name = "llm", workload = "eval" },
-        { cluster = "sweep", workload = "the first rule goes first" },
-    ]
-    price_per_gpu_hour = 2.5
-    """
 FILES = {
     "runs.csv": """
         cluster,job_id,started_at,ended_at,state,gpus,user,name,run_id
@@ -78,7 +67,7 @@ def ledger(tmp_path_factory):
     by_hand = {run: case(records, run) for run, case in CASES.items()}
     sound = {f"sound{n}": sound_run(records, f"sound{n}", n) for n in range(60)}
     nonsensical = {f"odd{n}": nonsensical_run(records, f"odd{n}", n) for n in range(200)}
-    write(workspace.root / "fleetgauge.toml", SETTINGS)
+    write(workspace.root / "fleetgauge.toml", SITE_SETTINGS)
     attempt_id = hashlib.md5(b"excluded\x1f1\x1ffalse\x1f1772407800000000").hexdigest()[:16]
     write(
         workspace.root / "overrides.csv",

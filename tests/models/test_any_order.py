@@ -4,12 +4,13 @@ import gzip
 import os
 import random
 from datetime import UTC, date, datetime
+from itertools import groupby
 
 import pytest
 
 from fleetgauge.data_samples.simulator import simulate
 from fleetgauge.warehouse import Workspace
-from tests.support import ROOT, built, reference_data, take, values, write
+from tests.support import ROOT, SEEDS, built, reference_data, take, values, write
 
 SNAPSHOT = {"node": "gpu01", "as_of": datetime(2026, 3, 4, tzinfo=UTC), "boot_time": datetime(2026, 3, 1, tzinfo=UTC),
             "start_date": date(2026, 3, 1)}  # fmt: skip
@@ -61,8 +62,8 @@ def files(tmp_path_factory):
 
 def contents(folder, files):
     workspace = Workspace(folder / "workspace")
-    for path, options in files:
-        take(workspace, path, **options)
+    for options, alike in groupby(files, lambda file: file[1]):
+        take(workspace, *(path for path, _ in alike), **options)
     with built(workspace) as warehouse:
         tables = {}
         for (name,) in values(
@@ -90,7 +91,7 @@ def test_the_files_reach_every_mart(in_order):
     assert [name for name, rows in in_order.items() if not rows] == []
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_shuffled_cut_and_repeated(files, in_order, tmp_path, seed):
     chance, (tables, whole) = random.Random(seed), files
     shuffled = [

@@ -8,10 +8,11 @@ from scipy.stats import chi2
 from fleetgauge import analytics
 from fleetgauge.analytics import Scope
 from fleetgauge.warehouse import QueryError
+from tests.site_settings import SITE_SETTINGS
 from tests.support import values
 
 WORKSPACE_FILES = {
-    "fleetgauge.toml": "[targets]\nper_8k_per_day = 4\navailability = 0.97",
+    "fleetgauge.toml": SITE_SETTINGS,
     "catalogues/causes.csv": "Phrase;Failure Class;Planned\nflux capacit*;time_travel;\nGPU wash;;yes\n50% off;power;",
     "catalogues/classes.csv": "failure_class,owner\ntime_travel,vendor\nnetwork,vendor",
 }

@@ -7,7 +7,10 @@ import yaml
 
 from fleetgauge.ingest import raw_schemas
 from fleetgauge.warehouse.building import prepare_draft
+from fleetgauge.warehouse.dbt_project import dbt_variables
 from fleetgauge.warehouse.dbt_runner import run_dbt
+from fleetgauge.warehouse.drafts import open_draft
+from fleetgauge.warehouse.plan_cache import plan_for
 from tests.support import ROOT
 
 MODELS = sorted(
@@ -35,8 +38,12 @@ READS_THE_CLOCK = re.compile(r"\b(now\(|today\(|current_(date|time)|run_started_
 def test_every_model_builds_on_no_data_and_passes_its_unit_tests(workspace):
     workspace.create()
     with workspace.lock():
-        nodes = run_dbt(workspace, prepare_draft(workspace, raw_schemas()), ["build"])
-    assert nodes > len(MODELS) + sum(len(file.get("unit_tests", [])) for file in PROPERTIES)
+        plan = plan_for(dbt_variables(workspace.settings()), raw_schemas())
+        draft = prepare_draft(workspace, raw_schemas())
+        with open_draft(workspace) as db:
+            assert plan.run(db) > len(MODELS)
+        passed = run_dbt(workspace, draft, ["test", "--select", "test_type:unit"])
+    assert passed >= sum(len(file.get("unit_tests", [])) for file in PROPERTIES) > 0
 
 
 @pytest.mark.parametrize("path", MODELS, ids=lambda path: path.stem)

@@ -11,16 +11,15 @@ from datetime import datetime, timedelta
 import pytest
 
 from fleetgauge.warehouse import Workspace
+from tests.site_settings import SITE_SETTINGS
 from tests.support import built, cli, take, write
 
 JOB_NAME = '=HYPERLINK("http://x.test","<b>go</b>") | *a* `b`'
 REASON = "<script>alert(1)</script> [x](http://x.test) ![i](y) &amp; _u_ </td></svg>"
 CHANGE = "+cmd|' /C calc'!A0 <img src=x onerror=alert(1)>"
-SETTINGS = """
-[metrics]
-price_per_gpu_hour = 2
+SETTINGS = f"""{SITE_SETTINGS}
 [review]
-spare_nodes = { west = 1 }
+spare_nodes = {{ west = 1 }}
 """
 # W09 is 23 February to 1 March, and W10 the week after. The last two are one rack's fault.
 STOPS = [
@@ -94,7 +93,15 @@ def refreshed(first, tmp_path_factory):
     workspace = Workspace(shutil.copytree(first.root, folder / "moved"))
     query = "select interruption_id from fct_interruptions where failure_class = 'network'"
     (row,) = cli("sql", query, "--format", "json", workspace=workspace).json
-    correction = ["--class", "storage", "--author", "ops", "--reason", "the filesystem", "--no-build"]
+    correction = [
+        "--class",
+        "storage",
+        "--author",
+        "ops",
+        "--reason",
+        "the filesystem",
+        "--no-build",
+    ]
     run = cli("override", row["interruption_id"], *correction, workspace=workspace)
     assert run.exit_code == 0, run.stderr
     jobs(folder / "late.csv", [("2026-02-28 10:00", "e3", None)], 200)

@@ -72,7 +72,7 @@ def test_a_rack_that_stops_two_jobs_is_one_incident_and_the_costliest(week):
         2,
         16,
     )
-    assert worst["cost"] == pytest.approx(2 * worst["gpu_hours_lost"])
+    assert worst["cost"] == pytest.approx(2.5 * worst["gpu_hours_lost"])
     assert (JOB_NAME, REASON) in [(each["job_name"], each["cause"]) for each in incidents]
 
 

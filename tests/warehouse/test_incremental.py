@@ -1,6 +1,5 @@
 """Keeping the roll-ups of unchanged days gives the rows that rolling up every day would."""
 
-import os
 import random
 from datetime import date, timedelta
 
@@ -9,13 +8,13 @@ import pytest
 from fleetgauge.warehouse import raw_store, rollups
 from fleetgauge.warehouse.incremental import KeptDays
 from fleetgauge.warehouse.settings import Settings
-from tests.support import take, write
+from tests.support import SEEDS, take, write
 from tests.warehouse.telemetry import MARCH, samples_file, snapshot_file, telemetry_tables
 
 pytestmark = pytest.mark.usefixtures("_no_gate")
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("FLEETGAUGE_TEST_SEEDS", "1"))))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_after_any_changes_the_rows_are_those_of_a_full_build(workspace, tmp_path, seed):
     chance = random.Random(seed)
 

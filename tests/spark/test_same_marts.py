@@ -1,0 +1,95 @@
+"""The models give the same rows on Spark as on DuckDB."""
+
+import os
+import socket
+import subprocess
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from fleetgauge.warehouse import Warehouse
+from fleetgauge.warehouse.spark import building
+from tests.browser import is_listening
+from tests.differences import differences
+from tests.spark.conftest import QUICK_JAVA, use_spark
+from tests.support import cli, values
+
+
+def assert_spark_builds_the_same(workspace):
+    before = cli("status", "--json", workspace=workspace).json
+    run = cli("build", "--target", "spark", "--json", workspace=workspace)
+    assert (run.errors, run.json["built"]) == ([], True)
+    assert differences(workspace.root.with_name("on_duckdb.duckdb"), workspace.database_file) == {}
+    with Warehouse.open(workspace.root) as warehouse:
+        assert warehouse.is_current()
+        empty = "select table_name from duckdb_tables() where estimated_size = 0"
+        assert values(warehouse, empty) == []
+    after = cli("status", "--json", workspace=workspace).json
+    assert after["by_class"] == before["by_class"]
+    assert after["mtbi_gpu_hours"] == pytest.approx(before["mtbi_gpu_hours"], rel=1e-9)
+
+
+def test_on_two_executors(fleet, monkeypatch):
+    from pyspark import SparkContext
+
+    processes, fetch_marts = [], building.fetch_marts
+
+    def counting(*arguments):
+        processes.append(SparkContext.getOrCreate()._jsc.sc().getExecutorMemoryStatus().size())
+        fetch_marts(*arguments)
+
+    monkeypatch.setattr(building, "fetch_marts", counting)
+    java = {
+        "spark.driver.extraJavaOptions": f"{QUICK_JAVA} -Xms3g -Xmn1g",
+        "spark.executor.extraJavaOptions": f"{QUICK_JAVA} -Xms2g",
+        "spark.executor.memory": "2g",
+        "spark.locality.wait": "0",
+    }
+    use_spark(fleet, 'master = "local-cluster[2,1,2048]"', java)
+    assert_spark_builds_the_same(fleet)
+    assert processes == [3]  # With the driver.
+
+
+@pytest.mark.opt_in
+def test_through_a_thrift_server(fleet, tmp_path):
+    from pyhive import hive
+
+    with thrift_server(tmp_path / "server") as port:
+        use_spark(fleet, f'host = "127.0.0.1"\nport = {port}', {})
+        assert_spark_builds_the_same(fleet)
+        with hive.connect("127.0.0.1", port) as connection, connection.cursor() as cursor:
+            cursor.execute("show schemas")
+            assert cursor.fetchall() == [("default",)]
+
+
+@contextmanager
+def thrift_server(folder):
+    import pyspark
+
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [
+        Path(pyspark.__file__).with_name("bin") / "spark-submit",
+        *("--master", "local[2]", "--driver-memory", "4g", "--driver-java-options", QUICK_JAVA),
+        *("--conf", "spark.ui.enabled=false"),
+        *("--class", "org.apache.spark.sql.hive.thriftserver.HiveThriftServer2", "spark-internal"),
+        *("--hiveconf", "hive.server2.thrift.bind.host=127.0.0.1"),
+        *("--hiveconf", f"hive.server2.thrift.port={port}"),
+    ]
+    environment = {"SPARK_HOME": pyspark.__path__[0], "SPARK_LOCAL_IP": "127.0.0.1"}
+    folder.mkdir()
+    with (
+        (folder / "log").open("w") as log,
+        subprocess.Popen(
+            command, cwd=folder, env=os.environ | environment, stdout=log, stderr=log
+        ) as server,
+    ):
+        try:
+            while not is_listening(port):
+                assert server.poll() is None, f"the server exited; see {log.name}"
+                time.sleep(0.5)
+            yield port
+        finally:
+            server.terminate()
