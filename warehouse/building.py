@@ -23,6 +23,9 @@ from fleetgauge.warehouse.spark.building import run_on_spark
 from fleetgauge.warehouse.sql_text import literal
 from fleetgauge.warehouse.workspace import Workspace
 
+# A copy frees the space that drafting took, which is not worth its time for a large build.
+_COPIED_UP_TO_BYTES = 2**27
+
 
 @dataclass(frozen=True)
 class BuildResult:
@@ -92,7 +95,7 @@ def _run_models(
     variables = dbt_variables(workspace.settings())
     if not full_refresh and (plan := plan_for(variables, schemas, progress)):
         with open_draft(workspace) as db:
-            return plan.run(db, progress, KeptDays(db, workspace, schemas).around)
+            return plan.run(db, progress, KeptDays(db, workspace, schemas).run_node)
     command = [*BUILD, "--no-partial-parse"] if full_refresh else BUILD
     nodes = run_dbt(workspace, draft_file(workspace), command, progress)
     with open_draft(workspace) as db:
@@ -109,7 +112,7 @@ def _is_current(workspace: Workspace) -> bool:
 
 
 def _published_tables(workspace: Workspace, fingerprint: str) -> Path:
-    """Copy the marts and macros to a file of their own, free of the space that drafting took."""
+    """A file of the marts and macros alone."""
     finished = workspace.scratch_folder / "finished.duckdb"
     with open_draft(workspace) as db:
         drafting = db.execute(
@@ -119,6 +122,10 @@ def _published_tables(workspace: Workspace, fingerprint: str) -> Path:
         for (schema,) in drafting:
             db.execute(f"drop schema {schema} cascade")
         db.execute("create table build_info as select ? as fingerprint", [fingerprint])
+        db.execute("checkpoint")
+        used = "select used_blocks * block_size from pragma_database_size() where database_name = 'draft'"
+        if db.execute(used).fetchall()[0][0] > _COPIED_UP_TO_BYTES:
+            return draft_file(workspace)
         db.execute(f"attach {literal(finished)} as finished")
         db.execute("copy from database draft to finished")
         db.execute("checkpoint finished")

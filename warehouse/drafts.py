@@ -17,7 +17,14 @@ def draft_file(workspace: Workspace) -> Path:
     return workspace.scratch_folder / "draft.duckdb"
 
 
+def kept_file(workspace: Workspace) -> Path:
+    """The roll-ups of telemetry. A draft's views of them need it attached as `kept`."""
+    return workspace.private_folder / "rolled_up.duckdb"
+
+
 def open_draft(workspace: Workspace) -> duckdb.DuckDBPyConnection:
     """The caller holds the workspace's lock."""
     config = OFFLINE | workspace.settings().engine.for_duckdb()
-    return duckdb.connect(draft_file(workspace), config=config).execute(_SETTINGS)
+    db = duckdb.connect(draft_file(workspace), config=config)
+    # No draft is used after a crash, and publishing flushes the file.
+    return db.execute(f"{_SETTINGS}; set fsync_mode = 'none'")

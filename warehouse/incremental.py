@@ -3,7 +3,7 @@
 The models know nothing of this. While one runs, `raw.telemetry` shows only the samples it needs.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from itertools import groupby
@@ -12,6 +12,7 @@ import duckdb
 
 from fleetgauge.warehouse import rollups
 from fleetgauge.warehouse.build_inputs import RawSchemas, raw_query
+from fleetgauge.warehouse.drafts import kept_file
 from fleetgauge.warehouse.rollups import DAY, SPELLINGS, TELEMETRY, midnight
 from fleetgauge.warehouse.sql_text import literal
 from fleetgauge.warehouse.workspace import Workspace
@@ -26,7 +27,7 @@ class KeptDays:
         self, db: duckdb.DuckDBPyConnection, workspace: Workspace, schemas: RawSchemas
     ) -> None:
         self._db, self._workspace, self._schemas = db, workspace, schemas
-        self._file = workspace.private_folder / "rolled_up.duckdb"
+        self._file = kept_file(workspace)
         self._settings = workspace.settings()
         # A draft may be laid out on no data, and its rows must not pass for the workspace's.
         drafted = {key for (key,) in db.execute("select source_id from raw.sources").fetchall()}
@@ -40,26 +41,25 @@ class KeptDays:
         if not sampled:
             self._delete()
 
-    @contextmanager
-    def around(self, model: str) -> Iterator[None]:
-        """Wraps the statements of any model. Afterwards a roll-up's table has every day."""
+    def run_node(self, model: str, run: Callable[[], None]) -> None:
+        """Runs any node. A roll-up runs a few days at a time, which bounds its sorts."""
         if model not in self._names:
-            yield
+            run()
             return
         self._attach()
         query = "select day, digest from kept.days where model = ?"
         kept = dict(self._db.execute(query, [model]).fetchall())
         changed = [day for day, digest in self._digests(model).items() if kept.get(day) != digest]
-        with self._showing_only(changed):
-            yield
-        self._keep(model, changed)
-        # The rows of days that were read only as a margin are wrong, and give way to those kept.
+        stale = [*changed, *kept.keys() - self._digests(model).keys()]
+        for days in rollups.batches(changed, self._sources):
+            with self._showing_only(days):
+                run()
+            self._keep(model, days, stale)
+            self._db.execute(f"drop table drafting.{model}")
+            stale = []
         self._db.execute(
-            f"delete from drafting.{model} where day >= ? and day not {_AMONG_DAYS}",
-            [self._dropped_before, changed],
-        )
-        self._db.execute(
-            f"insert into drafting.{model} from kept.{model} where day not {_AMONG_DAYS}", [changed]
+            f"create view drafting.{model} as "
+            f"from kept.{model} union all by name from raw.dropped_{model}"
         )
 
     def start_over(self) -> None:
@@ -67,7 +67,7 @@ class KeptDays:
         self._delete()
         for model in self._names:
             self._attach()
-            self._keep(model, list(self._sampled))
+            self._keep(model, list(self._sampled), [])
 
     def _digests(self, model: str) -> dict[date, str]:
         if model == SPELLINGS:
@@ -76,20 +76,25 @@ class KeptDays:
             self._with_meanings = rollups.with_meanings(self._db, self._sampled, self._settings)
         return self._with_meanings
 
-    def _keep(self, model: str, changed: list[date]) -> None:
-        """One transaction, so that after a crash each digest still describes its rows."""
+    def _keep(self, model: str, days: list[date], stale: list[date]) -> None:
+        """One transaction, so that after a crash each digest still describes its rows.
+
+        The rows of days that were read only as a margin are wrong, and are left out.
+        """
         db, digests = self._db, self._digests(model)
-        unchanged = list(digests.keys() - changed)
         db.execute("begin")
         db.execute(f"create table if not exists kept.{model} as from drafting.{model} limit 0")
-        db.execute(f"delete from kept.{model} where day not {_AMONG_DAYS}", [unchanged])
+        if stale:
+            db.execute(f"delete from kept.{model} where day {_AMONG_DAYS}", [stale])
+            db.execute(
+                f"delete from kept.days where model = ? and day {_AMONG_DAYS}", [model, stale]
+            )
         db.execute(
-            f"insert into kept.{model} from drafting.{model} where day {_AMONG_DAYS}", [changed]
+            f"insert into kept.{model} from drafting.{model} where day {_AMONG_DAYS}", [days]
         )
-        db.execute("delete from kept.days where model = ?", [model])
         db.execute(
             "insert into kept.days select ?, unnest(?::date[]), unnest(?::varchar[])",
-            [model, list(digests), list(digests.values())],
+            [model, days, [digests[day] for day in days]],
         )
         db.execute("commit")
 
@@ -118,6 +123,8 @@ class KeptDays:
         if self._is_attached:
             return
         self._is_attached = True
+        # Unlike the draft, this file outlives a power cut.
+        self._db.execute("set fsync_mode = 'standard'")
         attach = f"attach {literal(self._file)} as kept"
         definition = rollups.definition_digest(self._settings)
         try:

@@ -5,7 +5,7 @@ On a small fleet dbt spends ten times as long rendering the models as DuckDB spe
 
 import re
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from itertools import groupby
 from typing import Any, Literal
 
@@ -43,19 +43,25 @@ class Plan(BaseModel):
         self,
         db: duckdb.DuckDBPyConnection,
         progress: Progress = silent,
-        around: Callable[[str], AbstractContextManager[object]] = nullcontext,
+        run_node: Callable[[str, Callable[[], None]], None] = lambda _name, run: run(),
     ) -> int:
-        """Build and test as dbt did, each node inside `around`, and return how many there were."""
+        """Build and test as dbt did, and return how many nodes there were.
+
+        `run_node` gets the name of each, and a function that runs its statements.
+        """
         nodes = [(name, list(steps)) for name, steps in groupby(self.steps, lambda s: s.name)]
         for done, (name, steps) in enumerate(nodes):
             progress("Building and testing models", done, len(nodes))
             try:
-                with around(name):
-                    for step in steps:
-                        step.run(db)
+                run_node(name, partial(_run_steps, db, steps))
             except duckdb.Error as error:
                 raise BuildError.because(f"{name}: {error}") from None
         return self.nodes
+
+
+def _run_steps(db: duckdb.DuckDBPyConnection, steps: list[Step]) -> None:
+    for step in steps:
+        step.run(db)
 
 
 class Recorder:

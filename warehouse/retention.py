@@ -6,7 +6,7 @@ from pathlib import Path
 import duckdb
 
 from fleetgauge.warehouse import raw_store, rollups
-from fleetgauge.warehouse.drafts import open_draft
+from fleetgauge.warehouse.drafts import kept_file, open_draft
 from fleetgauge.warehouse.errors import BuildError
 from fleetgauge.warehouse.manifest import Dropped, Part, Source
 from fleetgauge.warehouse.progress import Progress, silent
@@ -27,7 +27,7 @@ def drop_old_telemetry(workspace: Workspace, progress: Progress = silent) -> Non
     progress("Dropping old telemetry")
     staged: dict[str, Path] = {}
     kept = {name: list(files) for name, files in dropped.rollups.items()}
-    with open_draft(workspace) as db:
+    with _open_with_rollups(workspace) as db:
         for model in rollups.rollup_names():
             name = new_name(f"rollups/{model}")
             staged[name] = workspace.scratch_folder / Path(name).name
@@ -43,10 +43,17 @@ def drop_old_telemetry(workspace: Workspace, progress: Progress = silent) -> Non
     raw_store.store(workspace, trimmed, staged, Dropped(before=before, rollups=kept))
 
 
+def _open_with_rollups(workspace: Workspace) -> duckdb.DuckDBPyConnection:
+    db = open_draft(workspace)
+    if kept_file(workspace).exists():
+        db.execute(f"attach {literal(kept_file(workspace))} as kept (read_only)")
+    return db
+
+
 def _require_rollups(workspace: Workspace, sources: list[Source], dropped: Dropped) -> None:
     """A build elsewhere leaves none in the draft, and has not seen the days already dropped."""
     sampled = {at.date() for _, _, *ends in telemetry_parts(sources) for at in ends}
-    with open_draft(workspace) as db:
+    with _open_with_rollups(workspace) as db:
         rolled = db.execute(f"select distinct day from drafting.{SPELLINGS}").fetchall()
         ((known,),) = db.execute("from raw.retention").fetchall()
     if known != dropped.before or not sampled <= {day for (day,) in rolled}:

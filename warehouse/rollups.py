@@ -20,6 +20,7 @@ TELEMETRY = "telemetry"
 SPELLINGS = "int_rolled_spellings"
 """The roll-up from which the series are worked out, so the only one that doesn't depend on them."""
 DAY = timedelta(days=1)
+BATCH_SAMPLES = 4_000_000
 _FOLDER = PROJECT_FOLDER / "intermediate" / "rollups"
 # How far int_rolled_series looks to either side of a snapshot.
 _SNAPSHOT_SKEW = timedelta(minutes=10)
@@ -48,6 +49,27 @@ def telemetry_parts(sources: Iterable[Source]) -> Iterator[tuple[Source, Part, d
 
 def days_within(first: datetime, last: datetime) -> Iterator[date]:
     return (first.date() + DAY * n for n in range((last.date() - first.date()).days + 1))
+
+
+def batches(days: Iterable[date], sources: Iterable[Source]) -> list[list[date]]:
+    """The days in order, in groups of about BATCH_SAMPLES. With no day, one empty group."""
+    samples: dict[date, float] = defaultdict(float)
+    largest_part: dict[date, int] = defaultdict(int)
+    for _, part, first, last in telemetry_parts(sources):
+        spanned = list(days_within(first, last))
+        for day in spanned:
+            samples[day] += part.rows / len(spanned)
+            largest_part[day] = max(largest_part[day], part.rows)
+    groups: list[list[date]] = [[]]
+    size = 0.0
+    for day in sorted(days):
+        # Each group may scan all of a file that is not in the order of time, so that has few.
+        if size >= max(BATCH_SAMPLES, largest_part[day] / 4):
+            groups.append([])
+            size = 0
+        groups[-1].append(day)
+        size += samples[day]
+    return groups
 
 
 def sample_digests(sources: Iterable[Source], settings: Settings) -> dict[date, str]:

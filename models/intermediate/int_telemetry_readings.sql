@@ -19,8 +19,10 @@ with matched as (
     inner join {{ ref('stg_sources') }} as sources on sources.source_id = samples.source_id
     inner join {{ ref('int_telemetry_series') }} as series
         on samples.ts >= series.valid_from and samples.ts < series.valid_to
-        {%- for column in telemetry_spelling() %}
-        and series.stated_{{ column }} = coalesce(samples.{{ column }}, '')
+        and series.stated_node = samples.node and series.stated_metric = samples.metric
+        {#- A function on the samples' side would triple the time of this join. #}
+        {%- for column in telemetry_spelling() if column not in ('node', 'metric') %}
+        and nullif(series.stated_{{ column }}, '') is not distinct from samples.{{ column }}
         {%- endfor %}
 ),
 

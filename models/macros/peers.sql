@@ -81,8 +81,8 @@
             tail_limits.*,
             past,
             -- No subject adds more than a tail's worth to the rate, so slow ones can't hide others.
-            samples * (sum(least(past, samples / 2e1)) over fellows - least(past, samples / 2e1) + 1)
-                / nullif(sum(samples) over fellows - samples, 0) as by_chance,
+            samples * (1 - least(past, samples / 2e1) + sum(least(past, samples / 2e1)) over fellows)
+                / nullif((sum(samples) over fellows) - samples, 0) as by_chance,
             {{ peer_verdict('p99', 'tail_limit', 'peers', 'spread', 'is_higher_better') }} as verdict
         from tail_limits
         inner join past_limits on past_limits.subject_key = tail_limits.subject_key

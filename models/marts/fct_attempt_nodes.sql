@@ -1,20 +1,19 @@
 -- One row per attempt and node.
-with held as (
-    select distinct
-        attempts.attempt_id,
-        attempts.cluster,
-        attempts.job_id,
-        attempts.attempt,
-        host_lists.node,
-        attempts.gpus,
-        attempts.started_at as held_from,
-        attempts.counted_until as held_to
-    from {{ ref('int_attempts') }} as attempts
-    inner join {{ ref('stg_host_lists') }} as host_lists using (host_list_key, stated_cluster)
-    where attempts.started_at is not null
+with members as (
+    select *, count(*) over (partition by host_list_key, stated_cluster) as listed_nodes
+    from (select distinct host_list_key, stated_cluster, node from {{ ref('stg_host_lists') }}) as named
 )
 
--- Accounting gives only the job's total, so each node takes an equal share.
 select
-    attempt_id, cluster, job_id, attempt, node, gpus / count(*) over (partition by attempt_id) as gpus, held_from, held_to
-from held
+    attempt_id,
+    cluster,
+    job_id,
+    attempt,
+    node,
+    -- Accounting gives only the job's total, so each node takes an equal share.
+    gpus / listed_nodes as gpus,
+    started_at as held_from,
+    counted_until as held_to
+from {{ ref('int_attempts') }}
+inner join members using (host_list_key, stated_cluster)
+where started_at is not null

@@ -17,11 +17,9 @@ with paces as (
 
 -- An attempt on several platforms has no one peak.
 platforms as (
-    select attempt_id, case when min(platform) = max(platform) then min(platform) else 'mixed' end as platform
-    from {{ ref('fct_attempt_nodes') }} as held
-    inner join {{ ref('dim_nodes') }} using (cluster, node)
-    where platform is not null and attempt_id in (select attempt_id from paces)
-    group by attempt_id
+    select attempt_id, case when first_platform = last_platform then first_platform else 'mixed' end as platform
+    from {{ ref('int_attempt_places') }}
+    where first_platform is not null
 ),
 
 -- A log with no job record is on its cluster's platform, if that has just one.

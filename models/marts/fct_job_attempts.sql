@@ -1,8 +1,8 @@
 -- One row per attempt.
 with sizes as (
-    select attempt_id, count(*) as node_count
-    from {{ ref('fct_attempt_nodes') }}
-    group by attempt_id
+    select host_list_key, stated_cluster, count(distinct node) as node_count
+    from {{ ref('stg_host_lists') }}
+    group by host_list_key, stated_cluster
 ),
 
 attempts as (
@@ -53,4 +53,4 @@ select
     source_line
 from attempts
 inner join (select attempt_id, run_id from {{ ref('int_attempt_runs') }}) as runs using (attempt_id)
-left join sizes using (attempt_id)
+left join sizes using (host_list_key, stated_cluster)

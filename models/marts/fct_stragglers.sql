@@ -104,13 +104,15 @@ tested as (
 
 -- Throttling explains a spell only if it was there on most of its days.
 throttled as (
-    select lead_id, node, max(cause) as throttle_cause, min(clock_mhz / nullif(usual_clock_mhz, 0)) as clock_ratio
+    select
+        lead_id, node, gpu, cause as throttle_cause, min(clock_mhz / nullif(usual_clock_mhz, 0)) as clock_ratio,
+        sum(throttled_s) as spell_s
     from bounded
     inner join {{ ref('mart_throttling_daily') }} using (cluster, node)
     where day >= started_at::date and day <= coalesce(ended_at::date, day) and is_abnormal is not null
     group by lead_id, node, gpu, cause
     having sum(case when is_abnormal then 1 else 0 end) * 2 > count(*)
-    qualify row_number() over (partition by lead_id, node order by sum(throttled_s) desc nulls last, cause, gpu) = 1
+    qualify row_number() over (partition by lead_id, node order by spell_s desc nulls last, throttle_cause, gpu) = 1
 ),
 
 narrowed as (

@@ -1,10 +1,7 @@
 -- One row per attempt with a timed step.
 with platforms as (
-    select attempt_id, case when min(platform) = max(platform) then min(platform) end as platform
-    from {{ ref('fct_attempt_nodes') }}
-    inner join {{ ref('dim_nodes') }} using (cluster, node)
-    where attempt_id in (select attempt_id from {{ ref('int_job_paces') }})
-    group by attempt_id
+    select attempt_id, case when first_platform = last_platform then first_platform end as platform
+    from {{ ref('int_attempt_places') }}
 ),
 
 losses as (

@@ -1,20 +1,8 @@
 -- One row per attempt whose nodes all lie in blocks: Slurm's, or NVLink domains of several nodes.
-with members as (
-    select cluster, node, domain, count(*) over (partition by cluster, domain) as block_nodes
-    from {{ ref('dim_nodes') }}
-    where domain is not null
-),
-
-spread as (
-    select
-        attempt_id,
-        count(*) as node_count,
-        count(distinct domain) as blocks,
-        ceil(count(*) / max(block_nodes))::bigint as fewest_blocks
-    from {{ ref('fct_attempt_nodes') }}
-    left join members using (cluster, node)
-    group by attempt_id
-    having count(domain) = count(*) and max(block_nodes) > 1
+with spread as (
+    select attempt_id, node_count, blocks, ceil(node_count / block_nodes)::bigint as fewest_blocks
+    from {{ ref('int_attempt_places') }}
+    where nodes_in_blocks = node_count and block_nodes > 1
 )
 
 select

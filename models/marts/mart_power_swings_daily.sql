@@ -1,8 +1,7 @@
 -- One row per rack or cluster and day on which its GPUs' power was sampled.
 with loads as (
     select cluster, node, day, tick_s, second_of_day, gpus, power_w, change_w
-    from {{ ref('int_power_samples') }}
-    where kind = 'load'
+    from {{ ref('int_rolled_loads') }}
 ),
 
 -- Each day is rolled up alone, so the step across midnight is taken here, from the days' ends.
@@ -89,7 +88,7 @@ swings as (
         *,
         -- Rounded, so that the last bits of a sum don't choose between equal swings.
         case when change_w is not null then round(greatest(
-            max(level_w) over lately - level_w, level_w - min(level_w) over lately, abs(change_w)
+            (max(level_w) over lately) - level_w, level_w - min(level_w) over lately, abs(change_w)
         ), 3) end as swing_w
     from levels
     window lately as (

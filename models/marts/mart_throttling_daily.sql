@@ -52,9 +52,8 @@ sampled as (
     select
         series.cluster, series.node, series.gpu, rolled.day, rolled.cause, samples, throttled_samples, busy_samples,
         observed_s, throttled_s, clock_mhz, busy_clock_mhz, first_seen_at, last_seen_at, read_at, free_clock_mhz
-    from {{ ref('int_power_samples') }} as rolled
+    from {{ ref('int_rolled_throttling') }} as rolled
     {{ join_anchored_series('rolled') }}
-    where rolled.kind = 'throttle'
     -- As in fct_telemetry_daily, for two GPUs of a dropped day that prove to be one.
     qualify row_number() over (
         partition by series.cluster, series.node, series.gpu, rolled.day, rolled.cause

@@ -52,11 +52,9 @@ runs as (
 ),
 
 held_platforms as (
-    select attempt_id, case when min(platform) = max(platform) then min(platform) else 'mixed' end as platform
-    from {{ ref('fct_attempt_nodes') }}
-    inner join {{ ref('dim_nodes') }} using (cluster, node)
-    where platform is not null
-    group by attempt_id
+    select attempt_id, case when first_platform = last_platform then first_platform else 'mixed' end as platform
+    from {{ ref('int_attempt_places') }}
+    where first_platform is not null
 )
 
 -- An attempt that died before its first step has no pace, but its time counts against its run's.

@@ -11,6 +11,9 @@ from tests.support import ROOT, built, cli, take, values, write
 # On so few rows, Spark's time goes to planning and compiling.
 SMALL_DATA = {
     "spark.sql.shuffle.partitions": "2",
+    "spark.sql.files.minPartitionNum": "1",
+    "spark.sql.files.openCostInBytes": "0",
+    "spark.sql.leafNodeDefaultParallelism": "1",
     "spark.sql.adaptive.enabled": "false",
     "spark.sql.autoBroadcastJoinThreshold": "-1",
     "spark.sql.constraintPropagation.enabled": "false",
@@ -39,7 +42,7 @@ def needs_spark():
 def fleet(needs_spark, tmp_path):
     """A simulated fleet and a sample of every format, with DuckDB's build beside it."""
     workspace = Workspace(tmp_path / "Spark's workspace")
-    simulation = simulate(tmp_path / "simulated", gpus=2048, days=21, seed=3)
+    simulation = simulate(tmp_path / "simulated", gpus=1024, days=21, seed=3)
     take(workspace, *simulation.inputs)
     take(workspace, *simulation.bmc_logs, node="{stem}")
     xids = """

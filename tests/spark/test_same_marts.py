@@ -20,7 +20,8 @@ from tests.support import cli, values
 def assert_spark_builds_the_same(workspace):
     before = cli("status", "--json", workspace=workspace).json
     run = cli("build", "--target", "spark", "--json", workspace=workspace)
-    assert (run.errors, run.json["built"]) == ([], True)
+    assert run.errors == []
+    assert run.json["built"]
     assert differences(workspace.root.with_name("on_duckdb.duckdb"), workspace.database_file) == {}
     with Warehouse.open(workspace.root) as warehouse:
         assert warehouse.is_current()
@@ -46,6 +47,9 @@ def test_on_two_executors(fleet, monkeypatch):
         "spark.executor.extraJavaOptions": f"{QUICK_JAVA} -Xms2g",
         "spark.executor.memory": "2g",
         "spark.locality.wait": "0",
+        "spark.log.level": "ERROR",
+        "spark.executor.syncLogLevel.enabled": "true",
+        "spark.sql.shuffle.partitions": "1",
     }
     use_spark(fleet, 'master = "local-cluster[2,1,2048]"', java)
     assert_spark_builds_the_same(fleet)

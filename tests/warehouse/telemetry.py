@@ -2,7 +2,6 @@
 
 import random
 import re
-from contextlib import nullcontext
 from datetime import datetime, timedelta
 from functools import cache
 
@@ -18,7 +17,7 @@ from tests.support import write
 MARCH = datetime(2026, 3, 1)
 MINUTES = (0, 3, 6, 720, 722, 1433, 1436, 1439)
 MARTS = ("fct_telemetry_daily", "fct_xid_changes", "mart_throttling_daily")
-ROLLUPS = ("int_rolled_alarms", "int_rolled_minutes", "int_rolled_series", "int_power_samples")
+ROLLUPS = [f"int_rolled_{name}" for name in ("alarms", "loads", "minutes", "series", "throttling")]
 
 
 def samples_file(path, days, seed, nodes=("n1", "N2.example.org")):
@@ -67,8 +66,10 @@ def draft_telemetry(workspace, *, incremental):
     """The caller holds the workspace's lock."""
     with open_draft(workspace) as db:
         register_inputs(db, workspace, raw_schemas())
-        around = KeptDays(db, workspace, raw_schemas()).around if incremental else nullcontext
-        _telemetry_plan().run(db, around=around)
+        if incremental:
+            _telemetry_plan().run(db, run_node=KeptDays(db, workspace, raw_schemas()).run_node)
+        else:
+            _telemetry_plan().run(db)
         tables = [*MARTS, *(f"drafting.{name}" for name in ROLLUPS)]
         return {table: rows_of(db, table) for table in tables}
 

@@ -15,7 +15,10 @@ pytestmark = pytest.mark.usefixtures("_no_gate")
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_after_any_changes_the_rows_are_those_of_a_full_build(workspace, tmp_path, seed):
+def test_after_any_changes_the_rows_are_those_of_a_full_build(
+    workspace, tmp_path, seed, monkeypatch
+):
+    monkeypatch.setattr(rollups, "BATCH_SAMPLES", 150)
     chance = random.Random(seed)
 
     def samples(name, days, **options):
@@ -70,6 +73,23 @@ def test_only_the_days_that_changed_are_rolled_up(workspace, tmp_path, monkeypat
     assert days_rolled() == [4, 5]
     (workspace.private_folder / "rolled_up.duckdb").write_text("damaged")
     assert days_rolled() == [0, 1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize(
+    ("files", "sizes"),
+    [([[n] for n in range(8)], [3, 3, 2]), ([range(16)], [4, 4, 4, 4]), ([], [0])],
+    ids=["daily files", "one long file", "none"],
+)
+def test_days_are_rolled_up_in_batches(workspace, tmp_path, monkeypatch, files, sizes):
+    monkeypatch.setattr(rollups, "BATCH_SAMPLES", 3)
+    days = [[date(2026, 3, 1 + n) for n in file] for file in files]
+    for n, of_file in enumerate(days):
+        rows = "".join(f"{day} 12:00,a,gpu_power_w,1\n" for day in of_file)
+        take(workspace, write(tmp_path / f"{n}.csv", f"ts,node,metric,value\n{rows}"))
+    every_day = [day for of_file in days for day in of_file]
+    found = rollups.batches(reversed(every_day), workspace.sources())
+    assert [len(batch) for batch in found] == sizes
+    assert [day for batch in found for day in batch] == every_day
 
 
 @pytest.mark.parametrize(

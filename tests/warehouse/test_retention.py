@@ -85,7 +85,7 @@ def test_dropped_days_follow_new_names_and_more_days_are_dropped(whole, kept, tm
     assert kept.dropped().before == date(2026, 3, 5)
     left, expected = telemetry_tables(kept), telemetry_tables(whole)
     # Loads keep the names that they were rolled up under.
-    del left["drafting.int_power_samples"], expected["drafting.int_power_samples"]
+    del left["drafting.int_rolled_loads"], expected["drafting.int_rolled_loads"]
     assert left == expected
     assert all("'prod'" in row for row in left["fct_telemetry_daily"])
 

@@ -1,4 +1,4 @@
-"""A node that recent tests single out as slower than its peers, with no repair or good run since."""
+"""A node that recent tests single out as slow, with no repair or good run since."""
 
 from collections.abc import Iterator
 
@@ -23,7 +23,7 @@ def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Action]:
             "reserve",
             "it is slower than its peers in tests",
             (
-                f"{row['test']} was slow in {row['slow_runs']:,} of {row['runs']:,} runs, lately at "
-                f"{row['suspect_ratio']:.0%} of its peers' speed",
+                f"{row['test']} was slow in {row['slow_runs']:,} of {row['runs']:,} runs, "
+                f"lately at {row['suspect_ratio']:.0%} of its peers' speed",
             ),
         )

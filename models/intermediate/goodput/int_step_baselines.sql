@@ -9,12 +9,9 @@ mixed_clusters as (
 
 -- An older platform is not a slow one, so where a cluster has several, each has its own pace.
 platforms as (
-    select attempt_id, min(platform) || ' to ' || max(platform) as platform_key
-    from {{ ref('fct_attempt_nodes') }}
+    select attempt_id, first_platform || ' to ' || last_platform as platform_key
+    from {{ ref('int_attempt_places') }}
     inner join mixed_clusters using (cluster)
-    inner join {{ ref('dim_nodes') }} using (cluster, node)
-    where attempt_id in (select attempt_id from measured)
-    group by attempt_id
 ),
 
 attempts as (

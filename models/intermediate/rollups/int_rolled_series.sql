@@ -1,9 +1,50 @@
 -- One row per series and day, from that day's samples. What crosses midnight is left to the mart.
 {{ config(post_hook="{{ add_dropped_days() }}") }}
 {% set skew = 'interval 10 minutes' %}
+{% set totals %}
+        series_id,
+        ts::date as day,
+        min(span_id) as span_id,
+        count(value) as samples,
+        count(*) - count(value) as blank_samples,
+        sum({{ counter_increase('earlier_value', 'value') }}) as increase,
+        sum(case when value < earlier_value then 1 else 0 end)::bigint as drops,
+        min(value) as min_value,
+        max(value) as max_value,
+        avg(value) as mean_value,
+        min_by(value, read_at) as first_reading,
+        max_by(value, read_at) as last_reading,
+        min(read_at) as first_read_at,
+        max(read_at) as last_read_at,
+        bit_or(floor(value)::bigint) as bits_seen,
+        min(ts) as first_at,
+        max(ts) as last_at,
+        max({{ seconds_between('earlier_at', 'read_at') }}) as longest_gap_s,
+        bool_or(coalesce(ts = earlier_at, false) or is_stray) or count(value) not in (0, count(*)) as needs_cleaning
+{%- endset %}
+{% set in_turn %}
+            case when value is not null then ts end as read_at,
+            lag(value) over in_turn as earlier_value,
+            lag(ts) over in_turn as earlier_at
+{%- endset %}
+
+-- Most series have no repeat, blank or snapshot among their samples, and so need only this one sort.
+with as_read as (
+    select {{ totals }}
+    from (
+        select series_id, span_id, ts, value, is_snapshot and is_counter as is_stray, {{ in_turn }}
+        from {{ ref('int_telemetry_readings') }}
+        window in_turn as (partition by series_id, ts::date order by ts)
+    ) as stepped
+    group by series_id, ts::date
+),
+
+unclean as (
+    select distinct series_id from as_read where needs_cleaning
+),
 
 -- MIG instances, jobs, pods, old and new names and overlapping files all repeat one reading.
-with moments as (
+moments as (
     select
         series_id,
         ts,
@@ -12,6 +53,7 @@ with moments as (
         bool_or(is_counter) as is_counter,
         bool_and(is_snapshot) as is_snapshot
     from {{ ref('int_telemetry_readings') }}
+    inner join unclean using (series_id)
     group by series_id, ts
 ),
 
@@ -29,39 +71,25 @@ out_of_step as (
     )
 ),
 
-stepped as (
-    select
-        moments.*,
-        case when value is not null then moments.ts end as read_at,
-        lag(value) over readings as earlier_value,
-        lag(moments.ts) over readings as earlier_at
-    from moments
-    left join out_of_step on out_of_step.series_id = moments.series_id and out_of_step.ts = moments.ts
-    where out_of_step.ts is null
-    window readings as (partition by moments.series_id, moments.ts::date, value is null order by moments.ts)
+cleaned as (
+    select {{ totals }}
+    from (
+        select series_id, span_id, ts, value, false as is_stray, {{ in_turn }}
+        from moments
+        left join (select *, true as is_out from out_of_step) as strays using (series_id, ts)
+        where is_out is null
+        window in_turn as (partition by series_id, ts::date, value is null order by ts)
+    ) as stepped
+    group by series_id, ts::date
 ),
 
 days as (
-    select
-        ts::date as day,
-        min(span_id) as span_id,
-        count(value) as samples,
-        count(*) - count(value) as blank_samples,
-        sum({{ counter_increase('earlier_value', 'value') }}) as increase,
-        sum(case when value < earlier_value then 1 else 0 end)::bigint as drops,
-        min(value) as min_value,
-        max(value) as max_value,
-        avg(value) as mean_value,
-        min_by(value, read_at) as first_reading,
-        max_by(value, read_at) as last_reading,
-        min(read_at) as first_read_at,
-        max(read_at) as last_read_at,
-        bit_or(floor(value)::bigint) as bits_seen,
-        min(ts) as first_at,
-        max(ts) as last_at,
-        max({{ seconds_between('earlier_at', 'read_at') }}) as longest_gap_s
-    from stepped
-    group by series_id, ts::date
+    select as_read.*
+    from as_read
+    left join unclean on unclean.series_id = as_read.series_id
+    where unclean.series_id is null
+    union all
+    select * from cleaned
 )
 
 select
