@@ -83,8 +83,8 @@ _QUESTIONS = (
     ),
     (
         "Does the kind of cooling change the failure rate?",
-        "from failures_by_cooling() where is_total and gpu_hours > 0 "
-        "qualify count(*) over (partition by basis) > 1",
+        "select basis from node_cooling() inner join dim_clusters using (cluster) "
+        "where basis is not null group by basis having count(distinct cooling) > 1",
         "job or fault records, and an inventory with two kinds in a column `cooling`",
     ),
     (

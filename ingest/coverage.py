@@ -58,14 +58,19 @@ def _coverage(workspace: Workspace, name: str, cluster: str, sources: list[Sourc
 
 def _days_with_records(workspace: Workspace, sources: list[Source]) -> list[date]:
     files: dict[str, list[str]] = defaultdict(list)
-    for part in (part for source in sources for part in source.parts if part.first_at):
-        files[part.table].append(file_pattern(workspace.root / part.file))
     days = set()
+    for part in (part for source in sources for part in source.parts):
+        if not (part.first_at and part.last_at):
+            continue
+        days |= {part.first_at.date(), part.last_at.date()}
+        # Only a file with days between its first and its last has to be read.
+        if (part.last_at.date() - part.first_at.date()).days > 1:
+            files[part.table].append(file_pattern(workspace.root / part.file))
     with duckdb.connect(config=OFFLINE) as db:
         for table, paths in files.items():
             rows = db.execute(
                 f"select distinct {raw_tables()[table].event_time}::date from read_parquet("
-                f"[{', '.join(paths)}], union_by_name = true, hive_partitioning = false)"
+                f"[{', '.join(set(paths))}], union_by_name = true, hive_partitioning = false)"
             ).fetchall()
             days |= {day for (day,) in rows if day}
     return sorted(days)

@@ -116,6 +116,8 @@ class RawTable:
     checks: tuple[Check, ...] = ()
     expectations: tuple[Expectation, ...] = ()
     plain: PlainForm | None = None
+    is_bulk: bool = False
+    """Its files leave out optional columns that their source lacks, as nulls cost time to write."""
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)

@@ -16,6 +16,7 @@ import pytest
 from fleetgauge.app.cli.main import main
 from fleetgauge.ingest import ReadOptions, ingest, raw_schemas
 from fleetgauge.warehouse import Warehouse
+from fleetgauge.warehouse.build_inputs import raw_query
 from fleetgauge.warehouse.building import build
 
 ROOT = Path(__file__).parent.parent
@@ -55,12 +56,13 @@ def refusal(workspace, path, **options):
 def raw_rows(workspace, table, columns="*"):
     """Stored rows as dicts, in the order of their lines, without a build."""
     parts = [part for source in workspace.sources() for part in source.parts]
-    files = sorted({str(workspace.root / part.file) for part in parts if part.table == table})
+    files = sorted({part.file for part in parts if part.table == table})
     if not files:
         return []
     with duckdb.connect() as db:
-        query = f"select {columns} from read_parquet(?) order by source_line"
-        return db.sql(query, params=[files]).to_arrow_table().to_pylist()
+        stored = raw_query(workspace, raw_schemas()[table], files)
+        query = f"select {columns} from ({stored}) order by source_line"
+        return db.sql(query).to_arrow_table().to_pylist()
 
 
 def rejects(workspace):

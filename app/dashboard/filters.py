@@ -20,7 +20,7 @@ _WINDOWS = """
     from (
         select cluster, observed_from, observed_to from dim_clusters
         union all
-        select cluster, day, day + 1 from fct_goodput
+        select cluster, day, day + 1 from mart_goodput_pooled
     )
     group by cluster order by cluster
 """

@@ -30,7 +30,8 @@ def write_fleet(folder: Path, gpus: int, scraped_share: float, scrapes_a_day: in
         db.execute(f"set variable scraped_nodes = {round(gpus // 4 * scraped_share)}")
         db.execute(f"set variable days = {DAYS + 1}; set variable day = 0")
         db.execute(Path(__file__).with_name("fleet.sql").read_text(encoding="utf-8"))
-        db.execute(f"copy inventory to {literal(folder / 'history' / 'inventory.csv')}")
+        for view in ("inventory", "firmware"):
+            db.execute(f"copy {view} to {literal(folder / 'history' / f'{view}.csv')}")
         for day in range(DAYS + 1):
             db.execute(f"set variable day = {day}")
             for name, (view, options) in _DAILY.items():

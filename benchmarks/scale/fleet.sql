@@ -51,6 +51,12 @@ select
     printf('r%05d', number // 18) as rack, rack as domain, printf('b%02d', number // 18000) as building
 from nodes as numbered(number);
 
+-- Every other rack gets a new driver halfway through.
+create view firmware as
+select name(number) as node, 'driver' as component, version, make_timestamp(epoch_of(day * 86400) * 1000000) as installed_at
+from nodes as numbered(number), (values ('570.86', 0), ('580.65', getvariable('days') // 2)) as rollout(version, day)
+where day = 0 or number // 18 % 2 = 0;
+
 create view sacct as
 select
     'big' as Cluster, job_id as JobID, printf('user%03d', lane % 500) as User,

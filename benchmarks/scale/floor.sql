@@ -19,6 +19,7 @@ attach 'floor/floor.duckdb' as floor;
 use floor;
 
 create table nodes as from 'history/inventory.csv';
+create table firmware as from 'history/firmware.csv';
 create table attempts as from 'floor/jobs.parquet';
 create table outages as from 'floor/events.parquet';
 

@@ -42,8 +42,13 @@ def typed_query(reading: Reading, rows: Rows) -> str:
     present = [column for column in rows.table.columns if column.name in types]
     cells = ", ".join(f"{literal(column.field)}: given_{column.name}" for column in present)
     text = f"coalesce(given_text, to_json({{{cells}}})::varchar)" if cells else "given_text"
+    stored = [
+        column.name
+        for column in rows.table.columns
+        if column in present or column.required or column.option or not rows.table.is_bulk
+    ]
     return (
-        f"select {', '.join(column.name for column in rows.table.columns)}, source_line, "
+        f"select {', '.join(stored)}, source_line, "
         f"source_problem, case when source_problem is not null then {text} end as source_text, "
         f"coalesce({', '.join(['given_remark', *plan.remarks])}) as source_remark "
         f"from (select *, case {cases} end as source_problem from ({query}))"

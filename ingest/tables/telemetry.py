@@ -27,4 +27,5 @@ TABLE = RawTable(
     ),
     event_time="ts",
     plain=PlainForm(needs=("ts", "node", "metric", "value")),
+    is_bulk=True,
 )

@@ -96,3 +96,25 @@ def test_a_job_is_judged_against_the_same_stated_baseline(warehouse):
         "select baseline_from, baseline_s, is_slow from mart_job_pace "
         "where run_id = 'stated_baseline'",
     ) == [("stated", 8, True)]
+
+
+@pytest.mark.parametrize(
+    "dimension", ["all", "day", "week", "team", "workload", "cluster", "method"]
+)
+@pytest.mark.parametrize(
+    "period", [(None, None), ("2026-03-02", None), ("2026-03-03", "2026-03-10")]
+)
+def test_pooling_runs_changes_no_total_or_count(warehouse, dimension, period):
+    name = {"all": "null", "week": "date_trunc('week', day)::date", "cluster": "ledger.cluster"}
+    run_by_run = values(
+        warehouse,
+        f"select ({name.get(dimension, dimension)})::varchar, count(distinct run_id), sum(gpu_hours) "
+        "from fct_goodput as ledger join dim_runs using (run_id) "
+        "where coalesce(day >= ?::date, true) and coalesce(day < ?::date, true) group by 1 order by 1",
+        *period,
+    )
+    query = "select name, runs, total_gpu_hours from goodput(?, ?, dimension := ?)"
+    assert run_by_run
+    assert values(warehouse, query, *period, dimension) == [
+        pytest.approx(row) for row in run_by_run
+    ]

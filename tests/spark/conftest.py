@@ -19,11 +19,13 @@ SMALL_DATA = {
     "spark.sql.constraintPropagation.enabled": "false",
     "spark.sql.codegen.wholeStage": "false",
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.parquet.columnarReaderBatchSize": "256",
     "spark.sql.ui.explainMode": "simple",
     "spark.sql.maxPlanStringLength": "1000",
 }
 QUICK_JAVA = (
     "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -XX:MetaspaceSize=512m"
+QUICK_JAVA += " -XX:MaxJavaStackTraceDepth=12 -XX:-BytecodeVerificationRemote"
 )
 
 

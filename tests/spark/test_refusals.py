@@ -5,10 +5,10 @@ import socket
 import duckdb
 import pytest
 
+from benchmarks.differences import differences
 from fleetgauge.warehouse import BuildError, Workspace
 from fleetgauge.warehouse.spark import building, inputs
 from fleetgauge.warehouse.spark.client import SparkClient
-from tests.differences import differences
 from tests.support import cli, write
 
 

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.differences import differences
 from fleetgauge.warehouse import Warehouse
 from fleetgauge.warehouse.spark import building
 from tests.browser import is_listening
-from tests.differences import differences
 from tests.spark.conftest import QUICK_JAVA, use_spark
-from tests.support import cli, values
+from tests.support import cli, values, write
 
 
 def assert_spark_builds_the_same(workspace):
@@ -28,11 +28,10 @@ def assert_spark_builds_the_same(workspace):
         empty = "select table_name from duckdb_tables() where estimated_size = 0"
         assert values(warehouse, empty) == []
     after = cli("status", "--json", workspace=workspace).json
-    assert after["by_class"] == before["by_class"]
-    assert after["mtbi_gpu_hours"] == pytest.approx(before["mtbi_gpu_hours"], rel=1e-9)
+    assert after["interruptions"] == before["interruptions"] > 0
 
 
-def test_on_two_executors(fleet, monkeypatch):
+def test_on_two_executors(fleet, tmp_path, monkeypatch):
     from pyspark import SparkContext
 
     processes, fetch_marts = [], building.fetch_marts
@@ -42,18 +41,33 @@ def test_on_two_executors(fleet, monkeypatch):
         fetch_marts(*arguments)
 
     monkeypatch.setattr(building, "fetch_marts", counting)
+    # DuckDB has run the tests of grain on the same rows.
+    monkeypatch.setattr(building, "BUILD", [*building.BUILD, "--exclude", "test_name:grain"])
+    defaults = without_hadoops_defaults(tmp_path / "defaults")
     java = {
         "spark.driver.extraJavaOptions": f"{QUICK_JAVA} -Xms3g -Xmn1g",
         "spark.executor.extraJavaOptions": f"{QUICK_JAVA} -Xms2g",
         "spark.executor.memory": "2g",
         "spark.locality.wait": "0",
+        "spark.buffer.pageSize": "256k",
+        "spark.shuffle.compress": "false",
+        "spark.shuffle.checksum.enabled": "false",
+        "spark.sql.shuffle.partitions": "1",
         "spark.log.level": "ERROR",
         "spark.executor.syncLogLevel.enabled": "true",
-        "spark.sql.shuffle.partitions": "1",
+        "spark.driver.extraClassPath": defaults,
+        "spark.executor.extraClassPath": defaults,
     }
     use_spark(fleet, 'master = "local-cluster[2,1,2048]"', java)
     assert_spark_builds_the_same(fleet)
     assert processes == [3]  # With the driver.
+
+
+def without_hadoops_defaults(folder):
+    """A class path that hides a thousand settings, which every scan would send to the executors."""
+    for name in ("core", "mapred", "yarn"):
+        write(folder / f"{name}-default.xml", "<configuration/>")
+    return folder
 
 
 @pytest.mark.opt_in

@@ -56,9 +56,16 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
 
 
 def _largest_runs(warehouse: Warehouse, scope: Scope) -> list[str]:
+    """By their GPUs and length, so that only a platform calls for summing every run's ledger."""
     runs, parameters = scope.call("goodput", dimension="run")
-    query = f"select name from {runs} order by total_gpu_hours desc, name limit {_MOST_RUNS}"
-    return [row["name"] for row in warehouse.rows(query, parameters)]
+    of_platform = f"run_id in (select name from {runs})" if scope.platform else "true"
+    rows = warehouse.rows(
+        f"select run_id from dim_runs where {of_platform} and coalesce(cluster = ?, true) "
+        "and coalesce(ended_at > ?::date, true) and coalesce(started_at < ?::date, true) "
+        f"order by gpus * epoch(ended_at - started_at) desc, run_id limit {_MOST_RUNS}",
+        [*(parameters if scope.platform else ()), scope.cluster, scope.from_day, scope.to_day],
+    )
+    return [row["run_id"] for row in rows]
 
 
 def _headline(warehouse: Warehouse, total: Goodput) -> None:

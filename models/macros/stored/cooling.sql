@@ -1,3 +1,18 @@
+{# One row per node, with its kind of cooling: the inventory's, else its platform's. #}
+{% macro stored_node_cooling() %}
+    with stated as (
+        select cluster, node, min_by(lower(trim(value)), attribute) as cooling
+        from dim_node_attributes
+        where attribute in ('cooling', 'cooling_kind', 'cooling_method', 'cooling_type')
+        group by all
+    )
+
+    select cluster, node, platform, coalesce(stated.cooling, dim_platforms.cooling) as cooling
+    from (select cluster, node, lower(platform) as known_as, platform from dim_nodes) as named
+    left join stated using (cluster, node)
+    left join (select platform as known_as, cooling from dim_platforms) as dim_platforms using (known_as)
+{% endmacro %}
+
 {#
     One row per basis and kind of cooling, and one for each of its platforms. It counts incidents,
     which don't depend on the mix of job sizes. A null cooling holds those that fit no one kind.
@@ -6,20 +21,7 @@
 {% macro stored_failures_by_cooling() %}
     with clusters as ({{ clusters_in_period() }}),
 
-    stated as (
-        select cluster, node, min_by(lower(trim(value)), attribute) as cooling
-        from dim_node_attributes
-        where attribute in ('cooling', 'cooling_kind', 'cooling_method', 'cooling_type')
-        group by all
-    ),
-
-    nodes as (
-        select cluster, node, platform, coalesce(stated.cooling, dim_platforms.cooling) as cooling
-        from (select cluster, node, lower(platform) as known_as, platform from dim_nodes) as named
-        left join stated using (cluster, node)
-        left join (select platform as known_as, cooling from dim_platforms) as dim_platforms using (known_as)
-        where only_platform is null or platform = only_platform::varchar
-    ),
+    nodes as (from node_cooling() where only_platform is null or platform = only_platform::varchar),
 
     exposure as (
         select clusters.basis, nodes.cooling, nodes.platform, {{ exposure_sums(hours_within('spans', 'from_at', 'to_at')) }}

@@ -14,7 +14,11 @@
         {{ join_platform_shares('own') }}
         where only_platform is not null and shares.share > 0
     )
-    where cluster = coalesce(only_cluster::varchar, cluster) and run_id = coalesce(only_run::varchar, run_id)
+    where {{ is_in_ledger_period() }} and run_id = coalesce(only_run::varchar, run_id)
+{%- endmacro %}
+
+{% macro is_in_ledger_period() -%}
+    cluster = coalesce(only_cluster::varchar, cluster)
         and day >= coalesce(from_day::date, day) and day < coalesce(to_day::date, day + 1)
 {%- endmacro %}
 
@@ -22,24 +26,35 @@
 {% macro stored_goodput() %}
     {%- set buckets = ('productive', 'slowdown', 'lost_work', 'checkpoint', 'startup', 'restore', 'hang',
         'restart_wait', 'queue_wait', 'degraded', 'other') %}
-    with named as (
+    {%- set is_pooled = "(only_run is null and only_platform is null and dimension::varchar is distinct from 'run')" %}
+    with ledger as (
+        from mart_goodput_pooled
+        where {{ is_pooled }} and {{ is_in_ledger_period() }}
+        union all by name
+        select ledger.*, team, workload, target_goodput
+        from ({{ ledger_in_period('fct_goodput') }}) as ledger
+        inner join dim_runs as runs on runs.run_id = ledger.run_id
+        where not {{ is_pooled }}
+    ),
+
+    named as (
         select
             ledger.*,
-            runs.target_goodput,
+            greatest(from_day::date, case dimension::varchar when 'day' then day when 'week' then {{ week_of('day') }} end)
+                as first_day_of_name,
             coalesce(clusters.simulated, false) as simulated,
             case coalesce(dimension::varchar, 'all')
                 when 'all' then null
                 when 'run' then ledger.run_id
-                when 'workload' then runs.workload
-                when 'team' then runs.team
+                when 'workload' then workload
+                when 'team' then team
                 when 'cluster' then ledger.cluster
                 when 'method' then ledger.method
                 when 'day' then day::varchar
                 when 'week' then {{ week_of('day') }}::varchar
                 else error('the dimension is run, workload, team, cluster, method, day or week')
             end as name
-        from ({{ ledger_in_period('fct_goodput') }}) as ledger
-        inner join dim_runs as runs on runs.run_id = ledger.run_id
+        from ledger
         left join dim_clusters as clusters on clusters.cluster = ledger.cluster
     ),
 
@@ -69,7 +84,8 @@
         sum(weight * (bucket = 'productive')::int) filter (target_goodput is not null)
             / sum(weight) filter (target_goodput is not null) as targeted_goodput,
         targeted_goodput >= target - 1e-12 as meets_target,
-        count(distinct run_id) as runs,
+        count(distinct run_id)
+            + coalesce(sum(pooled_runs) filter (previous_day is null or previous_day < first_day_of_name), 0)::bigint as runs,
         count(distinct run_id) filter (gpu_hours is null) as runs_of_unknown_size,
         min(day) as observed_from,
         max(day) + 1 as observed_to,

@@ -22,6 +22,7 @@
         create or replace macro occupancy({{ period }}) as table {{ stored_occupancy() }};
         create or replace macro job_spread({{ period }}) as table {{ stored_job_spread() }};
         create or replace macro check_escapes({{ period }}, only_platform := null) as table {{ stored_check_escapes() }};
+        create or replace macro node_cooling() as table {{ stored_node_cooling() }};
         create or replace macro failures_by_cooling({{ period }}, only_platform := null, burst_factor := 3.4) as table {{ stored_failures_by_cooling() }};
         {% set versions = 'subject, baseline := null, candidate := null' %}
         create or replace macro version_spans({{ versions }}, only_cluster := null) as table {{ stored_version_spans() }};

@@ -1,11 +1,13 @@
 """Differences two builds both ways: everything exactly, but doubles within 1e-9."""
 
+from pathlib import Path
+
 import duckdb
 
 from fleetgauge.warehouse.sql_text import identifier, literal
 
 
-def differences(left_file, right_file):
+def differences(left_file: Path, right_file: Path) -> dict[str, str]:
     """For each table that differs, a sentence with an example."""
     with duckdb.connect() as db:
         db.execute(f"attach {literal(left_file)} as a (read_only)")
@@ -20,7 +22,7 @@ def differences(left_file, right_file):
     return {table: sentence for table, sentence in found.items() if sentence}
 
 
-def _columns(db, database):
+def _columns(db: duckdb.DuckDBPyConnection, database: str) -> dict[str, list[list[str]]]:
     query = """
         select table_name, list([column_name, data_type] order by column_index)
         from duckdb_columns() where database_name = ? and not internal group by all
@@ -28,7 +30,10 @@ def _columns(db, database):
     return dict(db.execute(query, [database]).fetchall())
 
 
-def _difference(db, table, columns):
+def _difference(db: duckdb.DuckDBPyConnection, table: str, columns: list[list[str]]) -> str | None:
+    checksums = f"select count(*), sum(hash(*columns(*))) from {{}}.{table}"
+    if len({db.execute(checksums.format(side)).fetchone() for side in "ab"}) == 1:
+        return None
     doubles = [identifier(name) for name, kind in columns if kind == "DOUBLE"]
     exact = ", ".join(identifier(name) for name, kind in columns if kind != "DOUBLE") or "null"
     for one, other in ("ab", "ba"):

@@ -1,0 +1,20 @@
+models:
+  - name: mart_goodput_pooled
+    description: >
+      One row per day, bucket and pool of runs. It is fct_goodput, summed over the runs that share
+      the other columns, and is what goodput() reads unless it is asked about runs or a platform.
+    config:
+      contract: {enforced: true}
+    columns:
+      - {name: cluster, data_type: string, description: "{{ doc('cluster') }}"}
+      - {name: run_id, data_type: string, description: "Null in a pool. A run of several clusters or methods, or of unknown size, is in none."}
+      - {name: team, data_type: string, description: "The runs' team, as in dim_runs."}
+      - {name: workload, data_type: string, description: "Their workload."}
+      - {name: target_goodput, data_type: double, description: "Their target, if any."}
+      - {name: method, data_type: string, description: "{{ doc('ledger_method') }}"}
+      - {name: day, data_type: date, description: "{{ doc('day') }}"}
+      - {name: previous_day, data_type: date, description: "Their last day in the ledger before this one. Null on their first."}
+      - {name: bucket, data_type: string, description: "{{ doc('bucket') }}"}
+      - {name: gpu_hours, data_type: double, description: "{{ doc('ledger_gpu_hours') }}"}
+      - {name: hours, data_type: double, description: "{{ doc('ledger_hours') }}"}
+      - {name: pooled_runs, data_type: bigint, description: "Runs in the pool, each counted in one bucket a day. To count a period's, sum the rows whose previous_day is null or before it."}
