@@ -48,9 +48,10 @@ def _difference(db: duckdb.DuckDBPyConnection, table: str, columns: list[list[st
         rows = db.execute(f"""
             select x, y
             from (select {name} as x, row_number() over (order by {order}) as n from a.{table})
-            join (select {name} as y, row_number() over (order by {order}) as n from b.{table}) using (n)
+            join (select {name} as y, row_number() over (order by {order}) as n from b.{table})
+                using (n)
             where x is distinct from y
-                and not coalesce(isfinite(x - y) and abs(x - y) <= 1e-9 * greatest(1, abs(x)), false)
+                and (isfinite(x - y) and abs(x - y) <= 1e-9 * greatest(1, abs(x))) is not true
         """).fetchall()
         if rows:
             return f"{name} differs in {len(rows)} rows, such as {rows[0]}"

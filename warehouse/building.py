@@ -123,7 +123,7 @@ def _published_tables(workspace: Workspace, fingerprint: str) -> Path:
             db.execute(f"drop schema {schema} cascade")
         db.execute("create table build_info as select ? as fingerprint", [fingerprint])
         db.execute("checkpoint")
-        used = "select used_blocks * block_size from pragma_database_size() where database_name = 'draft'"
+        used = "select max(used_blocks * block_size) from pragma_database_size()"
         if db.execute(used).fetchall()[0][0] > _COPIED_UP_TO_BYTES:
             return draft_file(workspace)
         db.execute(f"attach {literal(finished)} as finished")
