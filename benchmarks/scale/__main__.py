@@ -32,7 +32,6 @@ def main() -> None:
 def run(folder: Path, sizes: list[int]) -> list[bool]:
     # It also compiles the models, which happens once for a release and is not timed.
     measure([FLEETGAUGE, "demo", "--no-serve", "--workspace", folder / "demo"])
-    on_the_demo = page_seconds(folder / "demo")
     goals: list[bool] = []
     costs: dict[int, Costs] = {}
     for gpus in sizes:
@@ -41,17 +40,16 @@ def run(folder: Path, sizes: list[int]) -> list[bool]:
         if not files.exists():
             write_fleet(files, gpus, SCRAPED_SHARE, SCRAPES_A_DAY)
         costs[gpus] = time_fleet(files, workspace)
-        pages = page_seconds(workspace)
-        for title, seconds in pages.items():
-            print(f"page {title}: {seconds:.2f} s; on the demo {on_the_demo[title]:.2f} s")
+        first_visits, later_visits = time_pages(workspace, folder / "demo")
         if gpus <= COMPARED_UP_TO_GPUS:
             goals.append(is_like_a_full_build(files, workspace))
         if smaller := costs.get(gpus // 10):
             growth = costs[gpus].loading_s / smaller.loading_s
             goals.append(judge("ingest and build ÷ those of a tenth", growth, at_most=12))
         if gpus == GOAL_GPUS:
-            slowest = max(seconds / on_the_demo[title] for title, seconds in pages.items())
-            goals += [*judge_costs(costs[gpus]), judge("page ÷ the demo's", slowest, at_most=3)]
+            goals += judge_costs(costs[gpus])
+            goals.append(judge("first visit to a page ÷ the demo's", first_visits, at_most=3))
+            goals.append(judge("later visit ÷ the demo's", later_visits, at_most=3))
     return goals
 
 
@@ -64,10 +62,15 @@ def judge_costs(costs: Costs) -> list[bool]:
     ]
 
 
-def page_seconds(workspace: Path) -> dict[str, float]:
-    command = [sys.executable, "-m", "benchmarks.scale.pages", workspace]
-    seconds: dict[str, float] = json.loads(subprocess.check_output(command))
-    return seconds
+def time_pages(workspace: Path, demo: Path) -> tuple[float, float]:
+    """The highest ratio to the demo's time: of a first visit, and of a later one."""
+    command = [sys.executable, "-m", "benchmarks.scale.pages", demo, demo, workspace]
+    _, on_the_demo, here = json.loads(subprocess.check_output(command))
+    for title, (first, later) in here.items():
+        beside = "{:.2f} s and {:.2f} s".format(*on_the_demo[title])
+        print(f"page {title}: {first:.2f} s, then {later:.2f} s; on the demo {beside}")
+    first, later = (max(here[page][n] / on_the_demo[page][n] for page in here) for n in (0, 1))
+    return first, later
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Times the dashboard's pages on one workspace, and prints the seconds of each as JSON."""
+"""Times the dashboard's pages on each workspace named, and prints the seconds as JSON."""
 
 import json
 import os
@@ -10,18 +10,18 @@ from streamlit.testing.v1 import AppTest
 
 from fleetgauge.app.dashboard import navigation
 
-REPEATS = 2
 
-
-def page_seconds(workspace: str) -> dict[str, float]:
-    """The least of two first visits: imports are done, and no result is remembered."""
+def page_seconds(workspace: str) -> dict[str, tuple[float, float]]:
+    """For each page, a build's first visit, and a later one that finds its results remembered."""
     os.environ["FLEETGAUGE_WORKSPACE"] = workspace
-    views = navigation.find_views()
-    return {view.title: min(_visit(view, views) for _ in range(REPEATS)) for view in views}
+    views, seconds = navigation.find_views(), {}
+    for view in views:
+        st.cache_resource.clear()
+        seconds[view.title] = (_visit(view, views), _visit(view, views))
+    return seconds
 
 
 def _visit(view: navigation.View, views: list[navigation.View]) -> float:
-    st.cache_resource.clear()
     app = AppTest.from_function(_timed_script, default_timeout=900)
     # The first page is the one that opens.
     opening_with_it = sorted(views, key=lambda each: each is not view)
@@ -45,4 +45,5 @@ def _timed_script() -> None:
 
 
 if __name__ == "__main__":
-    print(json.dumps(page_seconds(sys.argv[1])))
+    # The first workspace also takes the time of the imports.
+    print(json.dumps([page_seconds(workspace) for workspace in sys.argv[1:]]))

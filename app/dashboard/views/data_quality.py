@@ -10,6 +10,7 @@ import streamlit as st
 from fleetgauge import analytics
 from fleetgauge.analytics import Scope
 from fleetgauge.app import wording
+from fleetgauge.app.dashboard.builds import remembered
 from fleetgauge.app.dashboard.notices import show_answer, show_empty
 from fleetgauge.app.dashboard.tables import show_frame, show_table
 from fleetgauge.app.dashboard.text import plain
@@ -54,7 +55,7 @@ def _findings(warehouse: Warehouse) -> None:
 
 
 def _attribution(warehouse: Warehouse) -> None:
-    gaps = analytics.attribution_gaps(warehouse)
+    gaps = remembered(analytics.attribution_gaps, warehouse)
     if gaps.interruptions or gaps.unexplained:
         st.subheader("Stops with no known cause", anchor=False)
         st.markdown(plain(f"{words.gaps(gaps)}."))
@@ -62,7 +63,7 @@ def _attribution(warehouse: Warehouse) -> None:
 
 
 def _questions(warehouse: Warehouse) -> None:
-    questions = analytics.questions(warehouse)
+    questions = remembered(analytics.questions, warehouse)
     groups = words.question_groups(questions)
     for column, (heading, lines) in zip(st.columns(len(groups)), groups.items(), strict=True):
         column.subheader(heading, anchor=False)

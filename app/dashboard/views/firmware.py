@@ -17,8 +17,8 @@ from fleetgauge.warehouse import Warehouse
 def show(warehouse: Warehouse, scope: Scope) -> None:
     st.title("Firmware", anchor=False)
     scope = by_cluster(warehouse, scope, "firmware comparisons")
-    subjects = firmware.subjects(warehouse, scope.cluster)
-    rollouts = firmware.rollouts(warehouse, scope)
+    subjects = remembered(firmware.subjects, warehouse, scope.cluster)
+    rollouts = remembered(firmware.rollouts, warehouse, scope)
     if subjects:
         left, right = st.columns([3, 1])
         named = {firmware_wording.subject(each): each for each in subjects}

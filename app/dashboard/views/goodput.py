@@ -121,7 +121,7 @@ def _groups(warehouse: Warehouse, scope: Scope) -> None:
             "Method": goodput_wording.method(group),
             "Target": goodput_wording.verdict(group),
         }
-        for group in analytics.goodput_by(warehouse, dimension, scope)
+        for group in remembered(analytics.goodput_by, warehouse, dimension, scope)
     )
     formats = {"Runs": "%,d", "GPU-hours": "%,.0f", "Goodput": "percent"}
     show_frame(frame, f"goodput by {dimension}", formats=formats)

@@ -123,7 +123,7 @@ def _next_steps(warehouse: Warehouse, scope: Scope) -> None:
     with st.spinner("Ranking the nodes"):
         found = actions_in(warehouse, scope)
     show_answer(hardware_wording.actions_answer(found))
-    blind = blind_spots(warehouse, scope.cluster)
+    blind = remembered(blind_spots, warehouse, scope.cluster)
     st.caption(plain(" ".join(["As of the newest records, whatever the period.", *blind])))
     show_actions(found[:_MOST_ACTIONS], "first actions")
     with st.container(horizontal=True):

@@ -126,7 +126,7 @@ def _assumptions() -> tuple["Assumptions", float | None]:
 def _rollout(warehouse: Warehouse | None, scope: Scope, model: "FaultModel") -> "Rollout | None":
     from fleetgauge.analytics import firmware, spares
 
-    known = firmware.subjects(warehouse, scope.cluster) if warehouse else []
+    known = remembered(firmware.subjects, warehouse, scope.cluster) if warehouse else []
     upgrades = {firmware_wording.subject(s): s for s in known if not s.is_change}
     if not upgrades:
         return None

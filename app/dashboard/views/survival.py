@@ -20,12 +20,12 @@ _MOST_RATIOS_DRAWN = 25
 
 def show(warehouse: Warehouse, scope: Scope) -> None:
     st.title("Survival", anchor=False)
-    if not (kinds := kinds_present(warehouse)):
+    if not (kinds := remembered(kinds_present, warehouse)):
         show_empty("Nothing to follow yet.", KINDS["nodes"].replace("`", ""), *NODE_EXPORTS)
         return
     first, second = st.columns(2)
     kind = first.selectbox("Units", kinds, format_func=lambda k: k.capitalize().replace("pu", "PU"))
-    columns = columns_of(warehouse, kind)
+    columns = remembered(columns_of, warehouse, kind)
     usual = columns.index("manufacturer") if "manufacturer" in columns else None
     by = second.selectbox("Compare by", columns, index=usual, placeholder="Nothing")
     selection = _selection(warehouse, kind, scope)

@@ -72,10 +72,11 @@ changes as (
 
 -- Ticks that a GPU missed are filled along a straight line.
 filled as (
-    select
-        node_no, day, tick_s, tick, power_w, change_w / ticks as change_w,
-        {{ each_integer('0::bigint', 'coalesce(ticks, 1) - 1') }} as ticks_back
+    select node_no, day, tick_s, tick, power_w, change_w / ticks as change_w, 0 as ticks_back from changes
+    union all
+    select node_no, day, tick_s, tick, power_w, change_w / ticks, {{ each_integer('1::bigint', 'ticks - 1') }}
     from changes
+    where ticks > 1
 ),
 
 loads as (
