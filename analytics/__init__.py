@@ -21,12 +21,12 @@ from fleetgauge.analytics.reliability import (
     Group,
     Note,
     Reliability,
-    Scope,
     Status,
     dimensions,
     reliability_by,
     status,
 )
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.timelines import Event, Story, explain
 from fleetgauge.analytics.trends import nodes_down_over_time, rate_over_time
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from datetime import UTC, date, datetime
 
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import in_scope, platform_parameters, stop_on_platform
 from fleetgauge.warehouse import UsageError, Warehouse
 from fleetgauge.warehouse.overrides import Override, append_overrides

@@ -5,7 +5,8 @@ from datetime import date
 from typing import Literal
 
 from fleetgauge.analytics.ledger import Goodput
-from fleetgauge.analytics.reliability import Reliability, Scope, Status
+from fleetgauge.analytics.reliability import Reliability, Status
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 
 Figure = Literal["mtbi", "availability", "goodput"]

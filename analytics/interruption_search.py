@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import in_scope, platform_parameters, stop_on_platform
 from fleetgauge.analytics.trends import Grain
 from fleetgauge.warehouse import Warehouse

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from datetime import date
 
-from fleetgauge.analytics.reliability import Note, Scope, require_cluster, require_platform
+from fleetgauge.analytics.reliability import Note
+from fleetgauge.analytics.scope import Scope, require_cluster, require_platform
 from fleetgauge.warehouse import UsageError, Warehouse
 
 DIMENSIONS = ("workload", "team", "cluster", "run", "method", "week", "day")

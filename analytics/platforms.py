@@ -1,6 +1,6 @@
 """Lets an analysis that knows only clusters answer for a platform, where that is exact."""
 
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 
 

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from fleetgauge.analytics.reliability import Scope, reliability_by
+from fleetgauge.analytics.reliability import reliability_by
 from fleetgauge.analytics.review.noise import Change, Count, rate_change
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 
 _WEEK = timedelta(days=7)

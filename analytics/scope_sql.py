@@ -6,7 +6,7 @@ A query with no condition on the platform takes `scope_parameters`, which refuse
 one. So a figure of all platforms is never passed off as that of one.
 """
 
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 
 
 def in_scope(time: str) -> str:
@@ -20,14 +20,6 @@ def in_scope(time: str) -> str:
 def on_platform(column: str = "platform") -> str:
     """The platform, for a table that has it as a column. It takes `$platform`."""
     return f"($platform::varchar is null or {column} = $platform::varchar)"
-
-
-def node_on_platform(cluster: str = "cluster", node: str = "node") -> str:
-    """The platform, for a table that has a node. It takes `$platform`."""
-    return (
-        f"($platform::varchar is null or ({cluster}, {node}) in "
-        "(select cluster, node from dim_nodes where platform = $platform::varchar))"
-    )
 
 
 def stop_on_platform(scope: Scope, stop_id: str = "interruption_id") -> str:

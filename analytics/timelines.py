@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Literal
 
 from fleetgauge.analytics.attribution import Interruption, interruptions_where
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import in_scope, scope_parameters
 from fleetgauge.warehouse import UsageError, Warehouse
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 
 if TYPE_CHECKING:

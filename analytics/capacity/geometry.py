@@ -16,7 +16,8 @@ from fleetgauge.analytics.capacity.pieces import (
     ring_pieces,
 )
 from fleetgauge.analytics.capacity.pools import Pool, load_pools
-from fleetgauge.analytics.reliability import Note, Scope
+from fleetgauge.analytics.reliability import Note
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import UsageError, Warehouse
 
 DOMAIN_GPUS = (8, 36, 72, 576)

@@ -10,7 +10,7 @@ from itertools import groupby
 from random import Random
 from typing import Any, NamedTuple
 
-from fleetgauge.analytics.reliability import Scope, require_cluster
+from fleetgauge.analytics.scope import Scope, require_cluster
 from fleetgauge.warehouse import Warehouse
 
 

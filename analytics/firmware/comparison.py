@@ -8,20 +8,13 @@ from fleetgauge.analytics.firmware.decision import decide, gpu_hours_needed
 from fleetgauge.analytics.firmware.doubts import doubts
 from fleetgauge.analytics.firmware.estimator import Estimator, Looks
 from fleetgauge.analytics.firmware.history import HISTORY_DAYS
-from fleetgauge.analytics.firmware.results import (
-    Comparison,
-    Look,
-    Ratio,
-    Subject,
-    Tally,
-    finite,
-    require_between,
-)
+from fleetgauge.analytics.firmware.results import Comparison, Look, Ratio, Subject, Tally, finite
 from fleetgauge.analytics.firmware.sequence import ALPHA
 from fleetgauge.analytics.firmware.strata import Strata, load_strata
 from fleetgauge.analytics.firmware.subjects import require_known
 from fleetgauge.analytics.firmware.throughput import compare_throughput
-from fleetgauge.analytics.reliability import Scope, require_cluster
+from fleetgauge.analytics.ranges import require_between
+from fleetgauge.analytics.scope import Scope, require_cluster
 from fleetgauge.warehouse import Warehouse
 
 

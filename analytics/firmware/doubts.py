@@ -2,10 +2,12 @@
 
 from datetime import UTC, date, datetime, time
 
-from fleetgauge.analytics.firmware.results import Comparison, Subject, require_between
+from fleetgauge.analytics.firmware.results import Comparison, Subject
 from fleetgauge.analytics.firmware.strata import FEWEST_RACKS, Strata
+from fleetgauge.analytics.ranges import require_between
 from fleetgauge.analytics.recorded_faults import RECORDED_FAULTS
-from fleetgauge.analytics.reliability import Note, Scope
+from fleetgauge.analytics.reliability import Note
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 
 _SHORT_HISTORY_DAYS = 14

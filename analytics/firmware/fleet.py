@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from fleetgauge.analytics.recorded_faults import RECORDED_FAULTS
-from fleetgauge.analytics.reliability import require_cluster
+from fleetgauge.analytics.scope import require_cluster
 from fleetgauge.warehouse import UsageError, Warehouse
 
 _RECENT_DAYS = 90

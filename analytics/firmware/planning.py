@@ -10,9 +10,9 @@ import numpy as np
 
 from fleetgauge.analytics.firmware.estimator import FEWEST_DAYS
 from fleetgauge.analytics.firmware.fleet import Rack
-from fleetgauge.analytics.firmware.results import require_between
 from fleetgauge.analytics.firmware.sequence import critical_deviance
 from fleetgauge.analytics.firmware.strata import FEWEST_RACKS
+from fleetgauge.analytics.ranges import require_between
 from fleetgauge.warehouse import UsageError
 
 # The variance of the InfiniteHBD trace's daily counts over their mean.

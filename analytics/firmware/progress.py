@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from fleetgauge.analytics.firmware.subjects import require_component
-from fleetgauge.analytics.reliability import Scope, require_cluster
+from fleetgauge.analytics.scope import Scope, require_cluster
 from fleetgauge.analytics.scope_sql import scope_parameters
 from fleetgauge.warehouse import Warehouse
 

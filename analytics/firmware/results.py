@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal
 
+from fleetgauge.analytics.ranges import require_between as require_between
 from fleetgauge.analytics.reliability import Note
 from fleetgauge.warehouse import UsageError
 
@@ -110,10 +111,3 @@ class Comparison:
 
 def finite(number: float) -> float | None:
     return float(number) if math.isfinite(number) else None
-
-
-def require_between(option: str, value: float, low: float, high: float) -> None:
-    if not low <= value <= high:
-        raise UsageError(
-            f"{option} must be from {low:,.10g} to {high:,.10g}, not {str(value)[:20]}."
-        )

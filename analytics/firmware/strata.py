@@ -10,7 +10,7 @@ from fleetgauge.analytics.firmware.estimator import Exposure, Integers
 from fleetgauge.analytics.firmware.history import fault_level, racks_differ
 from fleetgauge.analytics.firmware.results import Subject, Tally
 from fleetgauge.analytics.firmware.sequence import Floats
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 
 FEWEST_RACKS = 10

@@ -8,7 +8,7 @@ import pandas as pd
 from fleetgauge.analytics.firmware.results import Subject, Throughput
 from fleetgauge.analytics.firmware.sequence import critical_t
 from fleetgauge.analytics.like_for_like import fit_sides
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 
 # A job runs at its slowest node's pace, so one that spans both versions speaks for neither.

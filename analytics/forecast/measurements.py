@@ -7,7 +7,8 @@ import numpy as np
 from scipy.special import gammaincinv, stdtrit
 
 from fleetgauge.analytics.forecast.inputs import Input
-from fleetgauge.analytics.reliability import Note, Reliability, Scope, status
+from fleetgauge.analytics.reliability import Note, Reliability, status
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 
 _FEWEST_FOR_BURSTS = 10

@@ -9,7 +9,8 @@ from fleetgauge.analytics.forecast import formula
 from fleetgauge.analytics.forecast.formula import Job
 from fleetgauge.analytics.forecast.inputs import OPTIONS, Assumptions, Input
 from fleetgauge.analytics.forecast.measurements import Measurements, measure
-from fleetgauge.analytics.reliability import Note, Scope
+from fleetgauge.analytics.reliability import Note
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 from fleetgauge.warehouse.settings import Settings
 

@@ -10,7 +10,7 @@ import pandas as pd
 from fleetgauge.analytics.hardware import retirement
 from fleetgauge.analytics.hardware.repairs import Proportion, proportion
 from fleetgauge.analytics.hardware.retirement import Backtest
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 
 Verdict = Literal["return", "retire", "reset", "watch"]

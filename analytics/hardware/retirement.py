@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import stats
 
 from fleetgauge.analytics.hardware.repairs import Proportion, proportion
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import in_scope, scope_parameters
 from fleetgauge.warehouse import Warehouse
 

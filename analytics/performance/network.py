@@ -6,7 +6,7 @@ from typing import Any
 
 from scipy.special import gammaincinv
 
-from fleetgauge.analytics.reliability import Scope, is_simulated, require_cluster, require_platform
+from fleetgauge.analytics.scope import Scope, is_simulated, require_cluster, require_platform
 from fleetgauge.analytics.scope_sql import in_scope, platform_parameters
 from fleetgauge.warehouse import Warehouse
 

@@ -11,7 +11,7 @@ from fleetgauge.analytics.performance.cooling import (
 from fleetgauge.analytics.performance.swings import Swing, load_swings
 from fleetgauge.analytics.performance.throttled_now import Throttled, throttled_now
 from fleetgauge.analytics.performance.throttling import Throttling, throttling
-from fleetgauge.analytics.reliability import Scope, is_simulated, require_cluster, require_platform
+from fleetgauge.analytics.scope import Scope, is_simulated, require_cluster, require_platform
 from fleetgauge.warehouse import Warehouse
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from fleetgauge.analytics.performance.separating_tests import CONTROLS, separating_tests
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import on_platform, platform_parameters
 from fleetgauge.warehouse import Warehouse
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from fleetgauge.analytics.reliability import Scope
 from fleetgauge.analytics.review.weekly import BasisWeek
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import in_scope, scope_parameters
 from fleetgauge.warehouse import Warehouse
 

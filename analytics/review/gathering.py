@@ -6,15 +6,7 @@ from datetime import UTC, date, datetime
 from fleetgauge.analytics import actions as acting
 from fleetgauge.analytics import data_quality, firmware, ledger
 from fleetgauge.analytics.capacity.occupancy import occupancy
-from fleetgauge.analytics.reliability import (
-    Group,
-    Note,
-    Scope,
-    is_simulated,
-    reliability_by,
-    require_cluster,
-    status,
-)
+from fleetgauge.analytics.reliability import Group, Note, reliability_by, status
 from fleetgauge.analytics.review import archive, costs, coverage
 from fleetgauge.analytics.review.drivers import Driver, drivers
 from fleetgauge.analytics.review.headline import RECENT_WEEKS, Figure, headline
@@ -23,6 +15,7 @@ from fleetgauge.analytics.review.rollouts import Decision, FleetChange, decide, 
 from fleetgauge.analytics.review.spare_cover import SpareCover, spare_cover
 from fleetgauge.analytics.review.weekly import WeekFigures, load_recent, load_weekly
 from fleetgauge.analytics.review.weeks import Week, choose_week, load_windows
+from fleetgauge.analytics.scope import Scope, is_simulated, require_cluster
 from fleetgauge.warehouse import Warehouse, Workspace
 from fleetgauge.warehouse.settings import Metrics, ReviewSettings
 

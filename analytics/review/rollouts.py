@@ -5,8 +5,8 @@ from datetime import datetime
 
 from fleetgauge.analytics import firmware
 from fleetgauge.analytics.firmware.results import Action
-from fleetgauge.analytics.reliability import Scope
 from fleetgauge.analytics.review.weeks import Week
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import FleetgaugeError, Warehouse
 
 _CHANGES = """

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fleetgauge.analytics.reliability import Scope
 from fleetgauge.analytics.review.weeks import Week
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.spares import fit_fleet, load_history
 from fleetgauge.analytics.spares.history import columns, count_at
 from fleetgauge.analytics.spares.pools import NodePool

@@ -6,8 +6,9 @@ from datetime import date
 
 from fleetgauge.analytics.effective import EffectiveThroughput, effective_throughput_by
 from fleetgauge.analytics.ledger import Goodput, goodput_by
-from fleetgauge.analytics.reliability import Rates, Scope
+from fleetgauge.analytics.reliability import Rates
 from fleetgauge.analytics.review.weeks import Week
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import in_scope, scope_parameters
 from fleetgauge.warehouse import Warehouse
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Self
 
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import UsageError, Warehouse
 
 # Training logs give a cluster a ledger even where it has no observed window.
 _WINDOWS = """
     with logged as (
-        select cluster, min(day) as first, max(day) + 1 as after from fct_goodput group by cluster
+        select cluster, min(day) as first, max(day) + 1 as after
+        from mart_goodput_pooled group by cluster
     )
     select
         cluster,

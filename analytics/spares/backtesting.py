@@ -5,9 +5,10 @@ from datetime import date, timedelta
 
 import numpy as np
 
+from fleetgauge.analytics.ranges import require_between
 from fleetgauge.analytics.spares.fault_model import fit_fleet
 from fleetgauge.analytics.spares.history import Array, History, count_at
-from fleetgauge.analytics.spares.limits import checked_target, require_between
+from fleetgauge.analytics.spares.limits import checked_target
 from fleetgauge.analytics.spares.pools import NodePool
 from fleetgauge.analytics.spares.process import FEWEST_REPAIRS
 from fleetgauge.warehouse import FleetgaugeError

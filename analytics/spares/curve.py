@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from fleetgauge.analytics.spares.limits import require_between
+from fleetgauge.analytics.ranges import require_between
 from fleetgauge.analytics.spares.pools import Pool
 from fleetgauge.warehouse.settings import Settings
 

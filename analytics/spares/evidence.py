@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from fleetgauge.analytics.reliability import Scope, status
+from fleetgauge.analytics.reliability import status
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.spares.fault_model import (
     FaultModel,
     default_model,

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Literal, Self
 
+from fleetgauge.analytics.ranges import require_between
 from fleetgauge.analytics.spares.bursts import burst_levels
 from fleetgauge.analytics.spares.history import History, lengths
-from fleetgauge.analytics.spares.limits import require_between
 from fleetgauge.analytics.spares.mixtures import Mixture
 from fleetgauge.analytics.spares.neighbours import domain_clustering, matched_to_shortfalls
 from fleetgauge.analytics.spares.process import Process

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from fleetgauge.analytics.firmware import Subject
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import scope_parameters
 from fleetgauge.analytics.spares.history import NO_ID, History
 from fleetgauge.warehouse import Warehouse

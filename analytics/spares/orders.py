@@ -4,9 +4,10 @@ import math
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
+from fleetgauge.analytics.ranges import require_between
 from fleetgauge.analytics.spares.ageing import Ageing, Cohort
 from fleetgauge.analytics.spares.fault_model import Basis, FaultModel
-from fleetgauge.analytics.spares.limits import MOST_GPUS, checked_target, require_between
+from fleetgauge.analytics.spares.limits import MOST_GPUS, checked_target
 from fleetgauge.analytics.spares.plans import out_of_reach
 from fleetgauge.analytics.spares.pools import Demand, RackPool
 from fleetgauge.analytics.survival.results import DAYS_PER_YEAR

@@ -8,10 +8,11 @@ from typing import Self
 
 import numpy as np
 
+from fleetgauge.analytics.ranges import require_between
 from fleetgauge.analytics.spares.curve import Economics, Point, spares_curve
 from fleetgauge.analytics.spares.fault_model import Basis, FaultModel
 from fleetgauge.analytics.spares.history import columns, steps
-from fleetgauge.analytics.spares.limits import checked_target, require_between
+from fleetgauge.analytics.spares.limits import checked_target
 from fleetgauge.analytics.spares.pools import Demand, NodePool, Pool, RackPool
 from fleetgauge.warehouse import FleetgaugeError, UsageError
 from fleetgauge.warehouse.catalogues import Platform

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Protocol
 
+from fleetgauge.analytics.ranges import require_between
 from fleetgauge.analytics.spares.cover import DomainOutages, Losses
 from fleetgauge.analytics.spares.fault_model import FaultModel
 from fleetgauge.analytics.spares.history import Array, lengths
-from fleetgauge.analytics.spares.limits import MOST_GPUS, MOST_JOBS, require_between
+from fleetgauge.analytics.spares.limits import MOST_GPUS, MOST_JOBS
 from fleetgauge.warehouse import UsageError
 from fleetgauge.warehouse.catalogues import Platform
 

@@ -1,7 +1,7 @@
 """What a measured firmware would do to the rate that a plan rests on."""
 
 from fleetgauge.analytics import firmware
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.spares.fault_model import FaultModel
 from fleetgauge.analytics.spares.loading import load_version_shares
 from fleetgauge.analytics.spares.plans import Rollout

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.ranges import require_between
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import scope_parameters
 from fleetgauge.analytics.spares.history import Array, steps
-from fleetgauge.analytics.spares.limits import checked_target, require_between
+from fleetgauge.analytics.spares.limits import checked_target
 from fleetgauge.warehouse import Warehouse
 
 FEWEST_DAYS = 14

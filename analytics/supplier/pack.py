@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 from math import ceil
 from typing import Any, Literal
 
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import scope_parameters
 from fleetgauge.analytics.supplier import records
 from fleetgauge.analytics.supplier.redaction import Redactor

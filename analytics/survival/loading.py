@@ -8,7 +8,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.survival.durations import DAYS_IN, read_days
 from fleetgauge.analytics.survival.selection import KINDS, Selection
 from fleetgauge.analytics.survival.spells import complete, count_units

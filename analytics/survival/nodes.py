@@ -1,6 +1,6 @@
 """How the rate of node faults depends on age, for plans that look ahead."""
 
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import scope_parameters
 from fleetgauge.analytics.survival.results import NodeHazard
 from fleetgauge.warehouse import Warehouse

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import UsageError
 
 KINDS = {

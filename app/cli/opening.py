@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from fleetgauge.analytics.reliability import is_simulated, require_cluster
+from fleetgauge.analytics.scope import is_simulated, require_cluster
 from fleetgauge.app import wording
 from fleetgauge.app.cli import output
 from fleetgauge.warehouse import Warehouse

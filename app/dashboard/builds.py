@@ -38,7 +38,7 @@ def remembered(analysis: Callable[..., _Result], warehouse: Warehouse, *argument
     return result
 
 
-@st.cache_resource(max_entries=64, show_spinner=False)
+@st.cache_resource(max_entries=256, show_spinner=False)
 def _stored(key: str, _work: Callable[[], Any]) -> Any:
     return _work()
 

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import streamlit as st
 
 from fleetgauge.analytics import Scope
-from fleetgauge.analytics.reliability import platforms
+from fleetgauge.analytics.scope import platforms
 from fleetgauge.app.dashboard import address
 from fleetgauge.app.dashboard.address import AddressError
 from fleetgauge.warehouse import Warehouse

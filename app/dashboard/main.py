@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from fleetgauge.analytics.reliability import is_simulated
+from fleetgauge.analytics.scope import is_simulated
 from fleetgauge.app import wording
 from fleetgauge.app.dashboard import address, builds, tables
 from fleetgauge.app.dashboard.filters import choose_scope

@@ -6,7 +6,7 @@ import streamlit as st
 
 from fleetgauge.analytics import Note, Scope
 from fleetgauge.analytics.platforms import as_cluster
-from fleetgauge.analytics.reliability import is_simulated
+from fleetgauge.analytics.scope import is_simulated
 from fleetgauge.app import wording
 from fleetgauge.app.dashboard.text import plain
 from fleetgauge.warehouse import Warehouse

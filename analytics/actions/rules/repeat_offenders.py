@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from fleetgauge.analytics.actions.action import GAIN_DAYS, Action, Verb
 from fleetgauge.analytics.hardware.offenders import Offender, repeat_offenders
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 
 _QUIET_DAYS = 30

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from fleetgauge.analytics.actions.action import GAIN_DAYS, Action
 from fleetgauge.analytics.performance.stragglers import Straggler, stragglers
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 
 # Beyond this, holding back every suspect takes out too many good nodes.

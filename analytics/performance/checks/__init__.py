@@ -7,7 +7,7 @@ from fleetgauge.analytics.performance.checks.cover import Cover, check_cover
 from fleetgauge.analytics.performance.checks.escapes import Escapes, check_escapes
 from fleetgauge.analytics.performance.checks.next_tests import NextTest, next_tests
 from fleetgauge.analytics.performance.checks.probes import Probes, link_probes
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 
 __all__ = [

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 
 

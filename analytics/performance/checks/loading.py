@@ -3,7 +3,7 @@
 from dataclasses import fields
 from typing import TYPE_CHECKING, TypeVar
 
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import on_platform
 from fleetgauge.warehouse import Warehouse
 

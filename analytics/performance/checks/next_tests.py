@@ -5,7 +5,7 @@ from typing import Any
 
 from fleetgauge.analytics.performance.checks.cover import DUE
 from fleetgauge.analytics.performance.checks.loading import IN_PLACE, place
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 
 # A good partner is in the same domain for a test over NVLink, and else in another.

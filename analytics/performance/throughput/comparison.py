@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from fleetgauge.analytics.performance.throughput.paces import Pace, paces
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import UsageError, Warehouse
 
 _FACTS = ("model", "sequence_length", "platform", "gpus", "global_batch", "precision", "software")

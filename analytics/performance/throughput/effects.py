@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from fleetgauge.analytics.performance.throughput.contrast import Contrast, contrast
-from fleetgauge.analytics.reliability import Scope
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 
 _ALPHA = 0.05

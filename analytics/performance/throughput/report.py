@@ -10,7 +10,7 @@ from fleetgauge.analytics.performance.throughput.comparison import (
 )
 from fleetgauge.analytics.performance.throughput.effects import Scaling, SpreadCost, VersionChange
 from fleetgauge.analytics.performance.throughput.paces import Pace, paces
-from fleetgauge.analytics.reliability import Scope, is_simulated, require_cluster, require_platform
+from fleetgauge.analytics.scope import Scope, is_simulated, require_cluster, require_platform
 from fleetgauge.warehouse import Warehouse
 
 # Each attempt's first reason for having no MFU.

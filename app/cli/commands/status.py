@@ -1,4 +1,4 @@
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from typing import Annotated
@@ -7,17 +7,14 @@ import typer
 
 from fleetgauge import analytics
 from fleetgauge.analytics import (
-    Downtime,
-    EffectiveThroughput,
     Goodput,
     Group,
     Note,
-    Reliability,
     Scope,
     Status,
     gates,
 )
-from fleetgauge.analytics.reliability import is_simulated
+from fleetgauge.analytics.scope import is_simulated
 from fleetgauge.app import openmetrics, wording
 from fleetgauge.app.cli import floors, output
 from fleetgauge.app.cli.opening import open_warehouse
@@ -30,8 +27,8 @@ from fleetgauge.app.cli.parameters import (
     ToOption,
     WorkspaceOption,
 )
-from fleetgauge.app.wording import effective as effective_wording
-from fleetgauge.app.wording import goodput as goodput_wording
+from fleetgauge.app.cli.status_json import effective_document, group_document, headline_document
+from fleetgauge.app.cli.status_text import print_status
 from fleetgauge.app.wording import interruption as interruption_wording
 from fleetgauge.warehouse import UsageError, Warehouse
 
@@ -101,15 +98,15 @@ def status(
     notes = [*found.notes, *_cautions(groups, by)]
     if as_json or result_format is Format.JSON:
         split: dict[str, object] = (
-            {"by": by, "groups": [_group_document(g) for g in groups]} if by else {}
+            {"by": by, "groups": [group_document(g) for g in groups]} if by else {}
         )
         split |= {"unattributed_share": gaps.share} | ({"gate": asdict(gate)} if gate else {})
-        split |= _effective_document(effective)
+        split |= effective_document(effective)
         output.print_json(
-            _document(found, goodput) | split | {"notes": [asdict(note) for note in notes]}
+            headline_document(found, goodput) | split | {"notes": [asdict(note) for note in notes]}
         )
     elif result_format is Format.TABLE:
-        _print_status(found, goodput, effective, by or "class", groups)
+        print_status(found, goodput, effective, by or "class", groups)
         if gaps.unattributed:
             output.say(f"\nUnattributed: {interruption_wording.unattributed(gaps)}.")
     for note in notes:
@@ -177,135 +174,3 @@ def _unplaced(groups: list[Group], dimension: str | None) -> list[Note]:
         "other rows' MTBI may be too high."
     )
     return [Note(None, "unplaced_interruptions", message)]
-
-
-def _document(found: Status, goodput: Goodput | None) -> dict[str, object]:
-    """With two bases the figures are under `by_basis` only, since they can't be summed."""
-    by_basis = [asdict(figures) for figures in found.by_basis]
-    headline = dict.fromkeys(field.name for field in fields(Reliability))
-    headline |= {"by_class": {}, "by_owner": {}}
-    if len(by_basis) == 1:
-        headline = by_basis[0]
-    elif by_basis:
-        headline |= {"basis": "mixed", "simulated": any(f.simulated for f in found.by_basis)}
-    no_downtime = dict.fromkeys(field.name for field in fields(Downtime))
-    downtime = asdict(found.downtime) if found.downtime else no_downtime
-    headline |= {
-        "goodput": goodput and goodput.goodput,
-        "goodput_method": goodput and goodput.method,
-    }
-    return headline | downtime | {"by_basis": by_basis}
-
-
-def _effective_document(found: EffectiveThroughput | None) -> dict[str, object]:
-    names = ("tokens_per_gpu_s", "tflops_per_gpu", "mfu", "coverage")
-    return {f"effective_{name}": found and getattr(found, name) for name in names}
-
-
-def _group_document(group: Group) -> dict[str, object]:
-    document = asdict(group)
-    return {"group": document.pop("name")} | document
-
-
-def _print_status(
-    found: Status,
-    goodput: Goodput | None,
-    effective: EffectiveThroughput | None,
-    dimension: str,
-    groups: list[Group],
-) -> None:
-    goodput_facts = [("Goodput", goodput_wording.summary(goodput))] if goodput else []
-    if goodput:
-        goodput_facts.append(("Effective throughput", effective_wording.summary(effective)))
-    if not found.by_basis:
-        output.print_facts(goodput_facts)
-    for position, figures in enumerate(found.by_basis):
-        if position:
-            output.say()
-        output.say_if_simulated(figures.simulated)
-        output.say(wording.answer(figures), "bold")
-        output.say()
-        output.print_facts(_facts(figures))
-        if figures.basis == "allocated" or len(found.by_basis) == 1:
-            output.print_facts(goodput_facts)
-        if len(found.by_basis) == 1:
-            _print_downtime(found.downtime)
-        if own := [group for group in groups if group.basis == figures.basis]:
-            output.say()
-            _print_groups(dimension, own)
-    if len(found.by_basis) > 1 and found.downtime:
-        output.say("\nAll clusters", "bold")
-        _print_downtime(found.downtime)
-
-
-def _facts(figures: Reliability) -> list[tuple[str, str]]:
-    interruptions = f"{figures.interruptions:,}"
-    if figures.unexplained_failures:
-        interruptions += f" (and {wording.unexplained(figures.unexplained_failures)})"
-    mtbi = f"{wording.whole(figures.mtbi_gpu_hours)} GPU-hours"
-    mtbi_interval = wording.mtbi_interval(figures.mtbi_low, figures.mtbi_high)
-    rate_interval = wording.rate_interval(figures.per_8k_low, figures.per_8k_high)
-    availability = wording.percent(figures.availability)
-    if figures.availability is None:
-        availability += ": it needs an inventory and fault records"
-    elif figures.target_availability is not None:
-        availability += f", target {wording.percent(figures.target_availability)}"
-    return [
-        ("Clusters", ", ".join(figures.clusters)),
-        ("Observed", wording.window(figures)),
-        ("GPU-hours", f"{wording.whole(figures.gpu_hours)} {wording.BASES[figures.basis]}"),
-        ("Interruptions", interruptions),
-        ("MTBI", f"{mtbi if figures.mtbi_gpu_hours else wording.UNKNOWN} (95%: {mtbi_interval})"),
-        (
-            "Per 8K GPUs per day",
-            f"{wording.rate(figures.per_8k_per_day)} (95%: {rate_interval}), "
-            f"target {figures.target_per_8k_per_day:g}",
-        ),
-        ("Availability", availability),
-    ]
-
-
-def _print_downtime(downtime: Downtime | None) -> None:
-    if downtime:
-        output.print_facts(
-            [
-                ("Faults", wording.faults(downtime)),
-                ("Outages", wording.outages(downtime)),
-                ("Nodes down", wording.nodes_down(downtime)),
-            ]
-        )
-
-
-def _label(group: Group) -> str:
-    name = f"({wording.UNKNOWN})" if group.name is None else group.name
-    return f"{group.component} {name}" if group.component else name
-
-
-def _print_groups(dimension: str, groups: list[Group]) -> None:
-    is_by_cause = groups[0].share is not None
-    own_columns = ("Share",) if is_by_cause else ("GPU-hours", "Availability")
-    output.print_table(
-        (
-            dimension.partition(":")[0].replace("_", " ").capitalize(),
-            "Interruptions",
-            *own_columns,
-            "Per 8K/day",
-            "MTBI",
-            "95% interval",
-        ),
-        (
-            (
-                _label(group),
-                f"{group.interruptions:,}",
-                *(
-                    (wording.percent(group.share, 1),)
-                    if is_by_cause
-                    else (wording.whole(group.gpu_hours), wording.percent(group.availability))
-                ),
-                wording.rate(group.per_8k_per_day),
-                wording.whole(group.mtbi_gpu_hours),
-                wording.mtbi_interval(group.mtbi_low, group.mtbi_high),
-            )
-            for group in groups
-        ),
-    )

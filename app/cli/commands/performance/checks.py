@@ -5,7 +5,7 @@ import typer
 
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.performance.checks import checks as find_checks
-from fleetgauge.analytics.reliability import is_simulated, require_cluster, require_platform
+from fleetgauge.analytics.scope import is_simulated, require_cluster, require_platform
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.opening import open_warehouse
 from fleetgauge.app.cli.parameters import (

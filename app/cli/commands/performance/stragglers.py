@@ -6,7 +6,7 @@ import typer
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.performance import stragglers as analysis
 from fleetgauge.analytics.performance.job_pace import JobPace, job_pace
-from fleetgauge.analytics.reliability import is_simulated, require_platform
+from fleetgauge.analytics.scope import is_simulated, require_platform
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.opening import answering
 from fleetgauge.app.cli.parameters import (

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from fleetgauge.analytics import Scope
-from fleetgauge.analytics.reliability import require_cluster
+from fleetgauge.analytics.scope import require_cluster
 from fleetgauge.app import wording
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.commands.spares import _planning as planning

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from fleetgauge.analytics import Scope
-from fleetgauge.analytics.reliability import is_simulated
+from fleetgauge.analytics.scope import is_simulated
 from fleetgauge.app import wording
 from fleetgauge.app.performance_topics import find_topics
 from fleetgauge.warehouse import Warehouse
