@@ -5,6 +5,7 @@ The largest needs about 40 GB of disk, and most of an hour on two cores.
 
 import argparse
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -31,14 +32,18 @@ def main() -> None:
 
 def run(folder: Path, sizes: list[int]) -> list[bool]:
     # It also compiles the models, which happens once for a release and is not timed.
-    measure([FLEETGAUGE, "demo", "--no-serve", "--workspace", folder / "demo"])
+    command = "build" if (folder / "demo" / "warehouse.duckdb").exists() else "demo --no-serve"
+    measure([FLEETGAUGE, *command.split(), "--workspace", folder / "demo"])
     goals: list[bool] = []
     costs: dict[int, Costs] = {}
     for gpus in sizes:
         print(f"\n{gpus:,} GPUs, invented")
         files, workspace = folder / str(gpus) / "files", folder / str(gpus) / "workspace"
         if not files.exists():
-            write_fleet(files, gpus, SCRAPED_SHARE, SCRAPES_A_DAY)
+            unfinished = files.with_name("unfinished")
+            shutil.rmtree(unfinished, ignore_errors=True)
+            write_fleet(unfinished, gpus, SCRAPED_SHARE, SCRAPES_A_DAY)
+            unfinished.rename(files)
         costs[gpus] = time_fleet(files, workspace)
         first_visits, later_visits = time_pages(workspace, folder / "demo")
         if gpus <= COMPARED_UP_TO_GPUS:
