@@ -2,7 +2,7 @@
 -- scraped_nodes, scrapes, days and day. Times are seconds since 2026-01-05.
 
 create macro name(node) as printf('n%06d', node);
-create macro epoch_of(at_s) as at_s + 1767571200;
+create macro epoch_of(at_s) as at_s::bigint + 1767571200;
 create table nodes as from range(getvariable('nodes')) as nodes(node);
 
 -- Of a million GPUs, two lanes have 16,000 nodes. A lane's job lasts `hours`.
