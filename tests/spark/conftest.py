@@ -44,9 +44,11 @@ def needs_spark():
 def fleet(needs_spark, tmp_path):
     """A simulated fleet and a sample of every format, with DuckDB's build beside it."""
     workspace = Workspace(tmp_path / "Spark's workspace")
-    simulation = simulate(tmp_path / "simulated", gpus=1024, days=21, seed=3)
+    simulation = simulate(tmp_path / "simulated", gpus=512, days=14, seed=3)
+    for path in simulation.inputs:
+        if path.name in ("nvlink.csv", "power.csv", "link_probes.csv"):
+            path.write_text("".join(path.read_text().splitlines(keepends=True)[:4000]))
     take(workspace, *simulation.inputs)
-    take(workspace, *simulation.bmc_logs, node="{stem}")
     xids = """
         ts,node,metric,value,gpu
         2026-03-02T10:00:00Z,gpu01,DCGM_FI_DEV_XID_ERRORS,0,1

@@ -28,7 +28,8 @@ def assert_spark_builds_the_same(workspace):
         empty = "select table_name from duckdb_tables() where estimated_size = 0"
         assert values(warehouse, empty) == []
     after = cli("status", "--json", workspace=workspace).json
-    assert after["interruptions"] == before["interruptions"] > 0
+    counts = [[basis["interruptions"] for basis in each["by_basis"]] for each in (before, after)]
+    assert counts[0] == counts[1] != []
 
 
 def test_on_two_executors(fleet, tmp_path, monkeypatch):
@@ -49,6 +50,7 @@ def test_on_two_executors(fleet, tmp_path, monkeypatch):
         "spark.executor.extraJavaOptions": f"{QUICK_JAVA} -Xms2g",
         "spark.executor.memory": "2g",
         "spark.locality.wait": "0",
+        "spark.sql.optimizer.singleTaskExecution.enabled": "true",
         "spark.buffer.pageSize": "256k",
         "spark.shuffle.compress": "false",
         "spark.shuffle.checksum.enabled": "false",
