@@ -35,11 +35,16 @@ _ATTEMPTS = """
     )
     select
         hash(attempts.cluster, coalesce(job_name, run_id), attempts.gpus, min(platform),
-            tflops is null) as kind,
+            min(software), tflops is null) as kind,
+        min(attempts.started_at)::date as day,
         bool_and(is_candidate) as is_candidate,
         ln(speed) as log_speed
     from speeds
     inner join fct_job_attempts as attempts using (attempt_id)
+    left join (
+        select attempt_id, version as software
+        from fct_attempt_versions where component = 'software'
+    ) using (attempt_id)
     inner join fct_attempt_nodes as held using (attempt_id)
     left join dim_nodes as nodes on nodes.cluster = held.cluster and nodes.node = held.node
     left join version_spans($subject, $baseline, $candidate, $cluster) as spans
@@ -55,7 +60,20 @@ def compare_throughput(
     warehouse: Warehouse, subject: Subject, scope: Scope, since: datetime | None, margin: float
 ) -> Throughput:
     period = {"cluster": scope.cluster, "since": since, "to_day": scope.to_day}
-    return judge_throughput(warehouse.sql(_ATTEMPTS, subject.arguments | period), margin)
+    return judge_side_by_side(warehouse.sql(_ATTEMPTS, subject.arguments | period), margin)
+
+
+def judge_side_by_side(attempts: pd.DataFrame, margin: float) -> Throughput:
+    """Attempts that began on one `day` go first, as a change in the jobs' code moves both sides.
+
+    Where they can't decide, all days together may show that speed holds, but not that it falls.
+    """
+    across_days = judge_throughput(attempts, margin)
+    kinds_by_day = attempts.groupby(["kind", "day"]).ngroup()
+    same_day = judge_throughput(attempts.assign(kind=kinds_by_day), margin)
+    if same_day.low is None or (same_day.status, across_days.status) == ("undecided", "holds"):
+        return across_days
+    return same_day
 
 
 def judge_throughput(attempts: pd.DataFrame, margin: float) -> Throughput:

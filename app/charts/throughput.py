@@ -33,7 +33,7 @@ def changes_chart(changes: Sequence[VersionChange]) -> alt.LayerChart:
         ),
         tooltip=[alt.Tooltip(f"{name}:Q", format="+.1%") for name in ("change", "low", "high")],
     )
-    axis = alt.Axis(format="+.0%", title="Change of speed per GPU, with its 95% interval")
+    axis = alt.Axis(format="+.2~%", title="Change of speed per GPU, with its 95% interval")
     return alt.LayerChart(
         layer=[
             rows.mark_rule(strokeWidth=2).encode(x=alt.X("low:Q", axis=axis), x2="high:Q"),

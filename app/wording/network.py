@@ -29,8 +29,8 @@ def answer(report: NetworkReport) -> str:
     )
     limits = f"{total.interrupting_low:,.0f} to {total.interrupting_high:,.0f}"
     if not total.interrupting_low:
-        return f"{found}, which does not show that any interrupted one (95%: {limits})."
-    return f"{found}: about {total.interrupting:,.0f} interrupted one (95%: {limits})."
+        return f"{found}, which does not show that any interrupted a job (95%: {limits})."
+    return f"{found}: about {total.interrupting:,.0f} interrupted a job (95%: {limits})."
 
 
 def stops(total: Flaps) -> str | None:

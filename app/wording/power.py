@@ -102,8 +102,8 @@ def throttling_section(found: "Power") -> Section:
     ]
     now_header = ("Throttled now", "Is a", "Cluster", "By", "GPUs", "Last read", "SM MHz")
     cause_header = (
-        *("Cause", "GPUs read", "GPU-hours watched", "Throttled", "Share"),
-        *("Abnormal", "Lost, estimated"),
+        *("Cause", "GPUs read", "GPU-hours watched", "Of those, throttled", "Share"),
+        *("Abnormally", "GPU-hours lost, estimated"),
     )
     node_header = (
         *("Node", "Cluster", "Cause", "GPUs", "Days", "GPU-hours"),

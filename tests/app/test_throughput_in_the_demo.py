@@ -51,3 +51,11 @@ def test_flaps_between_switches_are_counted_and_only_the_harmful_blamed(demo, tr
         group = groups[each["tier"], each["building"]]
         assert group["flaps"] == each["flaps"]
         assert group["interrupting_low"] <= each["interrupting"] <= group["interrupting_high"]
+
+
+@pytest.mark.parametrize("rollout", [("vbios", "1.4", "1.5"), ("bmc", "24.09", "25.01")])
+def test_slower_software_rolls_no_firmware_back(demo, rollout):
+    options = zip(("--component", "--baseline", "--candidate"), rollout, strict=True)
+    found = cli("firmware", "compare", *sum(options, ()), "--json", workspace=demo).json
+    assert found["action"] != "roll_back"
+    assert found["throughput"]["ratio"] == pytest.approx(1, abs=0.02)

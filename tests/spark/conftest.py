@@ -44,10 +44,11 @@ def needs_spark():
 def fleet(needs_spark, tmp_path):
     """A simulated fleet and a sample of every format, with DuckDB's build beside it."""
     workspace = Workspace(tmp_path / "Spark's workspace")
-    simulation = simulate(tmp_path / "simulated", gpus=512, days=14, seed=3)
+    simulation = simulate(tmp_path / "simulated", gpus=1024, days=21, seed=3)
     for path in simulation.inputs:
         if path.name in ("nvlink.csv", "power.csv", "link_probes.csv"):
-            path.write_text("".join(path.read_text().splitlines(keepends=True)[:4000]))
+            lines = path.read_text().splitlines(keepends=True)
+            path.write_text("".join([*lines[:2000], *lines[-2000:]]))
     take(workspace, *simulation.inputs)
     xids = """
         ts,node,metric,value,gpu

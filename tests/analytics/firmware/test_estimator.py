@@ -12,7 +12,7 @@ from fleetgauge.analytics.firmware.decision import decide, gpu_hours_needed
 from fleetgauge.analytics.firmware.estimator import Estimator, Exposure
 from fleetgauge.analytics.firmware.history import fault_level, racks_differ
 from fleetgauge.analytics.firmware.sequence import critical_deviance, critical_t
-from fleetgauge.analytics.firmware.throughput import judge_throughput
+from fleetgauge.analytics.firmware.throughput import judge_side_by_side, judge_throughput
 from tests.support import reference_data
 
 
@@ -179,3 +179,17 @@ def test_daily_looks_at_equal_throughput_rarely_miss_it():
         t = stats.ttest_ind(new[:days], old[:days]).statistic
         missed |= abs(t) > critical_t(days / 2, 2 * days - 2)
     assert 0.01 < missed.mean() <= 0.05
+
+
+@pytest.mark.parametrize(
+    ("by_firmware", "by_code", "status"), [(1, 0.9, "holds"), (0.95, 1.1, "falls")]
+)
+def test_a_change_of_code_during_a_rollout_is_not_put_down_to_it(by_firmware, by_code, status):
+    chance, day = np.random.default_rng(0), np.repeat(np.arange(20), 20)
+    is_candidate = chance.random(400) < day / 19
+    speed = np.where(is_candidate, by_firmware, 1) * np.where(day >= 10, by_code, 1)
+    attempts = pd.DataFrame({"kind": 0, "day": day, "is_candidate": is_candidate})
+    attempts["log_speed"] = np.log(speed) + chance.normal(0, 0.005, 400)
+    found = judge_side_by_side(attempts, 0.02)
+    assert (found.status, found.ratio) == (status, pytest.approx(by_firmware, abs=0.003))
+    assert judge_throughput(attempts, 0.02).status != status
