@@ -56,7 +56,7 @@ def fit_sides(rows: pd.DataFrame, controls: Sequence[str] = ()) -> Fit | None:
     within = (values - values.groupby(rows["kind"].to_numpy()).transform("mean")).to_numpy()
     left, others, rank = within[:, :2], within[:, 2:], 0
     if others.size and np.abs(others).max() > _NOTHING:
-        explained, _, rank, _ = np.linalg.lstsq(others, left, rcond=_NOTHING)  # type: ignore[assignment]
+        explained, _, rank, _ = np.linalg.lstsq(others, left, rcond=_NOTHING)
         left = left - others @ explained
     side, speed = left.T
     if side @ side < _NOTHING:

@@ -1,5 +1,6 @@
 """Power and cooling in words, for the command and the dashboard alike."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -26,7 +27,7 @@ _HOW_TO_COLLECT = (
 class Table:
     name: str
     header: tuple[str, ...]
-    rows: list[tuple[str, ...]]
+    rows: Sequence[tuple[str, ...]]
 
 
 @dataclass(frozen=True)
