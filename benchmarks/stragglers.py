@@ -75,7 +75,7 @@ def run(folder: Path, planted_by_seed: dict[int, int]) -> tuple[list[Row], list[
 
 
 def report(planted: list[Row], found: list[Row], clean_sites: set[str], lists_cases: bool) -> bool:
-    """A finding is one node or a group of suspects. Speeds can't part nodes that share every job."""
+    """A finding is a node, or a group of suspects that their jobs' speeds can't part."""
     named = [row for row in found if row["suspects"] == 1]
     due = [true for true in planted if true["recurring_attempts"] >= FEWEST_JOBS]
     missed = [true for true in due if not any(is_match(true, row) for row in named)]

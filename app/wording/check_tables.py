@@ -1,25 +1,15 @@
 """The tables of `performance checks`, for the command and the page alike."""
 
-from dataclasses import dataclass
-
 from fleetgauge.analytics.performance.checks import Checks
 from fleetgauge.analytics.performance.checks.benchmarks import BadRun, Benchmark
 from fleetgauge.analytics.performance.checks.cover import STATES
 from fleetgauge.analytics.performance.checks.escapes import Escapes
 from fleetgauge.analytics.performance.checks.probes import SlowLink
 from fleetgauge.app.wording import UNKNOWN, percent, rate, whole
+from fleetgauge.app.wording.table import Table
 
 _NAMES_SHOWN = 2
 _MESSAGE_CHARACTERS = 110
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    header: tuple[str, ...]
-    rows: list[tuple[str, ...]]
-    is_cut: bool = False
-    note: str = ""
 
 
 def tables(found: Checks, limit: int | None) -> list[Table]:

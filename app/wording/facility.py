@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 from fleetgauge.app import wording
 from fleetgauge.app.wording import counted, rate, whole
-from fleetgauge.app.wording.power import Section, Table, moment, throttling_section
+from fleetgauge.app.wording.power import Section, moment, throttling_section
+from fleetgauge.app.wording.table import Table
 
 if TYPE_CHECKING:
     from fleetgauge.analytics.performance.cooling import CoolingRate, CoolingRates, FacilityEvents

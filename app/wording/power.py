@@ -1,12 +1,12 @@
 """Power and cooling in words, for the command and the dashboard alike."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING
 
 from fleetgauge.app import wording
 from fleetgauge.app.wording import counted, whole
+from fleetgauge.app.wording.table import Table
 
 if TYPE_CHECKING:
     from fleetgauge.analytics.performance.power import Power
@@ -21,13 +21,6 @@ _HOW_TO_COLLECT = (
     "collect DCGM_FI_DEV_CLOCKS_EVENT_REASONS, DCGM_FI_DEV_POWER_VIOLATION and "
     "DCGM_FI_DEV_THERMAL_VIOLATION, or ingest `nvidia-smi -q -x` from each node daily"
 )
-
-
-@dataclass(frozen=True)
-class Table:
-    name: str
-    header: tuple[str, ...]
-    rows: Sequence[tuple[str, ...]]
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,9 @@
 """Survival figures as sentences and tables, the same in the terminal and on the dashboard."""
 
-from dataclasses import dataclass
-
 from fleetgauge.analytics.survival import Estimate, Lives, Score, Scorecard, Survival
 from fleetgauge.analytics.survival.durations import in_words
 from fleetgauge.app.wording import UNKNOWN, counted, whole
+from fleetgauge.app.wording.table import Table as Table
 
 NOUNS = {"lifetimes": "unit", "nodes": "node", "gpus": "GPU", "parts": "part", "links": "link"}
 SCORECARD_KEY = (
@@ -12,13 +11,6 @@ SCORECARD_KEY = (
     "dimensions equal, and is unknown where they can't be told apart. Intervals are 95%; verdicts "
     "also allow for the number of rows."
 )
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    header: list[str]
-    rows: list[list[str]]
 
 
 def name(group: str | None) -> str:

@@ -1,7 +1,6 @@
 """Throughput in tables, for the command and the page."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from fleetgauge.analytics.performance.throughput import (
     Contrast,
@@ -11,15 +10,8 @@ from fleetgauge.analytics.performance.throughput import (
     VersionChange,
 )
 from fleetgauge.app.wording import UNKNOWN, percent, whole
+from fleetgauge.app.wording.table import Table
 from fleetgauge.app.wording.throughput import change, interval, lost
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    header: Sequence[str]
-    rows: list[Sequence[str]]
-    when_empty: str = ""
 
 
 def _precision(pace: Pace) -> str:
@@ -110,8 +102,8 @@ def version_table(report: ThroughputReport) -> Table:
             )
             for each in report.version_changes
         ],
-        "It needs runs of one name and size on two versions, from a training_setups or a firmware "
-        "table.",
+        note="It needs runs of one name and size on two versions, from a training_setups or a "
+        "firmware table.",
     )
 
 
@@ -135,7 +127,7 @@ def scaling_table(report: ThroughputReport) -> Table:
             )
             for each in sorted(report.scaling, key=lambda each: -each.gpus / each.base_gpus)
         ],
-        "It needs one model on one platform at two sizes, with tokens or TFLOP/s.",
+        note="It needs one model on one platform at two sizes, with tokens or TFLOP/s.",
     )
 
 
@@ -150,7 +142,7 @@ def spread_table(report: ThroughputReport) -> Table:
             )
             for each in report.spread
         ],
-        "It needs each node's block or NVLink domain, and like runs placed both ways.",
+        note="It needs each node's block or NVLink domain, and like runs placed both ways.",
     )
 
 

@@ -6,7 +6,7 @@ import typer
 
 from fleetgauge.analytics.survival import Estimate
 from fleetgauge.app.cli import output
-from fleetgauge.app.wording.survival import Table
+from fleetgauge.app.wording.table import Table
 from fleetgauge.warehouse import UsageError
 
 UnitsOption = Annotated[

@@ -20,7 +20,7 @@ from fleetgauge.warehouse import UsageError, Warehouse
 
 if TYPE_CHECKING:
     from fleetgauge.analytics.performance.throughput import RunComparison, ThroughputReport
-    from fleetgauge.app.wording.throughput_tables import Table
+    from fleetgauge.app.wording.table import Table
 
 _MOST_ROWS = 10
 
@@ -126,7 +126,7 @@ def _print_comparison(found: "RunComparison") -> None:
 def _print_table(table: "Table", option_for_all: str) -> None:
     output.say(f"\n{table.title}", "bold")
     if not table.rows:
-        output.say(f"  Unknown. {table.when_empty}")
+        output.say(f"  Unknown. {table.note}")
         return
     output.print_table(table.header, table.rows[:_MOST_ROWS])
     if (more := len(table.rows) - _MOST_ROWS) > 0:

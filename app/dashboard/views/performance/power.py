@@ -21,7 +21,7 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
         for sentence in section.warnings:
             st.warning(plain(sentence))
         for table in section.tables:
-            show_table(table.header, table.rows, table.name)
+            show_table(table.header, table.rows, table.title)
         for sentence in section.notes:
             st.caption(plain(sentence))
     if len(rates := [*found.cooling.by_cooling, *found.cooling.within_platform]) > 1:

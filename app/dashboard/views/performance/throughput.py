@@ -32,7 +32,7 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
     for position, table in enumerate(throughput_tables.effect_tables(report)):
         st.subheader(table.title, anchor=False)
         if not table.rows:
-            st.info(plain(table.when_empty))
+            st.info(plain(table.note))
         elif position == 0:
             st.altair_chart(changes_chart(report.version_changes))
         show_table(table.header, table.rows, table.title)
