@@ -4,11 +4,6 @@ Row rules have already run in DuckDB over every row. The suites see each file's 
 bounded sample of its accepted rows.
 """
 
-import gc
-import importlib.util
-import os
-import sys
-import threading
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,11 +12,12 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from fleetgauge.ingest.gate_import import load
+from fleetgauge.ingest.gate_import import load_in_background as load_in_background
 from fleetgauge.ingest.schema import RawTable
 from fleetgauge.ingest.staging import Profile
 
 _SAMPLE_ROWS_PER_TABLE = 200_000
-_loading = threading.Lock()
 
 
 @dataclass
@@ -29,41 +25,6 @@ class Verdict:
     refusals: list[tuple[str, int | None]] = field(default_factory=list)
     """Cause and line."""
     warnings: list[str] = field(default_factory=list)
-
-
-def load_in_background() -> None:
-    """Start the seconds-long import while a large file is copied and read."""
-    threading.Thread(target=_load).start()
-
-
-def _load() -> None:
-    with _loading:
-        os.environ["GX_ANALYTICS_ENABLED"] = "false"
-        if "great_expectations" in sys.modules:
-            return
-        was_collecting, turn_s = gc.isenabled(), sys.getswitchinterval()
-        # Its many objects live to the end, so collecting among them only takes time.
-        gc.disable()
-        # A thread that reads would wait a whole turn after each read and write.
-        sys.setswitchinterval(1e-4)
-        try:
-            _put_off_scipy_stats()
-            importlib.import_module("great_expectations")
-        finally:
-            sys.setswitchinterval(turn_s)
-            gc.freeze()
-            if was_collecting:
-                gc.enable()
-
-
-def _put_off_scipy_stats() -> None:
-    """It is a third of the import, and none of our expectations uses it. It loads on first use."""
-    name = "scipy.stats"
-    if name not in sys.modules and (spec := importlib.util.find_spec(name)) and spec.loader:
-        spec.loader = importlib.util.LazyLoader(spec.loader)
-        module = sys.modules[name] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(module)
-        vars(sys.modules["scipy"])["stats"] = module
 
 
 def judge(
@@ -157,7 +118,7 @@ class _Suites:
     """Great Expectations, in memory."""
 
     def __init__(self, data_docs: Path | None) -> None:
-        _load()
+        load()
         import great_expectations as gx
         from great_expectations.data_context.types import base
 

@@ -18,7 +18,7 @@ from benchmarks.scale.steps import Costs, is_like_a_full_build, time_fleet
 SCRAPED_SHARE, SCRAPES_A_DAY = 0.01, 288
 GOAL_GPUS = 1_000_000
 # Comparing takes a second full build.
-COMPARED_UP_TO_GPUS = 100_000
+COMPARED_UP_TO_GPUS = 10_000
 
 
 def main() -> None:

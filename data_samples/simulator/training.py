@@ -39,14 +39,14 @@ class TrainingEvent:
 class Training:
     """One run. Give `add` its attempts in order."""
 
-    def __init__(self, rng: Random, run: Run, pace: Pace) -> None:
+    def __init__(self, rng: Random, run: Run, pace: Pace | None = None) -> None:
         self.run = run
         self.events: list[TrainingEvent] = []
         self.step_s = rng.randint(*STEP_S)  # with nothing to slow it
         self.step = 0
         self.lost_steps = 0
         self._rng = rng
-        self._pace = pace
+        self._pace = pace or Pace()
         self._save_s = rng.randint(*SAVE_S)
         self._steps_per_save = CHECKPOINT_INTERVAL_S // self.step_s // LOG_INTERVAL * LOG_INTERVAL
         self._saved_step = 0
@@ -124,7 +124,7 @@ class Training:
             self._now, self._saved_step = saved_at, self.step
 
 
-def draw_training(rng: Random, history: History, pace: Pace) -> list[Training]:
+def draw_training(rng: Random, history: History, pace: Pace | None = None) -> list[Training]:
     trainings: dict[Run, Training] = {}
     for attempt in history.attempts:
         run = attempt.submission.run

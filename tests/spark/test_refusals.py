@@ -1,6 +1,8 @@
 """What is refused before any model runs, and the comparison that the other tests rest on."""
 
 import socket
+import subprocess
+import sys
 
 import duckdb
 import pytest
@@ -24,6 +26,16 @@ def refusal(workspace, settings=""):
 def test_without_the_extra(workspace, monkeypatch):
     monkeypatch.setattr(building, "find_spec", lambda name: None)
     assert "bin/setup --extra spark" in refusal(workspace)
+
+
+def test_the_extra_does_not_end_a_script_that_ingests(needs_spark, workspace, tmp_path):
+    script = (
+        "import sys; from fleetgauge.ingest import ingest; from fleetgauge.warehouse import Workspace;"
+        "print(ingest(Workspace(sys.argv[1]), sys.argv[2:])[0].status)"
+    )
+    inventory = write(tmp_path / "inventory.csv", "node,gpus\na,8")
+    command = [sys.executable, "-c", script, workspace.root, inventory]
+    assert subprocess.check_output(command, text=True) == "ingested\n"
 
 
 def test_with_retention(needs_spark, workspace):

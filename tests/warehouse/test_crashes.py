@@ -191,6 +191,15 @@ def test_a_build_whose_tests_fail_is_not_published(workspace, monkeypatch, full_
     assert workspace.database_file.read_bytes() == before
 
 
+def test_a_large_build_is_published_without_a_copy(workspace, tmp_path, monkeypatch):
+    monkeypatch.setattr(building, "_COPIED_UP_TO_BYTES", 0)
+    take(workspace, faults_file(tmp_path / "b.csv", "b"))
+    with built(workspace) as warehouse:
+        assert values(warehouse, "select sum(faults) from fault_counts()") == [(2,)]
+        schemas = "select schema_name from duckdb_schemas() where database_name = 'warehouse'"
+        assert warehouse.rows(schemas) == [{"schema_name": "main"}]
+
+
 def test_a_missing_raw_file_stops_the_build_rather_than_shrink_the_data(workspace):
     next(workspace.root.glob("raw/faults/*")).unlink()
     run = cli("build", "--full-refresh", workspace=workspace)
