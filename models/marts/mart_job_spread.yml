@@ -22,22 +22,10 @@ unit_tests:
   - name: an_attempt_with_a_node_in_no_block_has_no_spread
     model: mart_job_spread
     given:
-      - input: ref('dim_nodes')
-        format: csv
-        rows: |
-          cluster,node,domain
-          c,a1,a
-          c,a2,a
-          c,b1,b
-          c,loose,
-      - input: ref('fct_attempt_nodes')
-        format: csv
-        rows: |
-          attempt_id,cluster,node
-          split,c,a1
-          split,c,b1
-          unknown,c,a2
-          unknown,c,loose
+      - input: ref('int_attempt_places')
+        rows:
+          - {attempt_id: split, node_count: 2, nodes_in_blocks: 2, blocks: 2, block_nodes: 2}
+          - {attempt_id: unknown, node_count: 2, nodes_in_blocks: 1, blocks: 1, block_nodes: 2}
       - input: ref('fct_job_attempts')
         rows:
           - {attempt_id: split}

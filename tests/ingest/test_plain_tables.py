@@ -183,7 +183,7 @@ def test_a_column_that_goes_unused_is_named(workspace, tmp_path):
         ("node,gpus\na,8", {"map": {"colour": "x"}}, "--map names colour"),
         ('node,gpus\na,8\n"b,8\nc,8\nd,8', {}, "line 3: a quote opens here"),
         ("node,gpus\na,8\nA,4", {}, "listed twice from the same date with different gpus"),
-        ("node,colour,started_at,mood\na,teal,2026-03-01,calm", {}, "its format is unknown"),
+        ("node,started_at,failed\na,2026-03-01,true", {}, "lacks the column unit"),
         ('[{"node": "a", "gpus": 8},\n {"node": "b" "gpus": 8}]', {}, "line 2: it is not valid JSON"),
     ],
 )  # fmt: skip

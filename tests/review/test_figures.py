@@ -59,8 +59,8 @@ def test_the_classes_sum_to_the_change_and_to_the_gap(week):
     now, before = PER_8K / EAST_W10, PER_8K / EAST_W09
     changes = {"gpu": 2 * now - before, "power": 2 * now, "hbm": now, "network": -before}
     assert {name: row["change"] for name, row in classes.items()} == pytest.approx(changes)
-    assert sum(row["gap"] for row in classes.values()) == pytest.approx(5 * now - 2, abs=1e-12)
-    assert classes["hbm"]["gap"] == pytest.approx((5 * now - 2) / 5)
+    assert sum(row["gap"] for row in classes.values()) == pytest.approx(5 * now - 4, abs=1e-12)
+    assert classes["hbm"]["gap"] == pytest.approx((5 * now - 4) / 5)
 
 
 def test_a_rack_that_stops_two_jobs_is_one_incident_and_the_costliest(week):
