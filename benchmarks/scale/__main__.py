@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.measure import FLEETGAUGE, judge, measure
 from benchmarks.scale.fleet import write_fleet
-from benchmarks.scale.steps import Costs, is_like_a_full_build, time_fleet
+from benchmarks.scale.steps import Costs, is_like_a_full_build, time_fleet, time_questions
 
 SCRAPED_SHARE, SCRAPES_A_DAY = 0.01, 288
 GOAL_GPUS = 1_000_000
@@ -27,7 +27,7 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, help="keeps the files and workspaces for next time")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
-        sys.exit(not all(run(options.folder or Path(temporary), sorted(options.gpus))))
+        sys.exit(not all(run(options.folder or Path(temporary), options.gpus)))
 
 
 def run(folder: Path, sizes: list[int]) -> list[bool]:
@@ -48,13 +48,14 @@ def run(folder: Path, sizes: list[int]) -> list[bool]:
         first_visits, later_visits = time_pages(workspace, folder / "demo")
         if gpus <= COMPARED_UP_TO_GPUS:
             goals.append(is_like_a_full_build(files, workspace))
-        if smaller := costs.get(gpus // 10):
-            growth = costs[gpus].loading_s / smaller.loading_s
-            goals.append(judge("ingest and build ÷ those of a tenth", growth, at_most=12))
         if gpus == GOAL_GPUS:
             goals += judge_costs(costs[gpus])
             goals.append(judge("first visit to a page ÷ the demo's", first_visits, at_most=3))
             goals.append(judge("later visit ÷ the demo's", later_visits, at_most=3))
+        time_questions(workspace)
+    for gpus in sorted(gpus for gpus in costs if gpus // 10 in costs):
+        growth = costs[gpus].loading_s / costs[gpus // 10].loading_s
+        goals.append(judge(f"ingest and build of {gpus:,} ÷ of a tenth", growth, at_most=12))
     return goals
 
 

@@ -52,15 +52,17 @@ def time_fleet(files: Path, workspace: Path) -> Costs:
     measure([FLEETGAUGE, "init", "--workspace", workspace])
     settings = f'[ingest]\ntimezone = "UTC"\n[engine]\nmemory_limit_gib = {MEMORY_LIMIT_GIB}\n'
     (workspace / "fleetgauge.toml").write_text(settings, encoding="utf-8")
-    costs = Costs(
+    return Costs(
         _time_floor(files),
         _time("ingest", workspace, "ingest", files / "history", "--no-build"),
         _time("build", workspace, "build"),
         _time("adding a day", workspace, "ingest", files / "next-day"),
     )
+
+
+def time_questions(workspace: Path) -> None:
     for question in QUESTIONS:
         _time(question.partition(" --")[0], workspace, *question.split())
-    return costs
 
 
 def is_like_a_full_build(files: Path, workspace: Path) -> bool:
