@@ -1,11 +1,10 @@
 -- The least that ingest and build must do, for files known to be clean and not to overlap: read and
 -- store each file, give every attempt its nodes, match faults to attempts, and roll up by day.
--- It runs in the folder that holds history/.
+-- It runs in the folder that holds history/, and then floor_day.sql does for each file of telemetry.
 set preserve_insertion_order = false;
 
 copy (from read_csv('history/sacct-*.psv', delim = '|', quote = '')) to 'floor/jobs.parquet';
 copy (from read_csv('history/events-*.psv', delim = '|', quote = '')) to 'floor/events.parquet';
-copy (from 'history/telemetry-*.parquet') to 'floor/telemetry.parquet';
 copy (
     select
         epoch(line[:19]::timestamp)::bigint as at_s,
@@ -49,24 +48,7 @@ select
 from days
 group by day;
 
--- A gauge needs no order. A counter does, since it may have been reset.
-create table telemetry_daily as
-select
-    ts::date as day, node, gpu, metric, count(*) as samples, min(value) as min_value,
-    max(value) as max_value, avg(value) as mean_value, null::double as increase
-from 'floor/telemetry.parquet'
-where metric in ('DCGM_FI_DEV_GPU_TEMP', 'DCGM_FI_DEV_POWER_USAGE')
-group by all;
-
-insert into telemetry_daily
-select
-    ts::date, node, gpu, metric, count(*), min(value), max(value), null,
-    sum(case when value < earlier then value else value - earlier end)
-from (
-    select ts, node, gpu, metric, value, lag(value) over (partition by node, gpu, metric order by ts) as earlier
-    from 'floor/telemetry.parquet'
-    where metric not in ('DCGM_FI_DEV_GPU_TEMP', 'DCGM_FI_DEV_POWER_USAGE')
-)
-group by all;
-
-checkpoint;
+create table telemetry_daily (
+    day date, node varchar, gpu bigint, metric varchar, samples bigint, min_value double, max_value double,
+    mean_value double, increase double
+);

@@ -28,11 +28,6 @@ QUESTIONS = (
     "occupancy",
     "review --draft",
 )
-_FLOOR = """
-import duckdb, os, sys
-os.chdir(sys.argv[1])
-duckdb.connect(config={"memory_limit": sys.argv[2]}).execute(open(sys.argv[3]).read())
-"""
 
 
 @dataclass(frozen=True)
@@ -76,10 +71,11 @@ def is_like_a_full_build(files: Path, workspace: Path) -> bool:
 
 
 def _time_floor(files: Path) -> Cost:
+    shutil.rmtree(files / "floor", ignore_errors=True)
     (files / "floor").mkdir()
-    script = Path(__file__).with_name("floor.sql")
+    script = Path(__file__).with_name("floor.py")
     try:
-        cost = measure([sys.executable, "-c", _FLOOR, files, f"{MEMORY_LIMIT_GIB}GiB", script])
+        cost = measure([sys.executable, script, files, f"{MEMORY_LIMIT_GIB}GiB"])
     finally:
         shutil.rmtree(files / "floor")
     print(f"floor: {cost}")
