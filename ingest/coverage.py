@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from itertools import pairwise
+from pathlib import Path
 
 import duckdb
 
@@ -11,7 +12,7 @@ from fleetgauge.ingest.registry import raw_tables
 from fleetgauge.warehouse.connection import OFFLINE
 from fleetgauge.warehouse.manifest import Source
 from fleetgauge.warehouse.raw_store import is_intact
-from fleetgauge.warehouse.sql_text import file_pattern
+from fleetgauge.warehouse.rewriting import scan
 from fleetgauge.warehouse.workspace import Workspace
 
 
@@ -57,7 +58,7 @@ def _coverage(workspace: Workspace, name: str, cluster: str, sources: list[Sourc
 
 
 def _days_with_records(workspace: Workspace, sources: list[Source]) -> list[date]:
-    files: dict[str, list[str]] = defaultdict(list)
+    files: dict[str, set[Path]] = defaultdict(set)
     days = set()
     for part in (part for source in sources for part in source.parts):
         if not (part.first_at and part.last_at):
@@ -65,12 +66,11 @@ def _days_with_records(workspace: Workspace, sources: list[Source]) -> list[date
         days |= {part.first_at.date(), part.last_at.date()}
         # Only a file with days between its first and its last has to be read.
         if (part.last_at.date() - part.first_at.date()).days > 1:
-            files[part.table].append(file_pattern(workspace.root / part.file))
+            files[part.table].add(workspace.root / part.file)
     with duckdb.connect(config=OFFLINE) as db:
         for table, paths in files.items():
             rows = db.execute(
-                f"select distinct {raw_tables()[table].event_time}::date from read_parquet("
-                f"[{', '.join(set(paths))}], union_by_name = true, hive_partitioning = false)"
+                f"select distinct {raw_tables()[table].event_time}::date from {scan(paths)}"
             ).fetchall()
             days |= {day for (day,) in rows if day}
     return sorted(days)

@@ -5,6 +5,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
+from itertools import count
 from pathlib import Path
 
 import duckdb
@@ -28,6 +29,7 @@ from fleetgauge.warehouse.sql_text import file_pattern
 
 _LARGE_FILE_LINES = 100_000
 _LARGE_FILE_BYTES = 64 * limits.MIB
+_intake_numbers = count()
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,20 @@ class Taken:
     """None where the file has been read this way before."""
 
 
+@dataclass(frozen=True)
+class Identified:
+    """A file that has been copied and hashed, and not yet read."""
+
+    candidate: Candidate
+    reader: Reader
+    reading: Reading
+    source_id: str
+    reading_id: str
+
+
 class Intake:
+    """It has one file in hand at a time. Several can share a folder."""
+
     def __init__(
         self,
         options: ReadOptions,
@@ -52,22 +67,32 @@ class Intake:
             as_of=options.as_of and zones.to_utc(options.as_of),
             boot_time=options.boot_time and zones.to_utc(options.boot_time),
         )
+        self._copy = folder / f"content-{next(_intake_numbers)}"
+        spill = str(self._copy.with_suffix(".spill"))
         self._engine = duckdb.connect(
-            config=OFFLINE | {"memory_limit": memory_limit, "temp_directory": str(folder / "spill")}
+            config=OFFLINE | {"memory_limit": memory_limit, "temp_directory": spill}
         )
         self._engine.execute("set global TimeZone = 'UTC'; set enable_progress_bar = false")
 
     def close(self) -> None:
         self._engine.close()
 
+    def interrupt(self) -> None:
+        """Stop the query that another thread is running."""
+        self._engine.interrupt()
+
     def take(self, candidate: Candidate, known: Mapping[str, Source]) -> Taken:
+        identified = self.identify(candidate, known)
+        return self.read(identified, known.get(identified.source_id))
+
+    def identify(self, candidate: Candidate, known: Mapping[str, Source]) -> Identified:
         options = replace(self._options, node=_node_of(candidate.path, self._options.node))
         with candidate.open() as stream:
             content = Content(candidate.name, stream)
             reader = choose_reader(candidate.name, content.head, options)
             if _is_large_and_new(candidate, known):
                 gate.load_in_background()
-            copy = content.save(self._folder / "content")
+            copy = content.save(self._copy)
         reading = Reading(
             candidate.name,
             content.head,
@@ -83,8 +108,12 @@ class Intake:
             options.as_text() | {"format": options.format if reader is PLAIN_TABLE else None},
             [reader.name, reader.version, self._zones.default, self._zones.by_cluster],
         )
-        earlier = known.get(source_id)
-        if earlier and earlier.reading_id == reading_id:
+        return Identified(candidate, reader, reading, source_id, reading_id)
+
+    def read(self, file: Identified, earlier: Source | None) -> Taken:
+        """`earlier` is what is known of the same source."""
+        candidate, reader, reading = file.candidate, file.reader, file.reading
+        if earlier and earlier.reading_id == file.reading_id:
             # Of two files that disagree the newer wins, so one that was put back must count as new.
             newest = max(earlier.modified_at, _naive(reading.modified_at))
             is_put_back = not candidate.is_standard_input and earlier.path == candidate.full_path
@@ -93,16 +122,16 @@ class Intake:
             )
         if earlier and (reason := why_it_stays(earlier, self._dropped_before)):
             raise reading.refuse(f"it was read another way before, and {reason}")
-        if copy.line_count > _LARGE_FILE_LINES:
+        if reading.copy.line_count > _LARGE_FILE_LINES:
             gate.load_in_background()
-        staged = self._stage(reader, reading, source_id, reading_id)
+        staged = self._stage(reader, reading, file.source_id, file.reading_id)
         source = Source(
-            source_id=source_id,
-            reading_id=reading_id,
+            source_id=file.source_id,
+            reading_id=file.reading_id,
             path=candidate.full_path,
-            sha256=copy.sha256,
+            sha256=reading.copy.sha256,
             format="+".join(dict.fromkeys(staged.tables)) if reader is PLAIN_TABLE else reader.name,
-            options=options.as_text(),
+            options=reading.options.as_text(),
             modified_at=_naive(reading.modified_at),
             ingested_at=_naive(datetime.now(UTC)),
             simulated=candidate.is_simulated,

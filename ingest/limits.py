@@ -26,5 +26,7 @@ WORKBOOK_BYTES = 512 * MIB
 # A compressed file may grow to the larger of these.
 EXPANSION_RATIO = 500
 EXPANSION_FLOOR_BYTES = 256 * MIB
-# DuckDB spills to disk past this.
-ENGINE_MEMORY = "1200MiB"
+FILES_AT_ONCE = 4
+# For each of them, DuckDB spills to disk past this.
+ENGINE_MEMORY_MIB = 1200
+ENGINE_MEMORY = f"{ENGINE_MEMORY_MIB}MiB"

@@ -3,17 +3,19 @@
 import os
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from fleetgauge.ingest import gate, limits
+from fleetgauge.ingest import gate
 from fleetgauge.ingest.discovery import Candidate, discover
 from fleetgauge.ingest.errors import UnknownFileError
 from fleetgauge.ingest.intake import Intake, Taken
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.registry import format_names
+from fleetgauge.ingest.side_by_side import memory_limits, take_each
 from fleetgauge.ingest.zones import Zones
 from fleetgauge.warehouse import raw_store
 from fleetgauge.warehouse.errors import DataError, UsageError
@@ -61,9 +63,9 @@ def ingest(
         stored = {source.source_id: source for source in workspace.sources()}
         intact = {key: s for key, s in stored.items() if raw_store.is_intact(workspace, s)}
         zones, dropped = Zones.choose(options, settings), workspace.dropped()
-        memory_limit = settings.engine.for_duckdb().get("memory_limit", limits.ENGINE_MEMORY)
-        with closing(Intake(options, zones, folder, memory_limit, dropped.before)) as intake:
-            takes = list(_take_each(intake, candidates, intact, progress))
+        new_intake = partial(Intake, options, zones, folder, dropped_before=dropped.before)
+        memory = memory_limits(settings.engine, len(candidates))
+        takes = take_each(new_intake, memory, candidates, intact, progress)
         read = {t.source.source_id: t.staged for t in takes if isinstance(t, Taken) and t.staged}
         progress("Checking quality")
         profiles = {source_id: staged.profiles for source_id, staged in read.items()}
@@ -92,21 +94,6 @@ def _scratch(workspace: Workspace, progress: Progress) -> Iterator[Path]:
     else:
         with tempfile.TemporaryDirectory(prefix="fleetgauge-") as folder:
             yield Path(folder)
-
-
-def _take_each(
-    intake: Intake, candidates: list[Candidate], stored: dict[str, Source], progress: Progress
-) -> Iterator[Taken | DataError]:
-    known = dict(stored)
-    for done, candidate in enumerate(candidates):
-        progress("Reading files", done, len(candidates))
-        try:
-            taken = intake.take(candidate, known)
-        except DataError as error:
-            yield error
-        else:
-            known[taken.source.source_id] = taken.source
-            yield taken
 
 
 def _outcome(

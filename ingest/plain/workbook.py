@@ -1,6 +1,7 @@
 """Tables in an xlsx workbook: every sheet that holds one."""
 
 import re
+import threading
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -16,13 +17,15 @@ from fleetgauge.warehouse.errors import DataError
 
 _DAMAGE = (zipfile.BadZipFile, SyntaxError, ValueError, LookupError, TypeError, EOFError, OSError)
 _SHEET_ROWS = 1_048_576
+# Warning filters are the whole process's, and files are read side by side.
+_hiding_warnings = threading.Lock()
 
 
 def read_workbook(reading: Reading) -> Iterator[Rows]:
     # Imported here because it is slow to load, and few files need it.
     import openpyxl
 
-    with reading.copy.path.open("rb") as file, warnings.catch_warnings():
+    with reading.copy.path.open("rb") as file, _hiding_warnings, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
             _require_workbook(reading)
