@@ -7,27 +7,28 @@ import duckdb
 from fleetgauge.warehouse.sql_text import identifier, literal
 
 
-def differences(left_file: Path, right_file: Path) -> dict[str, str]:
+def differences(left_file: Path, right_file: Path, schema: str = "main") -> dict[str, str]:
     """For each table that differs, a sentence with an example."""
     with duckdb.connect() as db:
         db.execute(f"attach {literal(left_file)} as a (read_only)")
         db.execute(f"attach {literal(right_file)} as b (read_only)")
-        left, right = _columns(db, "a"), _columns(db, "b")
+        left, right = _columns(db, "a", schema), _columns(db, "b", schema)
         found = {
             table: "its columns differ"
             if left.get(table) != right.get(table)
-            else _difference(db, table, left[table])
+            else _difference(db, f"{schema}.{table}", left[table])
             for table in sorted({*left, *right} - {"build_info"})
         }
     return {table: sentence for table, sentence in found.items() if sentence}
 
 
-def _columns(db: duckdb.DuckDBPyConnection, database: str) -> dict[str, list[list[str]]]:
+def _columns(db: duckdb.DuckDBPyConnection, database: str, schema: str) -> dict[str, list[list[str]]]:
     query = """
         select table_name, list([column_name, data_type] order by column_index)
-        from duckdb_columns() where database_name = ? and not internal group by all
+        from duckdb_columns() where database_name = ? and schema_name = ?
+            and table_oid in (select table_oid from duckdb_tables()) group by all
     """
-    return dict(db.execute(query, [database]).fetchall())
+    return dict(db.execute(query, [database, schema]).fetchall())
 
 
 def _difference(db: duckdb.DuckDBPyConnection, table: str, columns: list[list[str]]) -> str | None:

@@ -15,6 +15,8 @@ from fleetgauge.warehouse.drafts import draft_file, open_draft
 from fleetgauge.warehouse.durable import move_atomically
 from fleetgauge.warehouse.errors import BuildError, UsageError, WorkspaceError
 from fleetgauge.warehouse.incremental import KeptDays
+from fleetgauge.warehouse.kept_rows import last_draft
+from fleetgauge.warehouse.kept_rows.running import run_keeping_rows
 from fleetgauge.warehouse.own_models import ONLY_OWN, with_own_models
 from fleetgauge.warehouse.plan_cache import plan_for
 from fleetgauge.warehouse.progress import Progress, silent
@@ -62,7 +64,7 @@ def build(
         project = with_own_models(workspace, PROJECT_FOLDER)
         try:
             draft = prepare_draft(workspace, schemas)
-            run_models = partial(_run_models, workspace, schemas, full_refresh, progress)
+            run_models = partial(_run_models, workspace, schemas, full_refresh, on_spark, progress)
             nodes = (
                 run_on_spark(workspace, schemas, run_models, progress) if on_spark else run_models()
             )
@@ -90,10 +92,14 @@ def prepare_draft(workspace: Workspace, schemas: RawSchemas) -> Path:
 
 
 def _run_models(
-    workspace: Workspace, schemas: RawSchemas, full_refresh: bool, progress: Progress
+    workspace: Workspace, schemas: RawSchemas, full_refresh: bool, on_no_data: bool, progress: Progress
 ) -> int:
     variables = dbt_variables(workspace.settings())
-    if not full_refresh and (plan := plan_for(variables, schemas, progress)):
+    plan = None if full_refresh else plan_for(variables, schemas, progress)
+    if plan and not on_no_data:
+        return run_keeping_rows(workspace, schemas, plan, progress)
+    last_draft.discard(workspace)
+    if plan:
         with open_draft(workspace) as db:
             return plan.run(db, progress, KeptDays(db, workspace, schemas).run_node)
     command = [*BUILD, "--no-partial-parse"] if full_refresh else BUILD

@@ -10,10 +10,11 @@ from typing import Any
 
 from fleetgauge.warehouse.collector import collecting_rarely
 from fleetgauge.warehouse.dbt_project import PROJECT_FOLDER, dbt_variables
+from fleetgauge.warehouse.drafts import kept_file
 from fleetgauge.warehouse.errors import BuildError
 from fleetgauge.warehouse.own_models import name_for_errors
 from fleetgauge.warehouse.progress import Progress, silent
-from fleetgauge.warehouse.settings import Engine
+from fleetgauge.warehouse.sql_text import literal
 from fleetgauge.warehouse.workspace import Workspace
 
 # Unit tests check the models, not the data, so they run in the test suite only.
@@ -49,7 +50,7 @@ def run_dbt(
         *("--no-send-anonymous-usage-stats", "--no-version-check"),
     ]
     try:
-        with _dbt_environment(database, workspace.settings().engine):
+        with _dbt_environment(database, workspace):
             outcome = dbtRunner(callbacks=[_NodeCounter(progress), *listeners]).invoke(arguments)
     finally:
         DuckDBConnectionManager.close_all_connections()
@@ -59,7 +60,7 @@ def run_dbt(
 
 
 @contextmanager
-def _dbt_environment(database: Path, engine: Engine) -> Iterator[None]:
+def _dbt_environment(database: Path, workspace: Workspace) -> Iterator[None]:
     """Hide the DBT_* variables that a user has set for other projects."""
     before, raised_logging_errors = os.environ.copy(), logging.raiseExceptions
     # On a full disk, each line that dbt fails to log would print a traceback.
@@ -68,6 +69,8 @@ def _dbt_environment(database: Path, engine: Engine) -> Iterator[None]:
         if name.startswith("DBT_"):
             del os.environ[name]
     os.environ["FLEETGAUGE_DATABASE"] = str(database)
+    rollups, engine = kept_file(workspace), workspace.settings().engine
+    os.environ["FLEETGAUGE_ROLLUPS"] = literal(rollups) if rollups.exists() else ""
     os.environ["FLEETGAUGE_MEMORY_LIMIT"] = engine.for_duckdb().get("memory_limit", "80%")
     # dbt's locks outlive `demo`'s turn into the dashboard, and their clean-up would warn of it.
     os.environ["PYTHONWARNINGS"] = "ignore:resource_tracker"

@@ -34,8 +34,8 @@ class KeptDays:
         self._sources = [source for source in workspace.sources() if source.source_id in drafted]
         self._dropped_before = workspace.dropped().before or date.min
         sampled = rollups.sample_digests(self._sources, self._settings)
-        self._sampled = {day: of for day, of in sampled.items() if day >= self._dropped_before}
-        self._with_meanings: dict[date, str] | None = None
+        self._sampled = [day for day in sampled if day >= self._dropped_before]
+        self._digests: dict[str, dict[date, str]] = {}
         self._names = rollups.rollup_names() if sampled else []
         self._is_attached = False
         if not sampled:
@@ -49,10 +49,10 @@ class KeptDays:
         self._attach()
         query = "select day, digest from kept.days where model = ?"
         kept = dict(self._db.execute(query, [model]).fetchall())
-        changed = [day for day, digest in self._digests(model).items() if kept.get(day) != digest]
-        stale = [*changed, *kept.keys() - self._digests(model).keys()]
+        changed = [day for day, digest in self.digests(model).items() if kept.get(day) != digest]
+        stale = [*changed, *kept.keys() - self.digests(model).keys()]
         for days in rollups.batches(changed, self._sources):
-            with self._showing_only(days):
+            with self._showing_only(days, model):
                 run()
             self._keep(model, days, stale)
             self._db.execute(f"drop table drafting.{model}")
@@ -67,21 +67,23 @@ class KeptDays:
         self._delete()
         for model in self._names:
             self._attach()
-            self._keep(model, list(self._sampled), [])
+            self._keep(model, self._sampled, [])
 
-    def _digests(self, model: str) -> dict[date, str]:
-        if model == SPELLINGS:
-            return self._sampled
-        if self._with_meanings is None:
-            self._with_meanings = rollups.with_meanings(self._db, self._sampled, self._settings)
-        return self._with_meanings
+    def digests(self, model: str) -> dict[date, str]:
+        """For each day that may have samples, a digest of all that the roll-up's rows come from."""
+        if model not in self._digests:
+            sampled = rollups.sample_digests(self._sources, self._settings, model)
+            if sampled and model != SPELLINGS:
+                sampled = rollups.with_meanings(self._db, sampled, self._settings, model)
+            self._digests[model] = {day: sampled[day] for day in self._sampled}
+        return self._digests[model]
 
     def _keep(self, model: str, days: list[date], stale: list[date]) -> None:
         """One transaction, so that after a crash each digest still describes its rows.
 
         The rows of days that were read only as a margin are wrong, and are left out.
         """
-        db, digests = self._db, self._digests(model)
+        db, digests = self._db, self.digests(model)
         db.execute("begin")
         db.execute(f"create table if not exists kept.{model} as from drafting.{model} limit 0")
         if stale:
@@ -99,24 +101,28 @@ class KeptDays:
         db.execute("commit")
 
     @contextmanager
-    def _showing_only(self, days: list[date]) -> Iterator[None]:
-        reach = rollups.margin(self._settings)
+    def _showing_only(self, days: list[date], model: str) -> Iterator[None]:
+        """The dropped days are hidden too, since the roll-up's view adds them."""
+        reach = rollups.margin(self._settings, model)
         spans = [(midnight(a) - reach, midnight(b + DAY) + reach) for a, b in _runs(days)]
         files = [
             part.file
             for _, part, first, last in rollups.telemetry_parts(self._sources)
-            if any(first <= end and last >= start for start, end in spans)
+            if any(first < end and last >= start for start, end in spans)
         ]
-        wanted = " or ".join(f"ts between '{start}' and '{end}'" for start, end in spans)
+        wanted = " or ".join(f"ts >= '{start}' and ts < '{end}'" for start, end in spans)
         samples = raw_query(self._workspace, self._schemas[TELEMETRY], files)
-        self._db.execute(
-            "alter view raw.telemetry rename to all_telemetry; "
-            f"create view raw.telemetry as from ({samples}) where {wanted or 'false'}"
-        )
+        shown = {
+            TELEMETRY: f"from ({samples}) where {wanted or 'false'}",
+            f"dropped_{model}": "select null::date as day where false",
+        }
+        for view, query in shown.items():
+            self._db.execute(
+                f"alter view raw.{view} rename to all_{view}; create view raw.{view} as {query}"
+            )
         yield
-        self._db.execute(
-            "drop view raw.telemetry; alter view raw.all_telemetry rename to telemetry"
-        )
+        for view in shown:
+            self._db.execute(f"drop view raw.{view}; alter view raw.all_{view} rename to {view}")
 
     def _attach(self) -> None:
         """A file that is damaged, or that other models wrote, is begun again."""

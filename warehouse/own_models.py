@@ -49,6 +49,7 @@ def with_own_models(workspace: Workspace, packaged: Path, place: Workspace | Non
         _write(copy, _text(path).encode())
     settings = yaml.safe_load((packaged / "dbt_project.yml").read_bytes())
     settings["model-paths"].append(FOLDER)
+    settings["on-run-start"] = ["{{ attach_rollups() }}"]
     _write(project / "dbt_project.yml", yaml.safe_dump(settings).encode())
     return project
 

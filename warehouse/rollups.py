@@ -24,14 +24,17 @@ BATCH_SAMPLES = 4_000_000
 _FOLDER = PROJECT_FOLDER / "intermediate" / "rollups"
 # How far int_rolled_series looks to either side of a snapshot.
 _SNAPSHOT_SKEW = timedelta(minutes=10)
+_WITHIN_THEIR_DAY = (SPELLINGS, "int_rolled_loads", "int_rolled_minutes", "int_rolled_throttling")
 
 
 def rollup_names() -> list[str]:
     return sorted(path.stem for path in _FOLDER.glob("*.sql"))
 
 
-def margin(settings: Settings) -> timedelta:
-    """How far beyond its day a roll-up looks."""
+def margin(settings: Settings, model: str | None = None) -> timedelta:
+    """How far beyond its day a roll-up looks; by default, the one that looks furthest."""
+    if model in _WITHIN_THEIR_DAY:
+        return timedelta()
     return max(_SNAPSHOT_SKEW, timedelta(minutes=settings.metrics.telemetry_gap_minutes))
 
 
@@ -72,9 +75,9 @@ def batches(days: Iterable[date], sources: Iterable[Source]) -> list[list[date]]
     return groups
 
 
-def sample_digests(sources: Iterable[Source], settings: Settings) -> dict[date, str]:
+def sample_digests(sources: Iterable[Source], settings: Settings, model: str | None = None) -> dict[date, str]:
     """For each day that may have samples, a digest of the readings of files that bear on it."""
-    readings, sampled, reach = defaultdict(set), set[date](), margin(settings)
+    readings, sampled, reach = defaultdict(set), set[date](), margin(settings, model)
     for source, _, first, last in telemetry_parts(sources):
         sampled.update(days_within(first, last))
         # A file with no times of its own may get others when it is ingested anew.
@@ -85,7 +88,7 @@ def sample_digests(sources: Iterable[Source], settings: Settings) -> dict[date, 
 
 
 def with_meanings(
-    db: duckdb.DuckDBPyConnection, digests: dict[date, str], settings: Settings
+    db: duckdb.DuckDBPyConnection, digests: dict[date, str], settings: Settings, model: str | None = None
 ) -> dict[date, str]:
     """Add to each day's digest what the series seen until then mean, so a new one reopens none."""
     begun = db.execute(
@@ -95,7 +98,7 @@ def with_meanings(
     ).fetchall()
     extended = {}
     for day, digest in digests.items():
-        end = midnight(day + DAY) + margin(settings)
+        end = midnight(day + DAY) + margin(settings, model) - timedelta.resolution
         extended[day] = _digest([digest, sum(sum_ for at, sum_ in begun if at <= end.date())])
     return extended
 

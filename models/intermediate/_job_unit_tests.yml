@@ -2,6 +2,8 @@ unit_tests:
   - name: gpu_hours_follow_elapsed_and_unknown_gpus_stay_unknown
     model: int_attempts
     given:
+      - {input: ref('int_open_jobs'), rows: [{cluster: a, job_id: "2", data_until: "2026-03-01 02:00:00"}]}
+      - {input: ref('int_first_gpu_jobs'), rows: [{cluster: a, first_gpu_at: "2026-03-01 00:00:00"}]}
       - input: ref('stg_jobs')
         rows:
           - {cluster: a, job_id: "1", recorded_by: sacct, state: COMPLETED, gpus: 8, elapsed_s: 1800, started_at: "2026-03-01 00:00:00", ended_at: "2026-03-01 02:00:00", step_signal: 9}

@@ -27,5 +27,5 @@ unit_tests:
           waiting,c,c,y,
     expect:
       rows:
-        - {attempt_id: split, first_platform: new, last_platform: old, node_count: 2, nodes_in_blocks: 2, blocks: 2, block_nodes: 2}
-        - {attempt_id: partly, first_platform: old, last_platform: old, node_count: 2, nodes_in_blocks: 1, blocks: 1, block_nodes: 2}
+        - {attempt_id: split, first_platform: new, last_platform: old, platform: mixed, node_count: 2, nodes_in_blocks: 2, blocks: 2, block_nodes: 2}
+        - {attempt_id: partly, first_platform: old, last_platform: old, platform: old, node_count: 2, nodes_in_blocks: 1, blocks: 1, block_nodes: 2}

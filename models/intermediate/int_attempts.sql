@@ -1,13 +1,13 @@
 -- One row per attempt, numbered, and with an end to count up to even while it runs.
+{{ kept_by('job_id', stg_jobs='job_id', int_open_jobs='job_id') }}
+
 with numbered as (
     select
         *,
         row_number() over by_job as attempt,
         lag(coalesce(ended_at, started_at, submitted_at)) over by_job as previous_ended_at,
         lead(started_at) over by_job as next_started_at,
-        lag(user_name) over by_job as previous_user_name,
-        max(greatest(submitted_at, started_at, ended_at, as_of)) over (partition by cluster) as data_until,
-        min(case when gpus > 0 then started_at end) over (partition by cluster) as first_gpu_at
+        lag(user_name) over by_job as previous_user_name
     from {{ ref('stg_jobs') }}
     window by_job as (
         partition by cluster, job_id
@@ -38,6 +38,8 @@ chained as (
                 then gpus
         end as known_gpus
     from numbered
+    left join {{ ref('int_open_jobs') }} using (cluster, job_id)
+    left join {{ ref('int_first_gpu_jobs') }} using (cluster)
 )
 
 select

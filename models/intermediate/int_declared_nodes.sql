@@ -17,7 +17,9 @@ mentioned as (
     union
     select cluster, node from {{ ref('fct_attempt_nodes') }} where gpus > 0
     union
-    select cluster, node from {{ ref('stg_log_spans') }} where log = 'kernel'
+    select cluster, node from {{ ref('fct_log_coverage') }} where log = 'kernel'
+    union
+    select cluster, node from {{ ref('stg_log_spans') }} where log = 'kernel' and watched_from is null
     union
     select cluster, node from inventoried
 ),

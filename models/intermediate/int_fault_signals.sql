@@ -41,7 +41,7 @@ lost_links as (
         and source_id in (
             select source_id from {{ ref('fct_link_flaps') }} where recovered_at is not null
             union
-            select source_id from {{ ref('stg_log_spans') }}
+            select source_id from {{ ref('stg_log_files') }}
         )
 ),
 

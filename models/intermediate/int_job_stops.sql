@@ -10,7 +10,12 @@ with attempts as (
         lead(attempt_id) over in_run as next_attempt_id,
         lead(started_at) over in_run as next_started_at
     from {{ ref('fct_job_attempts') }}
-    where gpus > 0 and started_at is not null
+    -- Most runs never stop.
+    where gpus > 0 and started_at is not null and run_id in (
+        select run_id from {{ ref('fct_job_attempts') }} where outcome != 'COMPLETED'
+        union all
+        select run_id from {{ ref('fct_job_attempts') }} where attempt_id in (select attempt_id from {{ ref('int_training_attempts') }})
+    )
     window in_run as (partition by cluster, run_id order by started_at, attempt_id)
 ),
 

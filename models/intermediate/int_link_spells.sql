@@ -5,7 +5,7 @@
 with events as (
     select {{ named_cluster('events') }} as cluster, names.node, events.link, events.event, events.tier, events.building,
         date_trunc('second', events.occurred_at) as occurred_at, sources.as_of,
-        source_id in (select source_id from {{ ref('stg_log_spans') }}) as is_logged
+        source_id in (select source_id from {{ ref('stg_log_files') }}) as is_logged
     from {{ source('raw', 'link_events') }} as events
     inner join {{ ref('stg_sources') }} as sources using (source_id)
     {{ join_node_names('events') }}

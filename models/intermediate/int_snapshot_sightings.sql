@@ -5,4 +5,4 @@
 select distinct {{ named_cluster('sightings') }} as cluster, names.node, sightings.observed_at
 from {{ source('raw', 'gpu_sightings') }} as sightings
 {{ join_node_names('sightings') }}
-where sightings.source_id not in (select source_id from {{ ref('stg_log_spans') }})
+where sightings.source_id not in (select source_id from {{ ref('stg_log_files') }})

@@ -11,7 +11,7 @@ with records as (
     union all
     select source_id, cluster, kind, started_at, ended_at, last_started_at from {{ ref('int_slurm_coverage') }}
     union all
-    select source_id, cluster, log || '_log', watched_from, watched_to, last_line_at from {{ ref('stg_log_spans') }}
+    select source_id, cluster, log || '_log', watched_from, watched_to, last_line_at from {{ ref('stg_log_files') }}
     union all
     select source_id, cluster, 'interruptions', occurred_at, null, null from {{ ref('stg_interruptions') }}
     union all

@@ -7,7 +7,7 @@ with events as (
 
 recorded as (
     select
-        attempt_id, cluster, job_id, attempt, started_at, ended_at, counted_until, gpus,
+        attempt_id, cluster, job_id, job_key, attempt, started_at, ended_at, counted_until, gpus,
         lag(counted_until) over by_job as previous_ended_at,
         lead(started_at) over by_job as next_started_at
     from {{ ref('int_attempts') }} as attempts
@@ -101,6 +101,7 @@ select
     attempt_id,
     summaries.cluster,
     summaries.job_id,
+    coalesce(recorded.job_key, summaries.cluster || '/' || summaries.job_id) as job_key,
     summaries.attempt,
     coalesce(recorded.started_at, first_at) as started_at,
     -- Never null: an attempt that still runs, or whose log just stops, is counted as far as it is known.

@@ -1,9 +1,11 @@
 -- One row per run in the goodput ledger.
+{{ kept_by('run_id', int_ledger_attempts='run_id') }}
+
 with runs as (
     select
         run_id,
         {%- for column in ('cluster', 'job_name', 'user_name', 'account', 'workload') %}
-        max_by({{ column }}, case when {{ column }} is not null then attempt_no end) as {{ column }},
+        max_by({{ column }}, case when {{ column }} is not null then place_in_run end) as {{ column }},
         {%- endfor %}
         {{ from_epoch_microseconds('min(from_us)') }} as started_at,
         {{ from_epoch_microseconds('max(to_us)') }} as ended_at,

@@ -1,12 +1,9 @@
 -- One row per attempt and node.
-with members as (
-    select *, count(*) over (partition by host_list_key, stated_cluster) as listed_nodes
-    from (select distinct host_list_key, stated_cluster, node from {{ ref('stg_host_lists') }}) as named
-)
+{{ kept_by('attempt_id', int_attempts='attempt_id', stg_host_lists=through('int_attempts', 'host_list_key')) }}
 
 select
     attempt_id,
-    cluster,
+    attempts.cluster,
     job_id,
     attempt,
     node,
@@ -14,6 +11,6 @@ select
     gpus / listed_nodes as gpus,
     started_at as held_from,
     counted_until as held_to
-from {{ ref('int_attempts') }}
-inner join members using (host_list_key, stated_cluster)
+from {{ ref('int_attempts') }} as attempts
+inner join {{ ref('stg_host_lists') }} using (host_list_key, stated_cluster)
 where started_at is not null

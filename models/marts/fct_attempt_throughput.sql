@@ -15,13 +15,6 @@ with paces as (
     group by attempt_id
 ),
 
--- An attempt on several platforms has no one peak.
-platforms as (
-    select attempt_id, case when first_platform = last_platform then first_platform else 'mixed' end as platform
-    from {{ ref('int_attempt_places') }}
-    where first_platform is not null
-),
-
 -- A log with no job record is on its cluster's platform, if that has just one.
 cluster_platforms as (
     select cluster, min(platform) as platform
@@ -40,7 +33,7 @@ described as (
         {{ from_epoch_microseconds('attempts.from_us') }} as started_at,
         {{ from_epoch_microseconds('attempts.to_us') }} as ended_at,
         coalesce(setups.model, attempts.job_name) as model,
-        coalesce(platforms.platform, setups.platform, cluster_platforms.platform) as platform,
+        coalesce(places.platform, setups.platform, cluster_platforms.platform) as platform,
         setups.software,
         coalesce(setups.precision, {{ "'" ~ assumed ~ "'" if assumed else 'null' }}) as precision,
         setups.precision is null and {{ 'true' if assumed else 'false' }} as is_precision_assumed,
@@ -54,11 +47,11 @@ described as (
         setups.timed_s,
         setups.status,
         setups.gpus_assumption,
-        case when platforms.platform is null then setups.platform_assumption end as platform_assumption
+        case when places.platform is null then setups.platform_assumption end as platform_assumption
     from paces
     inner join {{ ref('int_ledger_attempts') }} as attempts on attempts.attempt_id = paces.attempt_id
     left join {{ ref('int_attempt_setups') }} as setups on setups.attempt_id = paces.attempt_id
-    left join platforms on platforms.attempt_id = paces.attempt_id
+    left join {{ ref('int_attempt_places') }} as places on places.attempt_id = paces.attempt_id
     left join cluster_platforms on cluster_platforms.cluster = attempts.cluster
 ),
 

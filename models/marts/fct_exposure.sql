@@ -1,5 +1,11 @@
 -- One row per span of time in which a node's GPUs were installed, down, allocated or on standby,
 -- within its cluster's observed window. Every GPU-hour in the marts is a sum over these.
+{{ kept_by(
+    "case when kind in ('allocated', 'standby') then started_at end",
+    fct_job_attempts='started_at', fct_attempt_nodes='held_from',
+    int_service_spells='null', dim_clusters='null', fct_log_coverage='null', fct_node_outages='null',
+) }}
+
 with installed as (
     select
         cluster,

@@ -1,4 +1,6 @@
 -- One row per run, day and bucket; two where its attempts that day differ in cluster or method.
+{{ kept_by('run_id', fct_attempt_goodput='run_id') }}
+
 select
     cluster,
     run_id,

@@ -1,8 +1,12 @@
 -- One row per attempt.
+{{ kept_by(
+    'attempt_id', int_attempts='attempt_id', int_attempt_runs='attempt_id',
+    stg_host_lists=through('int_attempts', 'host_list_key'),
+    stg_node_names=through('int_attempts', 'stated_node', 'failed_node'),
+) }}
+
 with sizes as (
-    select host_list_key, stated_cluster, count(distinct node) as node_count
-    from {{ ref('stg_host_lists') }}
-    group by host_list_key, stated_cluster
+    select distinct host_list_key, stated_cluster, listed_nodes as node_count from {{ ref('stg_host_lists') }}
 ),
 
 attempts as (

@@ -1,24 +1,15 @@
 -- One row per series and day.
--- Two series of a day whose samples are dropped may later prove to be one. The fuller stands for both.
-with days as (
+{{ kept_by('day', int_rolled_series='day', int_series_days='day') }}
+
+with stepped as (
     select
-        rolled.*,
-        series.series_id, series.cluster, series.node, series.gpu, series.gpu_uuid, series.link, series.metric,
+        rolled.*, days.earlier_reading, days.earlier_at,
+        series.cluster, series.node, series.gpu, series.gpu_uuid, series.link, series.metric,
         series.labels, series.stated_metric, series.family, series.kind, series.unit, series.sticks_at
     from {{ ref('int_rolled_series') }} as rolled
     {{ join_anchored_series('rolled') }}
-    qualify row_number() over (
-        partition by series.series_id, rolled.day order by rolled.samples desc, rolled.spelling_key, rolled.anchor_at
-    ) = 1
-),
-
-stepped as (
-    select
-        *,
-        lag(last_reading) over read_days as earlier_reading,
-        lag(last_read_at) over read_days as earlier_at
-    from days
-    window read_days as (partition by series_id, samples = 0 order by day)
+    inner join {{ ref('int_series_days') }} as days
+        on days.day = rolled.day and days.span_id = series.span_id and days.anchor_at = rolled.anchor_at
 ),
 
 -- What a counter gained since its last reading of an earlier day lands on this one.

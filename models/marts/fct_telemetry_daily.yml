@@ -7,7 +7,7 @@ models:
     config:
       contract: {enforced: true}
     data_tests:
-      - grain: {arguments: {key: [cluster, node, gpu, gpu_uuid, link, metric, labels, day]}}
+      - grain: {arguments: {key: [day, cluster, node, gpu, gpu_uuid, link, metric, labels]}}
     columns:
       - {name: day, data_type: date, description: "{{ doc('day') }}"}
       - {name: cluster, data_type: string, description: "{{ doc('cluster') }}"}
@@ -41,7 +41,7 @@ unit_tests:
     given:
       - input: ref('int_telemetry_series')
         rows:
-          - {series_id: 1, spelling_key: a, valid_from: "1970-01-01", valid_to: "9999-01-01", kind: counter}
+          - {span_id: 1, spelling_key: a, valid_from: "1970-01-01", valid_to: "9999-01-01", kind: counter}
       - input: ref('int_rolled_series')
         format: csv
         rows: |
@@ -50,6 +50,14 @@ unit_tests:
           a,2026-03-02,2026-03-02,0,,,,0
           a,2026-03-03,2026-03-03,2,107,2,2,1
           a,2026-03-04,2026-03-04,1,1,1,,0
+      - input: ref('int_series_days')
+        format: csv
+        rows: |
+          span_id,anchor_at,day,earlier_reading
+          1,2026-03-01,2026-03-01,
+          1,2026-03-02,2026-03-02,
+          1,2026-03-03,2026-03-03,100
+          1,2026-03-04,2026-03-04,2
     expect:
       rows:
         - {day: 2026-03-01, increase: null, resets: 0}

@@ -1,6 +1,6 @@
 -- One row per attempt with a timed step.
 with platforms as (
-    select attempt_id, case when first_platform = last_platform then first_platform end as platform
+    select attempt_id, nullif(platform, 'mixed') as platform
     from {{ ref('int_attempt_places') }}
 ),
 

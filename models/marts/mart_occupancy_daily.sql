@@ -8,19 +8,6 @@ with standby as (
     group by cluster, day
 ),
 
-domains as (
-    select
-        cluster,
-        day,
-        sum(out_of_service_gpus * {{ hours }}) as out_of_service_gpu_hours,
-        sum(idle_gpus % slice_gpus * {{ hours }}) as stranded_gpu_hours,
-        sum(case when slice_gpus is not null then healthy_gpus * {{ hours }} end) as sliced_gpu_hours,
-        -- Beside a job that lists no nodes, nothing says which GPUs were the idle ones.
-        max(unplaced_gpus) = 0 as is_placed
-    from (select *, {{ days }} as day from {{ ref('int_domain_use') }} where ended_at is not null) as spans
-    group by cluster, day
-),
-
 totals as (
     select
         cluster,
@@ -34,7 +21,7 @@ totals as (
         case when is_placed then sliced_gpu_hours end as sliced_gpu_hours
     from {{ ref('int_exposure_daily') }} as exposure
     left join standby using (cluster, day)
-    left join domains using (cluster, day)
+    left join {{ ref('int_domain_days') }} using (cluster, day)
     where exposure.basis = 'allocated'
 )
 

@@ -1,4 +1,6 @@
 -- One row per rack or cluster and day on which its GPUs' power was sampled.
+{{ kept_by('day', int_rolled_loads=spanning('day - 1', 'day + 3'), dim_nodes=through('int_rolled_loads', 'node')) }}
+
 with loads as (
     select cluster, node, day, tick_s, second_of_day, gpus, power_w, change_w
     from {{ ref('int_rolled_loads') }}
@@ -75,11 +77,13 @@ ticks as (
 ),
 
 -- The load as its GPUs' own changes move it. Unlike power_w, it stands still when one comes or goes.
+-- It is summed in whole microwatts, so that its differences don't depend on where the sum began.
 levels as (
     select
         *,
         {{ days_between("date '1970-01-01'", 'day') }} * 86400 + second_of_day as epoch_s,
-        sum(coalesce(change_w, 0)) over (partition by cluster, level, name order by day, second_of_day) as level_w
+        sum(round(coalesce(change_w, 0) * 1e6)::bigint) over (partition by cluster, level, name order by day, second_of_day)
+            as level_uw
     from ticks
 ),
 
@@ -88,8 +92,8 @@ swings as (
         *,
         -- Rounded, so that the last bits of a sum don't choose between equal swings.
         case when change_w is not null then round(greatest(
-            (max(level_w) over lately) - level_w, level_w - min(level_w) over lately, abs(change_w)
-        ), 3) end as swing_w
+            (max(level_uw) over lately) - level_uw, level_uw - min(level_uw) over lately, round(abs(change_w) * 1e6)
+        ) / 1e6, 3) end as swing_w
     from levels
     window lately as (
         partition by cluster, level, name order by epoch_s

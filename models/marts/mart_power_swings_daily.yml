@@ -6,7 +6,7 @@ models:
     config:
       contract: {enforced: true}
     data_tests:
-      - grain: {arguments: {key: [cluster, level, name, day]}}
+      - grain: {arguments: {key: [day, cluster, level, name]}}
     columns:
       - {name: cluster, data_type: string, description: "{{ doc('cluster') }}"}
       - {name: platform, data_type: string, description: "The platform, where all its sampled nodes have the same."}

@@ -1,4 +1,10 @@
 -- One row per attempt and day in the goodput ledger, with the work that was kept of it.
+{{ kept_by(
+    'run_id', fct_attempt_goodput='run_id', int_ledger_attempts='run_id', fct_attempt_throughput='run_id',
+    fct_training_events=through('int_ledger_attempts', 'attempt_id'),
+    int_attempt_places=through('int_ledger_attempts', 'attempt_id'),
+) }}
+
 with ledger as (
     select
         cluster, run_id, attempt_id, day, sum(gpu_hours) as gpu_hours,
@@ -49,21 +55,15 @@ runs as (
         max(peak_tflops) as peak_tflops, max(platform) as platform
     from paced
     group by run_id
-),
-
-held_platforms as (
-    select attempt_id, case when first_platform = last_platform then first_platform else 'mixed' end as platform
-    from {{ ref('int_attempt_places') }}
-    where first_platform is not null
 )
 
 -- An attempt that died before its first step has no pace, but its time counts against its run's.
 select
     paced.attempt_id,
     day,
-    cluster,
+    paced.cluster,
     paced.run_id,
-    coalesce(paced.platform, held_platforms.platform, runs.platform) as platform,
+    coalesce(paced.platform, places.platform, runs.platform) as platform,
     gpu_hours,
     kept_gpu_hours,
     kept_gpu_hours * 3600 * coalesce(tokens_per_gpu_s, case when kept_nothing and has_tokens then 0 end) as kept_tokens,
@@ -73,4 +73,4 @@ select
     coalesce(is_precision_assumed and paced.peak_tflops is not null, false) as is_precision_assumed
 from paced
 inner join runs on runs.run_id = paced.run_id
-left join held_platforms on held_platforms.attempt_id = paced.attempt_id
+left join {{ ref('int_attempt_places') }} as places on places.attempt_id = paced.attempt_id

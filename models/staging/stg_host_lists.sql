@@ -1,21 +1,20 @@
 -- One row per host list, cluster stated beside it ('' for none), and node.
-with listed as (
-    select distinct cluster, md5(nodes) as host_list_key
-    from {{ source('raw', 'jobs') }}
-    union
-    select cluster, md5(nodes) from {{ source('raw', 'changes') }}
-    union
-    select cluster, md5(nodes) from {{ source('raw', 'validations') }}
-    union
-    select cluster, md5(nodes) from {{ source('raw', 'collective_results') }}
+{{ kept_by(
+    'host_list_key', stg_list_uses='host_list_key', stg_list_members='host_list_key',
+    stg_node_names=through('stg_list_members', 'stated_node', 'node'),
+) }}
+
+with members as (
+    select listed.cluster, host_list_key, node
+    from (select distinct cluster, host_list_key from {{ ref('stg_list_uses') }}) as listed
+    inner join {{ ref('stg_list_members') }} using (host_list_key)
 ),
 
-members as (
-    select listed.cluster, host_list_key, host_lists.node
-    from listed
-    inner join {{ source('raw', 'host_lists') }} as host_lists using (host_list_key)
+named as (
+    select distinct members.host_list_key, names.stated_cluster, names.cluster, names.node
+    from members
+    {{ join_node_names('members') }}
 )
 
-select distinct members.host_list_key, names.stated_cluster, names.cluster, names.node
-from members
-{{ join_node_names('members') }}
+select *, count(*) over (partition by host_list_key, stated_cluster) as listed_nodes
+from named

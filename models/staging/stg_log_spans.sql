@@ -1,4 +1,6 @@
 -- One row per log file and node.
+{{ kept_by('source_id', log_spans='source_id', stg_node_names=through('log_spans', 'stated_node', 'node')) }}
+
 select
     spans.source_id,
     {{ named_cluster('spans') }} as cluster,

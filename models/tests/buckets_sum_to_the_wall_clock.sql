@@ -1,17 +1,19 @@
 -- Each attempt's buckets, none of them negative, sum to its time and the wait before it. A job that
 -- only shares its name with one that was not interrupted has waited since it was submitted.
+{{ kept_by('run_id', int_ledger_attempts='run_id', fct_attempt_goodput='run_id') }}
+
 with attempts as (
     select
         attempt_id,
         to_us - least(from_us, greatest(
             coalesce(max(to_us) over (
-                partition by run_id order by attempt_no rows between unbounded preceding and 1 preceding
+                partition by run_id order by place_in_run rows between unbounded preceding and 1 preceding
             ), from_us),
             case when lag(chain_id) over in_run != chain_id and not lag(awaits_restart) over in_run
                 and lag(job_id) over in_run != job_id then coalesce(submitted_us, from_us) end
         )) as wall_us
     from {{ ref('int_ledger_attempts') }}
-    window in_run as (partition by run_id order by attempt_no)
+    window in_run as (partition by run_id order by place_in_run)
 ),
 
 ledger as (

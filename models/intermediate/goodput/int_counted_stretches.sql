@@ -1,6 +1,6 @@
 -- One row per stretch of a measured attempt, with its length, pauses apart, and the steps made in it.
 with attempts as (
-    select * from {{ ref('int_ledger_attempts') }}
+    select * from {{ ref('int_numbered_attempts') }}
 ),
 
 lengths as (

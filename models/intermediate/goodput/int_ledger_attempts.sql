@@ -1,4 +1,12 @@
 -- One row per attempt in the goodput ledger, with how it ended and how it can be accounted for.
+{{ kept_by(
+    'run_id', int_attempt_runs='run_id',
+    int_attempts=through('int_attempt_runs', 'attempt_id'),
+    int_training_attempts=through('int_attempt_runs', 'attempt_id'),
+    fct_training_events=through('int_attempt_runs', 'attempt_id'),
+    int_judged_interruptions=through('int_attempt_runs', 'attempt_id'),
+) }}
+
 with logs as (
     select
         attempt_id,
@@ -63,10 +71,9 @@ attempts as (
 )
 
 select
-    -- The attempts of a run have consecutive numbers.
-    row_number() over (order by run_id, started_at, ended_at, attempt_id) as attempt_no,
     attempt_id,
     run_id,
+    row_number() over (partition by run_id order by started_at, ended_at, attempt_id) as place_in_run,
     chain_id,
     cluster,
     job_id,

@@ -1,6 +1,6 @@
 -- One row per training event that bears on a measured attempt's ledger, or per streak of steps.
 with attempts as (
-    select attempt_id, attempt_no from {{ ref('int_ledger_attempts') }} where method = 'measured'
+    select attempt_id, attempt_no from {{ ref('int_numbered_attempts') }} where method = 'measured'
 ),
 
 events as (

@@ -44,4 +44,9 @@ spans as (
     from unpaused
 )
 
-select *, {{ from_epoch_microseconds('from_us') }}::date as day from spans where duration_s > 1e-7
+select
+    run_id, attempt_id, leg, period, spans.from_us, spans.to_us, bucket, cause, duration_s,
+    {{ from_epoch_microseconds('spans.from_us') }}::date as day
+from spans
+inner join {{ ref('int_numbered_attempts') }} using (attempt_no)
+where duration_s > 1e-7

@@ -3,7 +3,7 @@
 {% set skew_us = (var('log_skew_seconds') * 1000000) | int %}
 
 with attempts as (
-    select * from {{ ref('int_ledger_attempts') }} where method = 'measured'
+    select * from {{ ref('int_numbered_attempts') }} where method = 'measured'
 ),
 
 events as (

@@ -44,11 +44,12 @@ counted as (
     window since_stated as (partition by attempt_no, stated order by position)
 )
 
-select attempt_no, position as period, from_us, all_replicas, replicas, replicas_before
+select attempt_no, run_id, attempt_id, position as period, compared.from_us, all_replicas, replicas, replicas_before
 from (
     select
         *,
         coalesce(lag(replicas) over (partition by attempt_no order by position), all_replicas) as replicas_before
     from counted
 ) as compared
+inner join {{ ref('int_numbered_attempts') }} using (attempt_no)
 where replicas != replicas_before

@@ -1,12 +1,13 @@
 -- One row per day and span that job records account for: the waits between a run's attempts, and
 -- the whole of each attempt that has no log to measure.
+{{ kept_by('run_id', int_ledger_attempts='run_id', int_judged_interruptions=through('int_ledger_attempts', 'attempt_id')) }}
 {% set startup_us = (var('startup_minutes') * 60000000) | int %}
 {% set interval_us = (var('checkpoint_interval_minutes') * 60000000) | int %}
 
 with attempts as (
     select
         *,
-        max(to_us) over (partition by run_id order by attempt_no rows between unbounded preceding and 1 preceding)
+        max(to_us) over (partition by run_id order by place_in_run rows between unbounded preceding and 1 preceding)
             as idle_from_us,
         lag(awaits_restart) over in_run as is_restart,
         lag(outcome) over in_run = 'RESIZING' as is_resized,
@@ -15,7 +16,7 @@ with attempts as (
         -- Accounting says how long an attempt was suspended but not when.
         greatest(to_us - suspended_us, from_us) as ran_until_us
     from {{ ref('int_ledger_attempts') }}
-    window in_run as (partition by run_id order by attempt_no)
+    window in_run as (partition by run_id order by place_in_run)
 ),
 
 waits as (
@@ -34,11 +35,11 @@ estimated as (
 ),
 
 beginnings as (
-    select attempt_no, from_us as began_us, from_us + case when is_resized then 0 else {{ startup_us }} end as ready_us
+    select attempt_id, from_us as began_us, from_us + case when is_resized then 0 else {{ startup_us }} end as ready_us
     from estimated
     union all
     select
-        attempt_no,
+        attempt_id,
         {{ epoch_microseconds('occurred_at') }},
         coalesce({{ epoch_microseconds('recovered_at') }}, {{ epoch_microseconds('occurred_at') }} + {{ startup_us }})
     from estimated
@@ -48,7 +49,8 @@ beginnings as (
 
 legs as (
     select
-        attempt_no,
+        run_id,
+        attempt_id,
         row_number() over in_time as leg,
         began_us,
         ready_us,
@@ -56,8 +58,8 @@ legs as (
         lead(began_us) over in_time is not null or loses_unsaved_work as is_cut_short,
         case when lead(began_us) over in_time is null and is_broken and hung_us > began_us then hung_us end as hung_us
     from beginnings
-    inner join estimated using (attempt_no)
-    window in_time as (partition by attempt_no order by began_us, ready_us)
+    inner join estimated using (attempt_id)
+    window in_time as (partition by attempt_id order by began_us, ready_us)
 ),
 
 worked as (
@@ -81,22 +83,22 @@ saved as (
 ),
 
 spans as (
-    select attempt_no, 0::bigint as leg, idle_from_us as from_us, queued_us as to_us, 'other' as bucket, 'not_queued' as cause
+    select run_id, attempt_id, 0::bigint as leg, idle_from_us as from_us, queued_us as to_us, 'other' as bucket, 'not_queued' as cause
     from waits
     -- People reuse names, so a name alone does not show that anyone was waiting for the next job.
     where not is_namesake
     union all
-    select attempt_no, 0, queued_us, from_us, case when is_restart then 'restart_wait' else 'queue_wait' end, null from waits
+    select run_id, attempt_id, 0, queued_us, from_us, case when is_restart then 'restart_wait' else 'queue_wait' end, null from waits
     union all
-    select attempt_no, leg, began_us, work_from_us, 'startup', null from saved
+    select run_id, attempt_id, leg, began_us, work_from_us, 'startup', null from saved
     union all
-    select attempt_no, leg, work_from_us, saved_us, 'productive', null from saved
+    select run_id, attempt_id, leg, work_from_us, saved_us, 'productive', null from saved
     union all
-    select attempt_no, leg, saved_us, work_to_us, 'lost_work', null from saved
+    select run_id, attempt_id, leg, saved_us, work_to_us, 'lost_work', null from saved
     union all
-    select attempt_no, leg, work_to_us, ended_us, 'hang', null from saved
+    select run_id, attempt_id, leg, work_to_us, ended_us, 'hang', null from saved
     union all
-    select attempt_no, 0, ran_until_us, to_us, 'other', 'suspended' from estimated
+    select run_id, attempt_id, 0, ran_until_us, to_us, 'other', 'suspended' from estimated
 ),
 
 days as (
@@ -106,7 +108,8 @@ days as (
 )
 
 select
-    attempt_no,
+    run_id,
+    attempt_id,
     leg,
     0::bigint as period,
     from_us,

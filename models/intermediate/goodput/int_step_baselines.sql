@@ -1,6 +1,6 @@
 -- One row per measured attempt, with the step time that is expected of it, and its own.
 with measured as (
-    select * from {{ ref('int_ledger_attempts') }} where method = 'measured'
+    select * from {{ ref('int_numbered_attempts') }} where method = 'measured'
 ),
 
 mixed_clusters as (

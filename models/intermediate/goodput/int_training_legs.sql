@@ -2,7 +2,7 @@
 -- and how much of that the run kept.
 with attempts as (
     select *, lead(method) over in_run as next_method, from_us < lag(to_us) over in_run as overlaps_previous
-    from {{ ref('int_ledger_attempts') }}
+    from {{ ref('int_numbered_attempts') }}
     window in_run as (partition by run_id order by attempt_no)
 ),
 

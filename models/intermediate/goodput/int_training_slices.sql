@@ -3,7 +3,7 @@
 {% set day_us = 86400000000 %}
 
 with attempts as (
-    select * from {{ ref('int_ledger_attempts') }} where method = 'measured'
+    select * from {{ ref('int_numbered_attempts') }} where method = 'measured'
 ),
 
 marks as (

@@ -6,7 +6,7 @@ with attempts as (
         case when timed_rows >= {{ var('tail_min_rows') }} then p99_s end as p99_s,
         -- With no name, only the attempts of its own run are like it.
         {{ stable_id(['cluster', 'platform_key', 'job_name', 'case when job_name is null then run_id end', 'gpus']) }} as likes_id
-    from {{ ref('int_ledger_attempts') }} as attempts
+    from {{ ref('int_numbered_attempts') }} as attempts
     inner join {{ ref('int_step_baselines') }} using (attempt_no)
     where timed_rows > 0
 ),

@@ -1,5 +1,6 @@
-{# The columns that identify a row. #}
+{# The columns that identify a row. Put first the one that tells new rows from old. #}
 {% test grain(model, key) %}
+    {{ kept_by(key[0], **{model.identifier: key[0]}) }}
     select {{ key | join(', ') }}
     from {{ model }}
     group by {{ key | join(', ') }}

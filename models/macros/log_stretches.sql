@@ -1,0 +1,15 @@
+{# Joins the `spans` of each node and kind of log into unbroken stretches. `spans` counts its `files`. #}
+{% macro log_stretches(spans, partition) -%}
+    {#- A quiet node writes nothing between one file's last line and the next one's first. #}
+    {%- set reaching -%}
+        (select *, watched_from as started_at, {{ add_seconds('watched_to', var('log_gap_hours') * 3600) }} as ended_at from {{ spans }}) as reaching
+    {%- endset %}
+    select
+        {{ partition }},
+        min(watched_from) as watched_from,
+        max(watched_to) as watched_to,
+        max(last_line_at) as last_line_at,
+        sum(files)::bigint as files
+    from ({{ with_islands(reaching, partition) }}) as islands
+    group by {{ partition }}, island
+{%- endmacro %}

@@ -1,0 +1,6 @@
+-- One row per host list and name in it.
+{{ kept_by('host_list_key', stg_list_uses='host_list_key', host_lists=through('stg_list_uses', 'source_id')) }}
+
+select distinct host_list_key, node
+from {{ source('raw', 'host_lists') }}
+inner join {{ ref('stg_list_uses') }} using (host_list_key, source_id)
