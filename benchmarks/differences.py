@@ -22,7 +22,9 @@ def differences(left_file: Path, right_file: Path, schema: str = "main") -> dict
     return {table: sentence for table, sentence in found.items() if sentence}
 
 
-def _columns(db: duckdb.DuckDBPyConnection, database: str, schema: str) -> dict[str, list[list[str]]]:
+def _columns(
+    db: duckdb.DuckDBPyConnection, database: str, schema: str
+) -> dict[str, list[list[str]]]:
     query = """
         select table_name, list([column_name, data_type] order by column_index)
         from duckdb_columns() where database_name = ? and schema_name = ?

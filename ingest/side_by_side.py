@@ -56,6 +56,7 @@ def take_each(
                 known[file.source_id] = taken.source
             latest[file.source_id] = readers.start(intake, file, known.get(file.source_id))
             outcomes.append(latest[file.source_id])
+        readers.finish()
         return [outcome.result() for outcome in outcomes]
 
 
@@ -65,11 +66,7 @@ class _Readers:
         self._busy: dict[Future[Outcome], Intake] = {}
 
     def idle_intake(self) -> Intake:
-        """Waits for one. A failure that is no file's own, such as a full disk, is raised here."""
-        patience = None if len(self._busy) == len(self._intakes) else 0
-        for finished in wait(self._busy, patience, "FIRST_COMPLETED").done:
-            del self._busy[finished]
-            finished.result()
+        self._collect(None if len(self._busy) == len(self._intakes) else 0)
         return next(intake for intake in self._intakes if intake not in self._busy.values())
 
     def start(self, intake: Intake, file: Identified, earlier: Source | None) -> Future[Outcome]:
@@ -79,11 +76,21 @@ class _Readers:
         self._busy[outcome] = intake
         return outcome
 
+    def finish(self) -> None:
+        while self._busy:
+            self._collect(None)
+
     def stop(self) -> None:
         """A reader may be between two queries, so it is interrupted until it ends."""
         while unfinished := wait(self._busy, 0.05).not_done:
             for outcome in unfinished:
                 self._busy[outcome].interrupt()
+
+    def _collect(self, patience_s: float | None) -> None:
+        """A failure that is no file's own, such as a full disk, is raised here."""
+        for finished in wait(self._busy, patience_s, "FIRST_COMPLETED").done:
+            del self._busy[finished]
+            finished.result()
 
 
 @contextmanager

@@ -92,7 +92,11 @@ def prepare_draft(workspace: Workspace, schemas: RawSchemas) -> Path:
 
 
 def _run_models(
-    workspace: Workspace, schemas: RawSchemas, full_refresh: bool, on_no_data: bool, progress: Progress
+    workspace: Workspace,
+    schemas: RawSchemas,
+    full_refresh: bool,
+    on_no_data: bool,
+    progress: Progress,
 ) -> int:
     variables = dbt_variables(workspace.settings())
     plan = None if full_refresh else plan_for(variables, schemas, progress)

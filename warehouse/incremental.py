@@ -46,7 +46,26 @@ class KeptDays:
         if model not in self._names:
             run()
             return
-        self._attach()
+        with self._writing():
+            self._roll_up(model, run)
+
+    def start_over(self) -> None:
+        """Keep what a build of every day has made, and nothing older."""
+        self._delete()
+        for model in self._names:
+            with self._writing():
+                self._keep(model, self._sampled, [])
+
+    def digests(self, model: str) -> dict[date, str]:
+        """For each day that may have samples, a digest of all that the roll-up's rows come from."""
+        if model not in self._digests:
+            sampled = rollups.sample_digests(self._sources, self._settings, model)
+            if sampled and model != SPELLINGS:
+                sampled = rollups.with_meanings(self._db, sampled, self._settings, model)
+            self._digests[model] = {day: sampled[day] for day in self._sampled}
+        return self._digests[model]
+
+    def _roll_up(self, model: str, run: Callable[[], None]) -> None:
         query = "select day, digest from kept.days where model = ?"
         kept = dict(self._db.execute(query, [model]).fetchall())
         changed = [day for day, digest in self.digests(model).items() if kept.get(day) != digest]
@@ -61,22 +80,6 @@ class KeptDays:
             f"create view drafting.{model} as "
             f"from kept.{model} union all by name from raw.dropped_{model}"
         )
-
-    def start_over(self) -> None:
-        """Keep what a build of every day has made, and nothing older."""
-        self._delete()
-        for model in self._names:
-            self._attach()
-            self._keep(model, self._sampled, [])
-
-    def digests(self, model: str) -> dict[date, str]:
-        """For each day that may have samples, a digest of all that the roll-up's rows come from."""
-        if model not in self._digests:
-            sampled = rollups.sample_digests(self._sources, self._settings, model)
-            if sampled and model != SPELLINGS:
-                sampled = rollups.with_meanings(self._db, sampled, self._settings, model)
-            self._digests[model] = {day: sampled[day] for day in self._sampled}
-        return self._digests[model]
 
     def _keep(self, model: str, days: list[date], stale: list[date]) -> None:
         """One transaction, so that after a crash each digest still describes its rows.
@@ -124,13 +127,19 @@ class KeptDays:
         for view in shown:
             self._db.execute(f"drop view raw.{view}; alter view raw.all_{view} rename to {view}")
 
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """Unlike the draft, the file of roll-ups outlives a power cut."""
+        self._db.execute("set fsync_mode = 'standard'")
+        self._attach()
+        yield
+        self._db.execute("checkpoint kept; set fsync_mode = 'none'")
+
     def _attach(self) -> None:
         """A file that is damaged, or that other models wrote, is begun again."""
         if self._is_attached:
             return
         self._is_attached = True
-        # Unlike the draft, this file outlives a power cut.
-        self._db.execute("set fsync_mode = 'standard'")
         attach = f"attach {literal(self._file)} as kept"
         definition = rollups.definition_digest(self._settings)
         try:

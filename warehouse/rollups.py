@@ -75,7 +75,9 @@ def batches(days: Iterable[date], sources: Iterable[Source]) -> list[list[date]]
     return groups
 
 
-def sample_digests(sources: Iterable[Source], settings: Settings, model: str | None = None) -> dict[date, str]:
+def sample_digests(
+    sources: Iterable[Source], settings: Settings, model: str | None = None
+) -> dict[date, str]:
     """For each day that may have samples, a digest of the readings of files that bear on it."""
     readings, sampled, reach = defaultdict(set), set[date](), margin(settings, model)
     for source, _, first, last in telemetry_parts(sources):
@@ -88,7 +90,10 @@ def sample_digests(sources: Iterable[Source], settings: Settings, model: str | N
 
 
 def with_meanings(
-    db: duckdb.DuckDBPyConnection, digests: dict[date, str], settings: Settings, model: str | None = None
+    db: duckdb.DuckDBPyConnection,
+    digests: dict[date, str],
+    settings: Settings,
+    model: str | None = None,
 ) -> dict[date, str]:
     """Add to each day's digest what the series seen until then mean, so a new one reopens none."""
     begun = db.execute(

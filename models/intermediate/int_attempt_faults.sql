@@ -3,7 +3,7 @@
 
 with near as (
     select
-        attempts.attempt_id,
+        held.attempt_id,
         faults.fault_id,
         faults.node,
         faults.component,
@@ -15,13 +15,12 @@ with near as (
         faults.drained_at,
         faults.lateness_s,
         -- 0 for an attempt that held the node when the fault began.
-        greatest({{ seconds_between('attempts.counted_until', 'faults.started_at') }}, 0) as gone_s
+        greatest({{ seconds_between('held.held_to', 'faults.started_at') }}, 0) as gone_s
     from {{ ref('int_fault_strikes') }} as faults
     inner join {{ ref('fct_attempt_nodes') }} as held using (cluster, node)
-    inner join {{ ref('fct_job_attempts') }} as attempts using (attempt_id)
-    where attempts.gpus > 0
-        and attempts.started_at <= faults.started_at
-        and faults.started_at <= {{ add_seconds('attempts.counted_until', 'faults.lateness_s') }}
+    where held.gpus > 0
+        and held.held_from <= faults.started_at
+        and faults.started_at <= {{ add_seconds('held.held_to', 'faults.lateness_s') }}
 ),
 
 -- The attempts that held the node or, if none did, the last to leave it.

@@ -15,7 +15,7 @@ mentioned as (
     union
     select cluster, node from {{ ref('stg_interruptions') }} where node is not null
     union
-    select cluster, node from {{ ref('fct_attempt_nodes') }} where gpus > 0
+    select cluster, node from {{ ref('int_job_nodes') }} where has_held_gpus
     union
     select cluster, node from {{ ref('fct_log_coverage') }} where log = 'kernel'
     union

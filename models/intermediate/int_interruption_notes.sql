@@ -14,10 +14,10 @@ union all
 
 select cluster, 'jobs_without_nodes', count(*),
     count(*) || ' failed attempt(s) list no nodes, so no fault can explain them. Export the column nodes.'
-from {{ ref('fct_job_attempts') }}
+from {{ ref('fct_job_attempts') }} as attempts
 inner join clusters using (cluster)
 where has_fault_records and gpus > 0 and started_at is not null
-    and attempt_id not in (select attempt_id from {{ ref('fct_attempt_nodes') }})
+    and not exists (select 1 from {{ ref('int_attempt_places') }} as places where places.attempt_id = attempts.attempt_id)
     and outcome in ('FAILED', 'REQUEUED', 'CANCELLED', 'TIMEOUT')
 group by cluster
 

@@ -17,8 +17,7 @@ bad_clocks as (
 unlogged as (
     select cluster, node, attempts.node is not null as has_jobs
     from {{ ref('dim_nodes') }} as nodes
-    left join (select distinct cluster, node from {{ ref('fct_attempt_nodes') }} where gpus > 0) as attempts
-        using (cluster, node)
+    left join (select cluster, node from {{ ref('int_job_nodes') }} where has_held_gpus) as attempts using (cluster, node)
     left join (select distinct cluster, node from kernel_logs) as logged using (cluster, node)
     where logged.node is null and (attempts.node is not null or nodes.gpus > 0)
         and cluster in (select cluster from kernel_logs)

@@ -8,6 +8,7 @@ with stints as (
             partition by cluster, job_id order by attempt rows between unbounded preceding and 1 preceding
         ), 0) as stint
     from {{ ref('fct_job_attempts') }}
+    where job_id in (select job_id from {{ ref('int_training_attempts') }})
 ),
 
 events as (

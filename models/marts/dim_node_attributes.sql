@@ -10,7 +10,7 @@ nodes as (
     union
     select cluster, node from {{ ref('int_fault_nodes') }}
     union
-    select cluster, node from {{ ref('fct_attempt_nodes') }}
+    select cluster, node from {{ ref('int_job_nodes') }}
     union
     select cluster, node from {{ ref('stg_interruptions') }} where node is not null
 )

@@ -1,9 +1,11 @@
 -- One row per span of time in which a node's GPUs were installed, down, allocated or on standby,
 -- within its cluster's observed window. Every GPU-hour in the marts is a sum over these.
+{# The key of every span that is no job's. #}
+{% set of_nodes = "timestamp '1970-01-01'" %}
 {{ kept_by(
-    "case when kind in ('allocated', 'standby') then started_at end",
+    "case when kind in ('allocated', 'standby') then started_at else " ~ of_nodes ~ ' end',
     fct_job_attempts='started_at', fct_attempt_nodes='held_from',
-    int_service_spells='null', dim_clusters='null', fct_log_coverage='null', fct_node_outages='null',
+    int_service_spells=of_nodes, dim_clusters=of_nodes, fct_log_coverage=of_nodes, fct_node_outages=of_nodes,
 ) }}
 
 with installed as (

@@ -30,7 +30,7 @@ stops as (
         select stop_id, cluster, attempt_id, occurred_at, false from {{ ref('fct_attribution_gaps') }} where kind != 'unattributed'
     ) as found
     inner join {{ ref('fct_job_attempts') }} as attempts on attempts.attempt_id = found.attempt_id
-    where coalesce(attempts.node_count != 1, true)
+    where coalesce(attempts.node_count != 1, true) and found.cluster in (select cluster from reaches)
 ),
 
 stop_nodes as (

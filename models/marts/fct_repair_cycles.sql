@@ -69,7 +69,7 @@ early_jobs as (
     inner join {{ ref('fct_exposure') }} as held on held.cluster = followed.cluster and held.node = followed.node
         and held.started_at > {{ add_seconds('followed.started_at', var('fault_after_end_minutes') * 60) }}
         and held.started_at < {{ add_seconds('followed.released_at', -var('fault_after_end_minutes') * 60) }}
-    where held.kind = 'allocated'
+    where held.kind = 'allocated' and followed.released_at is not null
 ),
 
 watched as (

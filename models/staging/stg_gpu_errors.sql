@@ -101,9 +101,7 @@ versions as (
         min(spans.first_line_at) as file_from,
         max(spans.last_line_at) as file_to
     from bursts
-    left join (
-        select source_id, cluster, node, first_line_at, last_line_at from {{ ref('stg_log_spans') }}
-    ) as spans using (source_id, cluster, node)
+    left join {{ ref('stg_error_files') }} as spans using (source_id, cluster, node)
     group by series, burst, source_id
 ),
 

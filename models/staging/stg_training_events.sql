@@ -46,14 +46,17 @@
 
 with names as (
     select cluster, job_id as stated_job_id, job_id from {{ ref('int_attempts') }}
-    union
+    union all
     -- A task of an array knows itself by its own number.
     select cluster, job_id_raw, job_id from {{ ref('int_attempts') }}
     where job_id_raw is not null and started_at is not null
 ),
 
 scheduled as (
-    select cluster, stated_job_id, min(job_id) as job_id from names group by cluster, stated_job_id
+    select cluster, stated_job_id, min(job_id) as job_id
+    from names
+    where stated_job_id in (select job_id from {{ source('raw', 'training_events') }})
+    group by cluster, stated_job_id
 ),
 
 homes as (

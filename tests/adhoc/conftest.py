@@ -39,6 +39,7 @@ def small(tmp_path_factory):
         "select account, gpu_hours / (select gpu_hours from reliability()) as share "
         "from {{ ref('site_usage') }}",
     )
+    write(models / "site_days.sql", "select distinct day from {{ ref('int_rolled_series') }}")
     write(models / ".ipynb_checkpoints" / "dim_nodes.sql", "an editor's copy")
     write(
         models / "site.yml",

@@ -19,6 +19,11 @@ def test_they_build_on_our_tables_and_macros_and_on_each_other(warehouse):
     ]
 
 
+def test_they_can_read_the_rollups_that_are_kept_between_builds(warehouse):
+    days = values(warehouse, "select distinct day from fct_telemetry_daily order by 1")
+    assert values(warehouse, "from site_days order by 1") == days != []
+
+
 def test_a_rename_makes_the_build_stale(copy):
     with Warehouse.open(copy.root) as warehouse:
         assert warehouse.is_current()

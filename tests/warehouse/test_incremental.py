@@ -58,7 +58,7 @@ def test_only_the_days_that_changed_are_rolled_up(workspace, tmp_path, monkeypat
     monkeypatch.setattr(
         KeptDays,
         "_showing_only",
-        lambda kept, days: rolled.update(days) or showing_only(kept, days),
+        lambda kept, days, model: rolled.update(days) or showing_only(kept, days, model),
     )
 
     def days_rolled():

@@ -67,8 +67,13 @@ def exports(folder, chance):
     for number in range(100, 160):
         start = MARCH + timedelta(hours=chance.randrange(24 * 9))
         shown = f"99_{number}" if chance.random() < 0.2 else number
-        name, nodes = chance.choice(["a", "b", f"own{number}"]), chance.choice(["n1", "n[2-3]", "n4"])
-        for state in ["NODE_FAIL"] * chance.choice([0, 0, 1]) + [chance.choice(["COMPLETED", "FAILED"])]:
+        name, nodes = (
+            chance.choice(["a", "b", f"own{number}"]),
+            chance.choice(["n1", "n[2-3]", "n4"]),
+        )
+        for state in ["NODE_FAIL"] * chance.choice([0, 0, 1]) + [
+            chance.choice(["COMPLETED", "FAILED"])
+        ]:
             end = start + timedelta(minutes=chance.choice([5, 90, 600, 4000]))
             attempts.append((shown, number, name, nodes, state, start, end))
             start = end + timedelta(minutes=10)
@@ -99,7 +104,9 @@ def unlike_a_whole_build(workspace, plan):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_after_any_changes_the_rows_are_those_of_a_whole_build(workspace, tmp_path, plan, redone, seed):
+def test_after_any_changes_the_rows_are_those_of_a_whole_build(
+    workspace, tmp_path, plan, redone, seed
+):
     chance, folder = random.Random(seed), tmp_path / "files"
     simulated = simulate(tmp_path / "simulated", gpus=512, days=10, seed=5 + seed).inputs
     for path in simulated:
@@ -153,13 +160,20 @@ def test_a_change_of_spans_bears_on_the_days_whose_cover_differs(seed):
         return sorted(node for node, start, end in spans if start <= hour < end)
 
     before = [span() for _ in range(4)]
-    after = [(node, start, end + chance.choice([0, 0, 12, 36])) for node, start, end in before[seed % 2 :]]
+    after = [
+        (node, start, end + chance.choice([0, 0, 12, 36]))
+        for node, start, end in before[seed % 2 :]
+    ]
     with duckdb.connect() as db:
         for name, spans in {"old": before, "new": after}.items():
             db.execute(f"create table {name} (node varchar, since timestamp, till timestamp)")
-            rows = [(node, *(MARCH + timedelta(hours=hour) for hour in hours)) for node, *hours in spans]
+            rows = [
+                (node, *(MARCH + timedelta(hours=hour) for hour in hours)) for node, *hours in spans
+            ]
             db.executemany(f"insert into {name} values (?, ?, ?)", rows)
-        found = db.execute(Change("old", "new").keys(Spanning(start="since", end="till"))).fetchall()
+        found = db.execute(
+            Change("old", "new").keys(Spanning(start="since", end="till"))
+        ).fetchall()
     differing = {hour // 24 for hour in range(400) if cover(before, hour) != cover(after, hour)}
     assert {(datetime.combine(day, MARCH.time()) - MARCH).days for (day,) in found} == differing
 

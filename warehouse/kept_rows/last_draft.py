@@ -17,7 +17,7 @@ from fleetgauge.warehouse.plan import Plan
 from fleetgauge.warehouse.workspace import Workspace
 
 # A smaller draft is built whole in the time that finding its changes would take.
-KEPT_FROM_BYTES = 2**26
+KEPT_FROM_BYTES = 2**28
 
 
 def last_draft_file(workspace: Workspace) -> Path:

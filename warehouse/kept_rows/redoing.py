@@ -93,12 +93,11 @@ class Redoing:
     def _swap_rows(self, node: KeptNode, keys: str, made: str) -> None:
         """Rows that were made for other keys lacked some of their input, and are left out."""
         table, is_wanted = node.relations[node.name], self._is_among(node.rule.key, keys)
-        gone = self._table(f"from {table} where {is_wanted}")
+        found = self._table(f"select rowid as found_at, * from {table} where {is_wanted}")
         self._db.execute(f"delete from {made} where ({is_wanted}) is not true")
-        if self._has_rows(f"from {gone}"):
-            self._db.execute(f"delete from {table} where {is_wanted}")
+        self._db.execute(f"delete from {table} where rowid in (select found_at from {found})")
         self._db.execute(f"insert into {table} from {made}")
-        self._inputs.changes[node.name] = Change(gone, made)
+        self._inputs.changes[node.name] = Change(f"(select * exclude (found_at) from {found})", made)
         self._redone[node.name] = (node.rule.key, keys, made)
 
     def _among(self, relation: str, value: str, keys: str) -> str:

@@ -24,7 +24,9 @@ def entries(node: str) -> str:
     """SQL over `timed` that unwraps repeats and uptimes. `node` is SQL over `host`."""
     return f"""
         with counted as (
-            select *, {groups("message", _REPEAT, "count", "quote", "text")} as repeat from timed
+            select *, case when starts_with(message, 'message repeated')
+                then {groups("message", _REPEAT, "count", "quote", "text")} end as repeat
+            from timed
         ),
         unquoted as (
             select *, if(repeat.quote != '', repeat.text, message) as stamped from counted
@@ -32,10 +34,11 @@ def entries(node: str) -> str:
         unwrapped as (
             select
                 * exclude (message, stamped),
-                trim(substr(stamped, length(inner_stamp.prefix) + 1)) as text,
+                trim(coalesce(substr(stamped, length(inner_stamp.prefix) + 1), stamped)) as text,
                 repeat.count != '' and repeat.quote = '' as is_bare_repeat
             from (
-                select *, {groups("stamped", f"^({UPTIME})", "prefix", "seconds")} as inner_stamp
+                select *, case when starts_with(stamped, '[')
+                    then {groups("stamped", f"^({UPTIME})", "prefix", "seconds")} end as inner_stamp
                 from unquoted
             )
         ),

@@ -35,7 +35,7 @@ buildings as (
 ),
 
 placed_clusters as (
-    select distinct cluster from {{ ref('fct_attempt_nodes') }}
+    select distinct cluster from {{ ref('int_job_nodes') }}
 ),
 
 named as (

@@ -1,0 +1,46 @@
+"""Works out each page's opening view of a large build before anyone asks for it.
+
+Outside a visitor's session Streamlit draws nothing and gives each widget its default, so showing a
+page there does only its analyses, which `builds.remembered` keeps.
+"""
+
+import logging
+import threading
+import time
+from contextlib import suppress
+
+from streamlit import runtime
+
+from fleetgauge.app.dashboard import builds
+from fleetgauge.app.dashboard.filters import choose_scope
+from fleetgauge.app.dashboard.navigation import find_views
+from fleetgauge.warehouse import FleetgaugeError, Warehouse, Workspace
+
+# A smaller build's pages take about a second each.
+_PREPARED_FROM_BYTES = 2**26
+_THREAD = "preparing"
+_WARNS_OF_NO_SESSION = "streamlit.runtime.scriptrunner_utils.script_run_context"
+
+
+def prepare_each_build(workspace: Workspace) -> None:
+    """In the background, for as long as the process runs."""
+    logging.getLogger(_WARNS_OF_NO_SESSION).addFilter(lambda record: record.threadName != _THREAD)
+    threading.Thread(target=_follow, args=[workspace], name=_THREAD, daemon=True).start()
+
+
+def prepare(workspace: Workspace) -> None:
+    """What goes wrong here is left for the page to say, when somebody opens it."""
+    for view in find_views():
+        with suppress(FleetgaugeError), Warehouse.open(workspace.root, rebuild=False) as warehouse:
+            view.module.show(warehouse, choose_scope(warehouse))
+
+
+def _follow(workspace: Workspace) -> None:
+    prepared = None
+    while True:
+        time.sleep(1)
+        if runtime.exists() and (build := builds.stamp(workspace)) not in (None, prepared):
+            prepared = build
+            with suppress(OSError):
+                if workspace.database_file.stat().st_size >= _PREPARED_FROM_BYTES:
+                    prepare(workspace)

@@ -1,0 +1,15 @@
+-- One row per log file and node with an error in it, and when that node's lines there begin and end.
+{{ kept_by(
+    'source_id', gpu_errors='source_id', stg_log_spans='source_id',
+    stg_node_names=through('gpu_errors', 'stated_node', 'node'),
+) }}
+
+with erring as (
+    select distinct errors.source_id, names.cluster, names.node
+    from {{ source('raw', 'gpu_errors') }} as errors
+    {{ join_node_names('errors') }}
+)
+
+select source_id, cluster, node, first_line_at, last_line_at
+from {{ ref('stg_log_spans') }}
+inner join erring using (source_id, cluster, node)
