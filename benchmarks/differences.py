@@ -10,6 +10,7 @@ from fleetgauge.warehouse.sql_text import identifier, literal
 def differences(left_file: Path, right_file: Path, schema: str = "main") -> dict[str, str]:
     """For each table that differs, a sentence with an example."""
     with duckdb.connect() as db:
+        db.execute("set enable_progress_bar = false")
         db.execute(f"attach {literal(left_file)} as a (read_only)")
         db.execute(f"attach {literal(right_file)} as b (read_only)")
         left, right = _columns(db, "a", schema), _columns(db, "b", schema)

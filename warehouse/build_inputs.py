@@ -14,18 +14,21 @@ from fleetgauge.warehouse.overrides import read_overrides
 from fleetgauge.warehouse.peaks import PEAK_COLUMNS, read_peaks
 from fleetgauge.warehouse.raw_store import is_intact
 from fleetgauge.warehouse.rewriting import scan
-from fleetgauge.warehouse.rollups import TELEMETRY, rollup_names
+from fleetgauge.warehouse.rollups import TELEMETRY, is_snapshot, rollup_names
 from fleetgauge.warehouse.workspace import Workspace
 
 RawSchemas = Mapping[str, Mapping[str, str]]
 """Raw table name → column name → SQL type."""
 
+# These are too large to scan in every build.
+_MENTIONED_BY_MODELS = (TELEMETRY, "log_spans")
 _SOURCE_COLUMNS = {
     "source_id": "varchar",
     "path": "varchar",
     "format": "varchar",
     "modified_at": "timestamp",
     "simulated": "boolean",
+    "is_snapshot": "boolean",
     "accepted_rows": "bigint",
     "rejected_rows": "bigint",
     "as_of": "timestamp",
@@ -89,7 +92,7 @@ def register_inputs(
     mentions = " union all ".join(
         f"select distinct cluster, node, '{table}' as mentioned_in from raw.{table}"
         for table, columns in schemas.items()
-        if "cluster" in columns and "node" in columns and table != TELEMETRY
+        if "cluster" in columns and "node" in columns and table not in _MENTIONED_BY_MODELS
     )
     db.execute(f"create view raw.node_mentions as {mentions}")
     _create_table(db, "feed_problems", _FEED_COLUMNS, [*feed_problems(workspace).items()])
@@ -135,6 +138,7 @@ def _source_row(source: Source) -> tuple[object, ...]:
         source.format,
         source.modified_at,
         source.simulated,
+        is_snapshot(source),
         source.rows,
         source.rejected,
         *options,

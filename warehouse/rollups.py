@@ -22,7 +22,8 @@ SPELLINGS = "int_rolled_spellings"
 DAY = timedelta(days=1)
 BATCH_SAMPLES = 4_000_000
 _FOLDER = PROJECT_FOLDER / "intermediate" / "rollups"
-# How far int_rolled_series looks to either side of a snapshot.
+_SERIES = "int_rolled_series"
+# How far that looks to either side of a snapshot. With none, it keeps within its day.
 _SNAPSHOT_SKEW = timedelta(minutes=10)
 _WITHIN_THEIR_DAY = (SPELLINGS, "int_rolled_loads", "int_rolled_minutes", "int_rolled_throttling")
 
@@ -36,6 +37,11 @@ def margin(settings: Settings, model: str | None = None) -> timedelta:
     if model in _WITHIN_THEIR_DAY:
         return timedelta()
     return max(_SNAPSHOT_SKEW, timedelta(minutes=settings.metrics.telemetry_gap_minutes))
+
+
+def is_snapshot(source: Source) -> bool:
+    """Whether its samples, if it has any, come from a tool that was run and not from a scraper."""
+    return source.format not in (TELEMETRY, "prometheus-text", "prometheus-json")
 
 
 def midnight(day: date) -> datetime:
@@ -79,14 +85,20 @@ def sample_digests(
     sources: Iterable[Source], settings: Settings, model: str | None = None
 ) -> dict[date, str]:
     """For each day that may have samples, a digest of the readings of files that bear on it."""
-    readings, sampled, reach = defaultdict(set), set[date](), margin(settings, model)
+    within, near = defaultdict(set), defaultdict(set)
+    has_snapshot, reach = set[date](), margin(settings, model)
     for source, _, first, last in telemetry_parts(sources):
-        sampled.update(days_within(first, last))
         # A file with no times of its own may get others when it is ingested anew.
         reading = f"{source.reading_id} {source.ingested_at}"
+        for day in days_within(first, last):
+            within[day].add(reading)
         for day in days_within(first - reach, last + reach):
-            readings[day].add(reading)
-    return {day: _digest(sorted(readings[day])) for day in sampled}
+            near[day].add(reading)
+        if is_snapshot(source):
+            has_snapshot.update(days_within(first, last))
+    if model == _SERIES:
+        near.update({day: within[day] for day in within.keys() - has_snapshot})
+    return {day: _digest(sorted(near[day])) for day in within}
 
 
 def with_meanings(

@@ -1,6 +1,6 @@
 """Times everything on invented fleets of 10,000 to 1,000,000 GPUs, beside a floor.
 
-The largest needs about 40 GB of disk, and most of an hour on two cores.
+All three need about 40 GB of disk, and most of an hour on two cores.
 """
 
 import argparse
@@ -18,7 +18,7 @@ from benchmarks.scale.steps import Costs, is_like_a_full_build, time_fleet, time
 SCRAPED_SHARE, SCRAPES_A_DAY = 0.01, 288
 GOAL_GPUS = 1_000_000
 # Comparing takes a second full build.
-COMPARED_UP_TO_GPUS = 10_000
+COMPARED_UP_TO_GPUS = 100_000
 
 
 def main() -> None:

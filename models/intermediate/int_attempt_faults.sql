@@ -17,8 +17,10 @@ with near as (
         -- 0 for an attempt that held the node when the fault began.
         greatest({{ seconds_between('held.held_to', 'faults.started_at') }}, 0) as gone_s
     from {{ ref('int_fault_strikes') }} as faults
-    inner join {{ ref('fct_attempt_nodes') }} as held using (cluster, node)
-    where held.gpus > 0
+    inner join (
+        select * from {{ ref('int_held_nodes') }} as held where node in (select node from {{ ref('int_fault_strikes') }})
+    ) as held using (cluster, node)
+    where held.job_gpus > 0
         and held.held_from <= faults.started_at
         and faults.started_at <= {{ add_seconds('held.held_to', 'faults.lateness_s') }}
 ),

@@ -13,7 +13,7 @@ listed as (
 reaches as (
     select episodes.episode_id, max(held.held_from) as taken_at, max(held.held_to) as left_at
     from episodes
-    inner join {{ ref('fct_attempt_nodes') }} as held on held.cluster = episodes.cluster and held.node = episodes.node
+    inner join {{ ref('int_held_nodes') }} as held on held.cluster = episodes.cluster and held.node = episodes.node
         and episodes.killed_at >= held.held_from and episodes.killed_at < held.held_to
     group by episodes.episode_id
 ),

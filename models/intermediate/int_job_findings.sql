@@ -52,7 +52,7 @@ repeats as (
     inner join started as late
         on late.cluster = early.cluster and late.job_id = early.job_id
         and late.source_id != early.source_id and late.started_at > early.started_at
-    where late.state = early.state or late.ended_at is null or early.ended_at is null
+    where late.attempt > 1 and (late.state = early.state or late.ended_at is null or early.ended_at is null)
 ),
 
 clocks as (

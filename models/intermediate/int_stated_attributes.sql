@@ -1,4 +1,5 @@
 -- One row per node and attribute. The inventory's latest spell speaks first, then snapshots.
+{{ kept_by('node', stg_inventory='node', stg_node_facts='node') }}
 {% set columns = ['gpus', 'platform', 'domain', 'rack', 'pod', 'building', 'manufacturer'] %}
 
 with latest as (

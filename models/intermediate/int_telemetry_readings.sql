@@ -8,7 +8,7 @@ with matched as (
         samples.ts,
         samples.source_id,
         samples.source_line,
-        sources.format not in ('telemetry', 'prometheus-text', 'prometheus-json') as is_snapshot,
+        sources.is_snapshot,
         -- DCGM's markers for no value, exactly: a nanosecond counter passes the second in 39 hours.
         case
             when samples.value between 2147483632 and 2147483635 then null

@@ -2,6 +2,7 @@
     Declares that a model's rows for one value of `key` come only from its inputs' rows for that value. A large
     build then keeps the model, and runs it for the values that have changed. Each other argument names an input
     and says which value its rows bear on. A change to an input that is not named builds the model whole.
+    With a constant for a key, the model is run only when the rows that it reads have changed.
     These are DuckDB's expressions, and only warehouse/kept_rows reads them.
 #}
 {% macro kept_by(key) %}/* kept_by {{ tojson({'key': key, 'inputs': kwargs}) }} */{% endmacro %}

@@ -26,7 +26,7 @@ suspects as (
     union all
     select stop_id, gaps.cluster, occurred_at, held.node
     from gaps
-    inner join {{ ref('fct_attempt_nodes') }} as held using (attempt_id)
+    inner join {{ ref('int_held_nodes') }} as held using (attempt_id)
     where gaps.node is null
 ),
 

@@ -1,4 +1,6 @@
 -- One row per node, component and unbroken interval on one version.
+{{ kept_by('node', stg_firmware='node') }}
+
 with known as (
     select
         *,

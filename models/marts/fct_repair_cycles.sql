@@ -66,10 +66,10 @@ last_tests as (
 early_jobs as (
     select distinct cycle_id
     from followed
-    inner join {{ ref('fct_exposure') }} as held on held.cluster = followed.cluster and held.node = followed.node
-        and held.started_at > {{ add_seconds('followed.started_at', var('fault_after_end_minutes') * 60) }}
-        and held.started_at < {{ add_seconds('followed.released_at', -var('fault_after_end_minutes') * 60) }}
-    where held.kind = 'allocated' and followed.released_at is not null
+    inner join {{ ref('int_held_nodes') }} as held on held.cluster = followed.cluster and held.node = followed.node
+        and held.held_from > {{ add_seconds('followed.started_at', var('fault_after_end_minutes') * 60) }}
+        and held.held_from < {{ add_seconds('followed.released_at', -var('fault_after_end_minutes') * 60) }}
+    where held.has_worked
 ),
 
 watched as (

@@ -1,4 +1,9 @@
 -- One row per node, component and moment at which its version is known.
+{{ kept_by(
+    'true', firmware='true',
+    stg_sources=through('firmware', 'source_id'), stg_node_names=through('firmware', 'stated_node', 'node'),
+) }}
+
 with known as (
     select
         {{ named_cluster('firmware') }} as cluster,

@@ -1,4 +1,9 @@
 -- One row per node and spell of service.
+{{ kept_by(
+    'true', inventory='true',
+    stg_sources=through('inventory', 'source_id'), stg_node_names=through('inventory', 'stated_node', 'node'),
+) }}
+
 with listed as (
     select
         {{ named_cluster('inventory') }} as cluster,

@@ -6,6 +6,8 @@ with mentions as (
     union all
     select cluster, node, mentioned_in from {{ source('raw', 'node_mentions') }}
     union all
+    select distinct cluster, node, 'log_spans' from {{ ref('stg_logged_names') }}
+    union all
     select distinct cluster, node, 'telemetry' from {{ ref('int_rolled_spellings') }}
 )
 

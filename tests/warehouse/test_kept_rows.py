@@ -1,7 +1,7 @@
 """A build that starts from the last draft gives the rows that building every model whole would."""
 
 import random
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 import duckdb
 import pytest
@@ -26,7 +26,14 @@ from tests.support import SEEDS, take, write
 from tests.warehouse.telemetry import MARCH, samples_file
 
 pytestmark = pytest.mark.usefixtures("_no_gate")
-SIMULATED = ("jobs.csv", "training_events.csv", "sacct.psv", "events.psv", "kernel.log")
+SIMULATED = (
+    "jobs.csv",
+    "training_events.csv",
+    "firmware.csv",
+    "sacct.psv",
+    "events.psv",
+    "kernel.log",
+)
 
 
 @pytest.fixture(autouse=True)
@@ -122,7 +129,9 @@ def test_after_any_changes_the_rows_are_those_of_a_whole_build(
     outage = "node,started_at,ended_at,description\nn2,2026-03-03 12:00,,Xid 79\n"
     take(workspace, write(folder / "lab.csv", lab), write(folder / "faults.csv", outage))
     take(workspace, folder / "first", next(p for p in simulated if p.name == "inventory.csv"))
+    write(workspace.settings_file, "[storage]\nkeep_telemetry_days = 6")
     build(workspace, raw_schemas())
+    assert workspace.dropped().before == date(2026, 3, 3)
     late = sorted((folder / "late").iterdir())
     late_jobs = [path for path in late if path.name.endswith(("sacct.psv", "jobs.csv"))]
     changes = {

@@ -97,7 +97,9 @@ class Redoing:
         self._db.execute(f"delete from {made} where ({is_wanted}) is not true")
         self._db.execute(f"delete from {table} where rowid in (select found_at from {found})")
         self._db.execute(f"insert into {table} from {made}")
-        self._inputs.changes[node.name] = Change(f"(select * exclude (found_at) from {found})", made)
+        self._inputs.changes[node.name] = Change(
+            f"(select * exclude (found_at) from {found})", made
+        )
         self._redone[node.name] = (node.rule.key, keys, made)
 
     def _among(self, relation: str, value: str, keys: str) -> str:

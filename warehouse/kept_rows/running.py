@@ -25,6 +25,8 @@ def run_keeping_rows(
         if is_resumed:
             inputs.clear_draft(schemas)
             register_inputs(db, workspace, schemas)
+            # Each checkpoint would compress the last rows of every table again.
+            db.execute("checkpoint; set checkpoint_threshold = '4GiB'")
         inputs.note(plan, workspace.sources())
         days, redoing = KeptDays(db, workspace, schemas), Redoing(db, inputs)
 

@@ -69,11 +69,11 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
             days = filters.period(mark["first_day"], mark["after_day"])
             address.go(_PAGE, {**listing, **days, "class": mark["failure_class"]})
     st.caption("Click a bar to narrow the list, or a row for its timeline and log lines.")
-    found = list_matches(warehouse, search, _MOST_DOWNLOADED, costliest_first=order == _ORDERS[1])
+    table = remembered(_table, warehouse, search, order)
     formats = {"Confidence": "percent", "GPU-hours lost": "%,.0f"}
-    row = clicked_row(_table(found), _PAGE, formats=formats, total=matches.listed)
+    row = clicked_row(table, _PAGE, formats=formats, total=matches.listed)
     if row is not None:
-        address.go(_PAGE, listing | {"id": found["interruption_id"].iloc[row]})
+        address.go(_PAGE, listing | {"id": table["Id"].iloc[row]})
     gaps = remembered(analytics.attribution_gaps, warehouse, scope)
     st.caption(plain(f"Unattributed in the period: {interruption_wording.unattributed(gaps)}."))
 
@@ -109,7 +109,8 @@ def _answer(matches: Matches, search: Search) -> str:
     return f"{text}."
 
 
-def _table(found: pd.DataFrame) -> pd.DataFrame:
+def _table(warehouse: Warehouse, search: Search, order: str) -> pd.DataFrame:
+    found = list_matches(warehouse, search, _MOST_DOWNLOADED, costliest_first=order == _ORDERS[1])
     standing = [interruption_wording.standing(row) for row in found.itertuples()]  # type: ignore[arg-type]
     return found.assign(standing=standing)[list(_COLUMNS)].rename(columns=_COLUMNS)
 
