@@ -105,7 +105,7 @@ def _run_models(
     last_draft.discard(workspace)
     if plan:
         with open_draft(workspace) as db:
-            return plan.run(db, progress, KeptDays(db, workspace, schemas).run_node)
+            return plan.run(db, progress)
     command = [*BUILD, "--no-partial-parse"] if full_refresh else BUILD
     nodes = run_dbt(workspace, draft_file(workspace), command, progress)
     with open_draft(workspace) as db:
