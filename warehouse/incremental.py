@@ -106,8 +106,8 @@ class KeptDays:
     @contextmanager
     def _showing_only(self, days: list[date], model: str) -> Iterator[None]:
         """The dropped days are hidden too, since the roll-up's view adds them."""
-        reach = rollups.margin(self._settings, model)
-        spans = [(midnight(a) - reach, midnight(b + DAY) + reach) for a, b in _runs(days)]
+        reach = rollups.margins(self._sources, self._settings, model)
+        spans = [(midnight(a) - reach[a], midnight(b + DAY) + reach[b]) for a, b in _runs(days)]
         files = [
             part.file
             for _, part, first, last in rollups.telemetry_parts(self._sources)

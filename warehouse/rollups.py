@@ -23,7 +23,7 @@ DAY = timedelta(days=1)
 BATCH_SAMPLES = 4_000_000
 _FOLDER = PROJECT_FOLDER / "intermediate" / "rollups"
 _SERIES = "int_rolled_series"
-# How far that looks to either side of a snapshot. With none, it keeps within its day.
+# How far that looks to either side of a snapshot.
 _SNAPSHOT_SKEW = timedelta(minutes=10)
 _WITHIN_THEIR_DAY = (SPELLINGS, "int_rolled_loads", "int_rolled_minutes", "int_rolled_throttling")
 
@@ -37,6 +37,17 @@ def margin(settings: Settings, model: str | None = None) -> timedelta:
     if model in _WITHIN_THEIR_DAY:
         return timedelta()
     return max(_SNAPSHOT_SKEW, timedelta(minutes=settings.metrics.telemetry_gap_minutes))
+
+
+def margins(
+    sources: Iterable[Source], settings: Settings, model: str | None
+) -> defaultdict[date, timedelta]:
+    """How far a roll-up looks beyond each day. That of the series does so only for a snapshot."""
+    reach = margin(settings, model)
+    if model != _SERIES:
+        return defaultdict(lambda: reach)
+    snapshots = [(a, b) for source, _, a, b in telemetry_parts(sources) if is_snapshot(source)]
+    return defaultdict(timedelta, {day: reach for span in snapshots for day in days_within(*span)})
 
 
 def is_snapshot(source: Source) -> bool:
@@ -85,20 +96,16 @@ def sample_digests(
     sources: Iterable[Source], settings: Settings, model: str | None = None
 ) -> dict[date, str]:
     """For each day that may have samples, a digest of the readings of files that bear on it."""
-    within, near = defaultdict(set), defaultdict(set)
-    has_snapshot, reach = set[date](), margin(settings, model)
+    sources, sampled = list(sources), set[date]()
+    readings, reaches = defaultdict(set), margins(sources, settings, model)
     for source, _, first, last in telemetry_parts(sources):
+        sampled.update(days_within(first, last))
         # A file with no times of its own may get others when it is ingested anew.
         reading = f"{source.reading_id} {source.ingested_at}"
-        for day in days_within(first, last):
-            within[day].add(reading)
-        for day in days_within(first - reach, last + reach):
-            near[day].add(reading)
-        if is_snapshot(source):
-            has_snapshot.update(days_within(first, last))
-    if model == _SERIES:
-        near.update({day: within[day] for day in within.keys() - has_snapshot})
-    return {day: _digest(sorted(near[day])) for day in within}
+        for day in days_within(first - DAY, last + DAY):
+            if first < midnight(day + DAY) + reaches[day] and last >= midnight(day) - reaches[day]:
+                readings[day].add(reading)
+    return {day: _digest(sorted(readings[day])) for day in sampled}
 
 
 def with_meanings(

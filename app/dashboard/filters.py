@@ -1,6 +1,7 @@
 """The sidebar's filters: which cluster, platform and days. They live in the address."""
 
 from datetime import date, timedelta
+from typing import Any
 
 import streamlit as st
 
@@ -44,17 +45,26 @@ def choose_scope(warehouse: Warehouse) -> Scope:
         options = address.bound("platform", platform)
         st.sidebar.selectbox("Platform", offered, None, placeholder="All platforms", **options)
     names = [cluster] if cluster else known[platform] if platform else list(windows)
-    observed = [windows[name] for name in names if windows[name]["observed_from"]]
-    if not observed:
-        return Scope(*_stated_days(), cluster, platform)
-    first = min(window["observed_from"] for window in observed)
-    after = max(window["observed_to"] for window in observed)
-    return Scope(*_choose_days(first, max(after, first + _DAY)), cluster, platform)
+    days = _all_days([windows[name] for name in names])
+    return Scope(*(_choose_days(*days) if days else _stated_days()), cluster, platform)
+
+
+def opening_scope(warehouse: Warehouse) -> Scope:
+    """What `choose_scope` gives for an address with no filter."""
+    days = _all_days(warehouse.rows(_WINDOWS))
+    return Scope(*days) if days else Scope()
 
 
 def period(from_day: object, to_day: object) -> address.Changes:
     """The address of some days, the end excluded."""
     return {"days": None, "from": from_day, "to": to_day}
+
+
+def _all_days(windows: list[dict[str, Any]]) -> tuple[date, date] | None:
+    if not (observed := [window for window in windows if window["observed_from"]]):
+        return None
+    first = min(window["observed_from"] for window in observed)
+    return first, max(first + _DAY, *(window["observed_to"] for window in observed))
 
 
 def _choose_days(first: date, after: date) -> tuple[date, date]:

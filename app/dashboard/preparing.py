@@ -1,7 +1,6 @@
-"""Works out each page's opening view of a large build before anyone asks for it.
+"""Works out the slow pages' opening views of a large build before anyone asks for them.
 
-Outside a visitor's session Streamlit draws nothing and gives each widget its default, so showing a
-page there does only its analyses, which `builds.remembered` keeps.
+A page takes part by defining `prepare(warehouse, scope)`, which draws nothing.
 """
 
 import logging
@@ -12,7 +11,7 @@ from contextlib import suppress
 from streamlit import runtime
 
 from fleetgauge.app.dashboard import builds
-from fleetgauge.app.dashboard.filters import choose_scope
+from fleetgauge.app.dashboard.filters import opening_scope
 from fleetgauge.app.dashboard.navigation import find_views
 from fleetgauge.warehouse import FleetgaugeError, Warehouse, Workspace
 
@@ -30,9 +29,9 @@ def prepare_each_build(workspace: Workspace) -> None:
 
 def prepare(workspace: Workspace) -> None:
     """What goes wrong here is left for the page to say, when somebody opens it."""
-    for view in find_views():
+    for page in (view.module for view in find_views() if hasattr(view.module, "prepare")):
         with suppress(FleetgaugeError), Warehouse.open(workspace.root, rebuild=False) as warehouse:
-            view.module.show(warehouse, choose_scope(warehouse))
+            page.prepare(warehouse, opening_scope(warehouse))
 
 
 def _follow(workspace: Workspace) -> None:

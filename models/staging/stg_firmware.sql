@@ -1,6 +1,6 @@
 -- One row per node, component and moment at which its version is known.
 {{ kept_by(
-    'true', firmware='true',
+    'true', firmware='true', stg_gpu_sightings='true',
     stg_sources=through('firmware', 'source_id'), stg_node_names=through('firmware', 'stated_node', 'node'),
 ) }}
 

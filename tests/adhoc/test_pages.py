@@ -44,7 +44,7 @@ def test_the_sql_page_describes_every_table(small):
     shown = page("sql", small)
     listed = shown.dataframe[0].value.set_index("Table")
     assert listed.loc["site_usage"].tolist() == [2, "One row per account."]
-    assert listed.index[listed["Holds"] == ""].tolist() == ["site_shares"]
+    assert listed.index[listed["Holds"] == ""].tolist() == ["site_days", "site_shares"]
     shown.selectbox[1].select("dim_nodes").run()
     meanings = shown.dataframe[0].value["Meaning"].tolist()
     assert meanings

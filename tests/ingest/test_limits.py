@@ -47,7 +47,9 @@ BOMBS = {
 
 UNDER_A_CAP = """
 import resource, sys
+from fleetgauge.ingest import limits
 from tests.support import cli
+limits.FILES_AT_ONCE = 1  # The cap is for one file.
 resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
 run = cli("ingest", *sys.argv[2:], "--json", "--node", "a", "--workspace", sys.argv[1])
 print(run.stdout)

@@ -13,7 +13,7 @@ from fleetgauge.warehouse import BuildError, raw_store
 from fleetgauge.warehouse.building import build, prepare_draft
 from fleetgauge.warehouse.dbt_project import dbt_variables
 from fleetgauge.warehouse.drafts import open_draft
-from fleetgauge.warehouse.kept_rows import last_draft, running
+from fleetgauge.warehouse.kept_rows import last_draft, redoing, running
 from fleetgauge.warehouse.kept_rows.changes import Change
 from fleetgauge.warehouse.kept_rows.inputs import Inputs
 from fleetgauge.warehouse.kept_rows.redoing import Redoing
@@ -37,8 +37,9 @@ SIMULATED = (
 
 
 @pytest.fixture(autouse=True)
-def _every_draft_is_kept(monkeypatch):
+def _as_if_large(monkeypatch):
     monkeypatch.setattr(last_draft, "KEPT_FROM_BYTES", 0)
+    monkeypatch.setattr(redoing, "SLICE_ROWS", 60)
 
 
 @pytest.fixture(scope="module")

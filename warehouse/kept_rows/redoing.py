@@ -3,7 +3,7 @@
 The model knows nothing of this: its SQL is run on views that show only the rows for those keys.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import count
 
 import duckdb
@@ -11,6 +11,8 @@ import duckdb
 from fleetgauge.warehouse.kept_rows.changes import Change
 from fleetgauge.warehouse.kept_rows.inputs import Inputs
 from fleetgauge.warehouse.kept_rows.rules import Bearing, KeptNode, Spanning, Through
+
+SLICE_ROWS = 8_000_000
 
 
 class Redoing:
@@ -25,11 +27,44 @@ class Redoing:
         if self._needs_all_rows(node):
             if not node.is_test:
                 self._inputs.set_aside(node.name, node.relations[node.name])
-            run_whole()
+            self.run_whole(node, run_whole)
         elif keys := self._changed_keys(node):
             self._run_for(node, keys)
         else:
             self._inputs.changes[node.name] = None
+
+    def run_whole(self, node: KeptNode, run_at_once: Callable[[], None]) -> None:
+        """A model of days runs on some at a time if its input is large, so that it never spills."""
+        slices = list(self._slices(node))
+        if len(slices) < 2:
+            run_at_once()
+            return
+        table = node.relations[node.name]
+        for keys in slices:
+            made = self._rows_for(node, keys)
+            self._db.execute(
+                f"create table if not exists {table} as from {made} limit 0; "
+                f"insert into {table} from {made}; drop schema {_schema(node)} cascade"
+            )
+
+    def _slices(self, node: KeptNode) -> Iterator[str]:
+        """Tables of keys that between them hold every day."""
+        spans = " union all ".join(
+            f"select ({span.start})::date as since, ({span.end})::date as till "
+            f"from {node.inputs[name]}"
+            for name, span in node.rule.inputs.items()
+            if isinstance(span, Spanning)
+        )
+        if not spans:
+            return
+        query = f"select count(*), min(since), max(till) - min(since) + 1 from ({spans})"
+        ((rows, first, days),) = self._db.execute(query).fetchall()
+        if rows > SLICE_ROWS:
+            step = max(days * SLICE_ROWS // rows, 1)
+            for at in range(0, days, step):
+                yield self._table(
+                    f"select date '{first}' + {at} + range::int as key from range({step})"
+                )
 
     def _needs_all_rows(self, node: KeptNode) -> bool:
         changes = self._inputs.changes
@@ -52,15 +87,23 @@ class Redoing:
         return self._table_if_any(f"select distinct key from ({union})") if queries else None
 
     def _run_for(self, node: KeptNode, keys: str) -> None:
-        schema = f"redoing.for_{node.name}"
-        self._db.execute(f"create schema {schema}")
-        stand_ins = {name: f"{schema}.{name}" for name in [node.name, *node.rule.inputs]}
+        made = self._rows_for(node, keys)
+        if not node.is_test:
+            self._swap_rows(node, keys, made)
+
+    def _rows_for(self, node: KeptNode, keys: str) -> str:
+        """Rows that come out for other keys lacked some of their input, and are left out."""
+        self._db.execute(f"create schema {_schema(node)}")
+        stand_ins = {name: f"{_schema(node)}.{name}" for name in [node.name, *node.rule.inputs]}
         for name, rows in self._narrowed_inputs(node, keys).items():
             self._db.execute(f"create view {stand_ins[name]} as from {rows}")
         for step in node.steps_on(stand_ins):
             step.run(self._db)
+        made = stand_ins[node.name]
         if not node.is_test:
-            self._swap_rows(node, keys, stand_ins[node.name])
+            is_wanted = self._is_among(node.rule.key, keys)
+            self._db.execute(f"delete from {made} where ({is_wanted}) is not true")
+        return made
 
     def _narrowed_inputs(self, node: KeptNode, keys: str) -> dict[str, str]:
         narrowed = {
@@ -91,10 +134,8 @@ class Redoing:
         return self._among(relation, bearing, keys)
 
     def _swap_rows(self, node: KeptNode, keys: str, made: str) -> None:
-        """Rows that were made for other keys lacked some of their input, and are left out."""
         table, is_wanted = node.relations[node.name], self._is_among(node.rule.key, keys)
         found = self._table(f"select rowid as found_at, * from {table} where {is_wanted}")
-        self._db.execute(f"delete from {made} where ({is_wanted}) is not true")
         self._db.execute(f"delete from {table} where rowid in (select found_at from {found})")
         self._db.execute(f"insert into {table} from {made}")
         self._inputs.changes[node.name] = Change(
@@ -122,3 +163,7 @@ class Redoing:
 
     def _has_rows(self, query: str) -> bool:
         return bool(self._db.execute(f"from ({query}) limit 1").fetchall())
+
+
+def _schema(node: KeptNode) -> str:
+    return f"redoing.for_{node.name}"

@@ -32,10 +32,12 @@ def run_keeping_rows(
 
         def run_node(name: str, run: Callable[[], None]) -> None:
             run_whole = partial(days.run_node, name, run)
-            if is_resumed and name in nodes:
+            if name not in nodes:
+                run_whole()
+            elif is_resumed:
                 redoing.run(nodes[name], run_whole)
             else:
-                run_whole()
+                redoing.run_whole(nodes[name], run_whole)
             inputs.note_days(name, days)
 
         ran = plan.run(db, progress, run_node)

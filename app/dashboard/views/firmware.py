@@ -13,6 +13,8 @@ from fleetgauge.app.dashboard.text import plain
 from fleetgauge.app.wording import firmware as firmware_wording
 from fleetgauge.warehouse import Warehouse
 
+_USUAL_PERCENT = 10
+
 
 def show(warehouse: Warehouse, scope: Scope) -> None:
     st.title("Firmware", anchor=False)
@@ -25,7 +27,7 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
         # Another cluster may not have had the rollout that was chosen.
         name = next((name for name in named if name == address.read("rollout")), next(iter(named)))
         left.selectbox("Rollout", named, **address.bound("rollout", name))
-        margin = right.number_input("Tolerable rise in incidents (%)", 0, 100, 10) / 100
+        margin = right.number_input("Tolerable rise in incidents (%)", 0, 100, _USUAL_PERCENT) / 100
         _comparison(remembered(_compare, warehouse, named[name], scope, margin))
     else:
         needs = "a firmware or changes table to compare rollouts"
@@ -35,6 +37,12 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
         rows = [firmware_wording.rollout_row(each) for each in rollouts]
         show_table(firmware_wording.ROLLOUT_HEADER, rows, "rollouts")
         st.caption("A pod's time runs from its first upgrade's start to its last one's end.")
+
+
+def prepare(warehouse: Warehouse, scope: Scope) -> None:
+    remembered(firmware.rollouts, warehouse, scope)
+    if subjects := remembered(firmware.subjects, warehouse, scope.cluster):
+        remembered(_compare, warehouse, subjects[0], scope, _USUAL_PERCENT / 100)
 
 
 def _compare(

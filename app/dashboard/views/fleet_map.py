@@ -59,6 +59,10 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
         _open(place, unit)
 
 
+def prepare(warehouse: Warehouse, scope: Scope) -> None:
+    remembered(fleet_map, warehouse, scope, Place())
+
+
 def _answer(found: FleetMap) -> str:
     sites, worst = found.sites, found.worst.iloc[0]
     size = wording.counted(int(sites["nodes"].sum()), "node")

@@ -57,6 +57,12 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
     _next_steps(warehouse, scope)
 
 
+def prepare(warehouse: Warehouse, scope: Scope) -> None:
+    for analysis in (analytics.status, analytics.goodput, analytics.effective_throughput):
+        remembered(analysis, warehouse, scope)
+    actions_in(warehouse, scope)
+
+
 def _change(warehouse: Warehouse, scope: Scope, figures: Reliability, own: address.Changes) -> None:
     from fleetgauge.analytics.recent import recent_change
 

@@ -16,6 +16,7 @@ from fleetgauge.app.wording import survival as survival_wording
 from fleetgauge.warehouse import Warehouse
 
 _MOST_RATIOS_DRAWN = 25
+_USUALLY_BY = "manufacturer"
 
 
 def show(warehouse: Warehouse, scope: Scope) -> None:
@@ -26,7 +27,7 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
     first, second = st.columns(2)
     kind = first.selectbox("Units", kinds, format_func=lambda k: k.capitalize().replace("pu", "PU"))
     columns = remembered(columns_of, warehouse, kind)
-    usual = columns.index("manufacturer") if "manufacturer" in columns else None
+    usual = columns.index(_USUALLY_BY) if _USUALLY_BY in columns else None
     by = second.selectbox("Compare by", columns, index=usual, placeholder="Nothing")
     selection = _selection(warehouse, kind, scope)
     with st.spinner("Fitting"):
@@ -39,6 +40,14 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
         _curves(found, found.overall)
         _scorecard(warehouse, selection, by, found.notes)
         _age(found, found.overall)
+
+
+def prepare(warehouse: Warehouse, scope: Scope) -> None:
+    kinds = remembered(kinds_present, warehouse)
+    if kinds and kinds[0] != "lifetimes":
+        by = _USUALLY_BY if _USUALLY_BY in remembered(columns_of, warehouse, kinds[0]) else None
+        remembered(_survival, warehouse, Selection(kinds[0], scope), by)
+        remembered(scorecard, warehouse, Selection(kinds[0], scope), ())
 
 
 def _selection(warehouse: Warehouse, kind: str, scope: Scope) -> Selection:

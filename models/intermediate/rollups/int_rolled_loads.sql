@@ -2,6 +2,9 @@
 -- A tick is its cluster's, so these rows keep their names where other roll-ups have an anchor.
 {{ config(post_hook="{{ add_dropped_days() }}") }}
 {% set gap_s = var('telemetry_gap_minutes') * 60 %}
+{% set metrics = "('gpu_power_w', 'gpu_power_instant_w')" %}
+{% set gap = seconds_between('earlier_at', 'ts') %}
+{% set tick = 'floor(' ~ seconds_between('day::timestamp', 'TIME') ~ ' / tick_s + 0.5)::bigint' %}
 
 -- A small number stands in for a GPU's names while the samples are sorted.
 with numbered as (
@@ -12,52 +15,90 @@ with numbered as (
         dense_rank() over (order by cluster, node, gpu)::int as gpu_no,
         dense_rank() over (order by cluster, node)::int as node_no
     from {{ ref('int_telemetry_series') }}
-    where metric in ('gpu_power_w', 'gpu_power_instant_w')
+    where metric in {{ metrics }}
 ),
 
--- Of the readings of one moment, the highest of those that are averaged stands.
-moments as (
-    select
-        gpu_no, ts, value as power_w,
-        {{ seconds_between('lag(ts) over (partition by gpu_no, ts::date order by ts, is_instant, value desc)', 'ts') }} as gap_s
+readings as (
+    select gpu_no, ts::date as day, ts, value as power_w, is_instant
     from {{ ref('int_telemetry_readings') }}
     inner join numbered using (span_id)
-    where value is not null
-    qualify gap_s is distinct from 0
+    where value is not null and metric in {{ metrics }}
+),
+
+-- Sorting is the dear part. GPUs that are scraped together share their times, so one shows the pace of all.
+timed as (
+    select gpu_no, day, min(gpu_no) over (partition by day, times, readings) as timed_like
+    from (
+        select gpu_no, day, {{ sum_of_hashes('ts') }} as times, count(*) as readings from readings group by gpu_no, day
+    ) as hashed
+),
+
+gaps as (
+    select gpu_no, day, ts, lag(ts) over (partition by gpu_no, day order by ts) as earlier_at
+    from readings
+    where gpu_no in (select timed_like from timed)
+),
+
+paces as (
+    select timed.gpu_no, timed.day, timed_like, usual_gap_s
+    from timed
+    inner join (
+        select gpu_no, day, median(case when ts > earlier_at and {{ gap }} <= {{ gap_s }} then {{ gap }} end) as usual_gap_s
+        from gaps
+        group by gpu_no, day
+    ) as alike on alike.gpu_no = timed.timed_like and alike.day = timed.day
 ),
 
 -- A node's own figure beside its GPUs' would count the power twice.
 gpu_days as (
     select paces.*, cluster, node_no
-    from (
-        select gpu_no, ts::date as day, median(case when gap_s <= {{ gap_s }} then gap_s end) as usual_gap_s
-        from moments
-        group by gpu_no, ts::date
-    ) as paces
+    from paces
     inner join (select distinct gpu_no, cluster, node_no, is_total from numbered) as gpus on gpus.gpu_no = paces.gpu_no
     qualify not is_total or bool_and(is_total) over (partition by node_no, day)
 ),
 
 -- A cluster's common clock ticks as often as its GPUs are usually sampled.
-clocks as (
-    select gpu_no, node_no, day, tick_s
+cluster_clocks as (
+    select cluster, day, greatest(round(median(usual_gap_s)), {{ var('power_tick_seconds') }})::bigint as tick_s
     from gpu_days
-    inner join (
-        select cluster, day, greatest(round(median(usual_gap_s)), {{ var('power_tick_seconds') }})::bigint as tick_s
-        from gpu_days
-        where usual_gap_s is not null
-        group by cluster, day
-    ) as usual using (cluster, day)
+    where usual_gap_s is not null
+    group by cluster, day
 ),
 
-ticked as (
+-- Whether any two of a GPU's readings fall on one tick.
+crowding as (
     select
-        node_no, moments.gpu_no, day, tick_s,
-        floor({{ seconds_between('day::timestamp', 'ts') }} / tick_s + 0.5)::bigint as tick,
-        avg(power_w) as power_w
-    from moments
-    inner join clocks on clocks.gpu_no = moments.gpu_no and clocks.day = moments.ts::date
-    group by all
+        cluster, timed_like, day, tick_s,
+        bool_or({{ tick | replace('TIME', 'ts') }} = {{ tick | replace('TIME', 'earlier_at') }}) as is_crowded
+    from (select distinct cluster, timed_like, day from gpu_days) as paced
+    inner join cluster_clocks using (cluster, day)
+    inner join (select gpu_no as timed_like, day, ts, earlier_at from gaps) as steps using (timed_like, day)
+    group by cluster, timed_like, day, tick_s
+),
+
+clocks as (
+    select gpu_no, day, min(node_no) as node_no, min(tick_s) as tick_s, coalesce(bool_or(is_crowded), false) as is_crowded
+    from gpu_days
+    inner join crowding using (cluster, timed_like, day)
+    group by gpu_no, day
+),
+
+{% set on_clock %}
+        select node_no, gpu_no, day, tick_s, {{ tick | replace('TIME', 'ts') }} as tick, power_w
+        from readings
+{%- endset %}
+ticked as (
+    {{ on_clock | trim }}
+        inner join (select * from clocks where not is_crowded) as spaced using (gpu_no, day)
+    union all
+    select node_no, gpu_no, day, tick_s, tick, avg(power_w)
+    from (
+        {{- on_clock }}
+        inner join (select * from clocks where is_crowded) as crowded using (gpu_no, day)
+        -- Of the readings of one moment, the highest of those that are averaged stands.
+        qualify row_number() over (partition by gpu_no, day, ts order by is_instant, power_w desc) = 1
+    ) as moments
+    group by node_no, gpu_no, day, tick_s, tick
 ),
 
 -- A change is a GPU's own, from one reading to its next, so one that comes or goes changes nothing.

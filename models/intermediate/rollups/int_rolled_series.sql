@@ -29,7 +29,7 @@
     first_read_at, last_read_at, bits_seen, first_at, last_at' %}
 
 with unsorted as (
-    select {{ in_any_order }}, {{ set_hash('ts') }} as times, bool_or(is_snapshot and is_counter) as has_stray
+    select {{ in_any_order }}, {{ sum_of_hashes('ts') }} as times, bool_or(is_snapshot and is_counter) as has_stray
     from {{ ref('int_telemetry_readings') }}
     group by series_id, ts::date
 ),

@@ -41,6 +41,7 @@ converted as (
 select
     series_id,
     span_id,
+    metric,
     ts,
     kind = 'counter' as is_counter,
     kind = 'last_code' as is_last_code,

@@ -1,4 +1,4 @@
-{# An aggregate that is the same for two groups with the same values. Values that come twice cancel out. #}
-{% macro set_hash(value) %}{{ adapter.dispatch('set_hash', 'fleetgauge')(value) }}{% endmacro %}
-{% macro default__set_hash(value) %}bit_xor(hash({{ value }})){% endmacro %}
-{% macro spark__set_hash(value) %}bit_xor(xxhash64({{ value }})){% endmacro %}
+{# An aggregate that is the same for two groups with the same values, in any order. #}
+{% macro sum_of_hashes(value) %}{{ adapter.dispatch('sum_of_hashes', 'fleetgauge')(value) }}{% endmacro %}
+{% macro default__sum_of_hashes(value) %}sum(hash({{ value }})){% endmacro %}
+{% macro spark__sum_of_hashes(value) %}sum(xxhash64({{ value }})::decimal(20)){% endmacro %}

@@ -1,23 +1,38 @@
-"""A visitor to a prepared build waits for no analysis."""
+"""A visitor to a prepared build finds its slow analyses done."""
 
+import pytest
 import streamlit as st
 
 from fleetgauge.app.dashboard import builds, preparing
-from fleetgauge.app.dashboard.navigation import find_views
+from fleetgauge.warehouse import Warehouse
 from tests.app.dashboard.test_addresses import opened
 
+SLOW = {
+    "overview": ("status", "goodput", "effective_throughput", "actions"),
+    "fleet_map": ("fleet_map",),
+    "survival": ("_survival", "scorecard"),
+    "firmware": ("rollouts", "_compare"),
+}
 
-def test_no_page_works_anything_out_once_its_build_is_prepared(site, monkeypatch):
-    worked, stored = [], builds._stored
-    monkeypatch.setattr(
-        builds, "_stored", lambda key, work: stored(key, lambda: worked.append(key) or work())
-    )
+
+@pytest.fixture
+def worked(monkeypatch):
+    """The key of each analysis that is worked out."""
+    keys, stored = [], builds._stored
     st.cache_resource.clear()
-    preparing.prepare(site.workspace)
-    assert [
-        name for name in ("'status'", "'fleet_map'", "'_survival'") if name not in str(worked)
-    ] == []
-    worked.clear()
-    for view in find_views():
-        opened(site, view.name, {})
-    assert worked == []
+    monkeypatch.setattr(
+        builds, "_stored", lambda key, work: stored(key, lambda: keys.append(key) or work())
+    )
+    return keys
+
+
+def test_each_slow_analysis_is_worked_out_once_and_ahead(demo, worked):
+    def counts():
+        return [sum(f"'{name}'" in key for key in worked) for of in SLOW.values() for name in of]
+
+    preparing.prepare(demo)
+    assert set(counts()) == {1}
+    with Warehouse.open(demo.root) as warehouse:
+        for page in SLOW:
+            opened(warehouse, page, {})
+    assert set(counts()) == {1}
