@@ -7,14 +7,15 @@
 {% set counters = throttle_counters() %}
 {% set causes = ['power_cap', 'power_brake', 'thermal', 'hw_slowdown'] %}
 {% set others = ['sm_clock_mhz', 'gpu_utilization', 'clock_event_reasons'] + counters | list %}
+{% set metrics %}'{{ others | join("', '") }}'{% for flag in flags %}, 'slowed_by_{{ flag }}'{% endfor %}{% endset %}
 
 -- A small number stands in for a GPU's names while the samples are sorted.
 with numbered as (
-    select span_id, metric, dense_rank() over (order by cluster, node, gpu)::int as gpu_no
+    select span_id, dense_rank() over (order by cluster, node, gpu)::int as gpu_no
     from (
         select *, bool_or(metric not in ('sm_clock_mhz', 'gpu_utilization')) over (partition by cluster, node, gpu) as is_watched
         from {{ ref('int_telemetry_series') }}
-        where metric in ('{{ others | join("', '") }}'{% for flag in flags %}, 'slowed_by_{{ flag }}'{% endfor %})
+        where metric in ({{ metrics }})
     ) as series
     where is_watched
 ),
@@ -36,7 +37,7 @@ moments as (
         {%- endfor %}
     from {{ ref('int_telemetry_readings') }}
     inner join numbered using (span_id)
-    where value is not null
+    where value is not null and metric in ({{ metrics }})
     group by gpu_no, ts
 ),
 
