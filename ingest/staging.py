@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SAMPLE_ROWS = 1_000
+_NOTES = "source_problem, source_text, source_remark"
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,7 @@ class Stager:
         noted = self._db.execute(
             "select source_problem is not null, if(source_problem is null, source_remark, null), "
             "count(*), min(source_line), arg_min(source_problem, source_line) "
-            f"from {_scan(path)} where coalesce(source_problem, source_remark) is not null "
-            "group by all order by 4"
+            f"from {_noted(path)} group by all order by 4"
         ).fetchall()
         rejected, first_reject = 0, None
         for is_reject, remark, count, line, problem in noted:
@@ -78,7 +78,7 @@ class Stager:
         if rejected:
             self._with_rejects.append(path)
             path = self._write(f"select * exclude (source_id) from {_scan(path)} "
-                               "where source_problem is null")  # fmt: skip
+                               "where (source_notes::json ->> 0) is null")  # fmt: skip
         accepted = self._keep(rows.table, path)
         self._staged.rows += 0 if rows.is_by_product else accepted
         self._staged.profiles.append(
@@ -97,10 +97,10 @@ class Stager:
     def _write_typed(self, rows: Rows) -> Path:
         """For a few rows, optimising the typing query takes longer than running it."""
         if not rows.is_few:
-            return self._write(typed_query(self._reading, rows))
+            return self._write(_with_notes_packed(typed_query(self._reading, rows)))
         self._db.execute("pragma disable_optimizer")
         try:
-            return self._write(typed_query(self._reading, rows))
+            return self._write(_with_notes_packed(typed_query(self._reading, rows)))
         finally:
             self._db.execute("pragma enable_optimizer")
 
@@ -108,8 +108,10 @@ class Stager:
         path = self._folder / f"{self._reading_id}-{len(self._staged.parts)}.parquet"
         while path.exists():
             path = path.with_stem(f"{path.stem}_")
+        # An enum is written as text is, only sooner.
+        source_id = literal(self._source_id)
         self._db.execute(
-            f"copy (select *, {literal(self._source_id)} as source_id from ({query})) "
+            f"copy (select *, {source_id}::enum({source_id}) as source_id from ({query})) "
             f"to {literal(path)} (format parquet)"
         )
         return path
@@ -166,7 +168,7 @@ class Stager:
 
     def _rejects(self) -> Iterator[tuple[object, ...]]:
         noted = " union all ".join(
-            f"select source_line, source_problem, source_text from {_scan(path)}"
+            f"select source_line, source_problem, source_text from {_noted(path)}"
             for path in self._with_rejects
         )
         result = self._db.execute(f"from ({noted}) where source_problem is not null order by 1")
@@ -176,3 +178,20 @@ class Stager:
 
 def _scan(path: Path) -> str:
     return f"read_parquet({file_pattern(path)}, hive_partitioning = false)"
+
+
+def _with_notes_packed(query: str) -> str:
+    """Few rows have a note, and a column of nulls takes as long to write as any other."""
+    return (
+        f"select * exclude ({_NOTES}), case when coalesce(source_problem, source_remark) "
+        f"is not null then json_array({_NOTES})::varchar end as source_notes from ({query})"
+    )
+
+
+def _noted(path: Path) -> str:
+    """The rows that have a note, with each in its own column again."""
+    return (
+        "(select source_line, notes ->> 0 as source_problem, notes ->> 1 as source_text, "
+        "notes ->> 2 as source_remark from (select source_line, source_notes::json as notes "
+        f"from {_scan(path)} where source_notes is not null))"
+    )

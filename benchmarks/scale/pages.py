@@ -1,6 +1,7 @@
 """Times the dashboard's pages on each workspace named, and prints the seconds as JSON."""
 
 import json
+import logging
 import os
 import sys
 from unittest.mock import patch
@@ -45,5 +46,7 @@ def _timed_script() -> None:
 
 
 if __name__ == "__main__":
+    # Streamlit would warn of each call outside a session.
+    logging.disable(logging.WARNING)
     # The first workspace also takes the time of the imports.
     print(json.dumps([page_seconds(workspace) for workspace in sys.argv[1:]]))

@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -65,7 +66,9 @@ def is_like_a_full_build(files: Path, workspace: Path) -> bool:
     _time("adding late data", workspace, "ingest", files / "late")
     by_steps = shutil.copy(workspace / "warehouse.duckdb", workspace.with_name("by_steps.duckdb"))
     _time("full refresh", workspace, "build", "--full-refresh")
-    found = differences(Path(by_steps), workspace / "warehouse.duckdb")
+    # Apart, since a command's peak memory is never less than that of the process that starts it.
+    with ProcessPoolExecutor(1) as apart:
+        found = apart.submit(differences, Path(by_steps), workspace / "warehouse.duckdb").result()
     print(f"tables that differ from a full refresh: {found or 'none'}")
     return not found
 
