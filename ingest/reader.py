@@ -42,6 +42,8 @@ class Rows:
     """They restate other rows of the file, so they add no row to its count and no remark."""
     is_few: bool = False
     """The query reads a small scratch table and does nothing else."""
+    is_columnar: bool = False
+    """A pass over one column costs next to nothing."""
 
 
 @dataclass

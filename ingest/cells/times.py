@@ -46,7 +46,7 @@ def spelled_as_iso(text: str, respell: str) -> str:
 def exact_time(iso: str) -> str:
     """The time in UTC, where the text fixes it."""
     return (
-        f"case when suffix({iso}, 'Z') then try_cast({iso} as timestamp) "
+        f"case when {_is_in_utc(iso)} then try_cast({iso} as timestamp) "
         f"when {iso} like '{_SECONDS_SHAPE}' then null "
         f"when not contains({iso}, ':') then make_timestamp(round({iso}::double * 1e6)::bigint) "
         f"when regexp_matches({iso}, '{_OFFSET}$') "
@@ -57,10 +57,14 @@ def exact_time(iso: str) -> str:
 def local_time(iso: str) -> str:
     """The time on the wall clock, where the text has no offset."""
     return (
-        f"case when suffix({iso}, 'Z') then null "
+        f"case when {_is_in_utc(iso)} then null "
         f"when {iso} like '{_SECONDS_SHAPE}' or regexp_full_match({iso}, '{_ISO}') "
         f"then try_cast({iso} as timestamp) end"
     )
+
+
+def _is_in_utc(iso: str) -> str:
+    return " or ".join(f"suffix({iso}, '{zone}')" for zone in ("Z", "+0000", "+00:00"))
 
 
 def local_to_utc(local: str, zone: str) -> str:

@@ -4,13 +4,11 @@ import re
 from dataclasses import dataclass, field
 from string import Formatter
 
-from fleetgauge.ingest.cells import durations, host_lists, numbers, times
+from fleetgauge.ingest.cells import durations, host_lists, names, numbers, times
 from fleetgauge.ingest.reader import NOTE_COLUMNS, Reading, Rows
 from fleetgauge.ingest.schema import Column, Kind, Rule
 from fleetgauge.warehouse.sql_text import literal
 
-_NO_NAME = ["", "NULL", "null", "Null", "(null)", "N/A", "n/a", "#N/A", r"\N", "None assigned"]
-_NO_NAME += ["-", "--", "\u2013", "\u2014", "?"]
 _NO_VALUE = "('', 'null', 'n/a', 'na', 'nan', 'nat', 'none', 'unknown', '-', '\\n')"
 _TRUE = "('true', 't', 'yes', 'y', '1', '1.0')"
 _FALSE = "('false', 'f', 'no', 'n', '0', '0.0')"
@@ -31,8 +29,9 @@ def typed_query(reading: Reading, rows: Rows) -> str:
     """SQL for the table's columns, `source_line`, and the row's problem, text and remark."""
     given = reading.db.sql(rows.query)
     types = dict(zip(given.columns, map(str, given.types), strict=True))
-    query = _given_cells(rows, types)
-    plan = _Typing(reading, rows, types, f"({query})").plan()
+    enums = _enums(reading, rows, types)
+    query = _given_cells(rows, types, enums)
+    plan = _Typing(reading, rows, types, enums, f"({query})").plan()
     for step in filter(None, plan.steps):
         query = f"select *, {', '.join(step)} from ({query})"
 
@@ -55,7 +54,16 @@ def typed_query(reading: Reading, rows: Rows) -> str:
     )
 
 
-def _given_cells(rows: Rows, types: dict[str, str]) -> str:
+def _enums(reading: Reading, rows: Rows, types: dict[str, str]) -> dict[str, str]:
+    """Column → a type that lists its names, where looking them up first saves time."""
+    if not (rows.is_columnar and rows.table.is_bulk):
+        return {}
+    present = [column.name for column in rows.table.of_kind(Kind.NAME) if column.name in types]
+    found = {name: names.list_as_enum(reading, rows.query, name) for name in present}
+    return {name: enum for name, enum in found.items() if enum}
+
+
+def _given_cells(rows: Rows, types: dict[str, str], enums: dict[str, str]) -> str:
     selected = ["source_line::bigint as source_line"]
     for note in NOTE_COLUMNS[1:]:
         selected.append(f"{note if note in types else 'null'}::varchar as given_{note[7:]}")
@@ -63,18 +71,12 @@ def _given_cells(rows: Rows, types: dict[str, str]) -> str:
         cell = f'"{column.name}"'
         if column.name not in types:
             continue
-        if not _is_typed(column, types[column.name]):
-            cell = _trimmed(f"{cell}::varchar")
+        if column.name in enums:
+            cell = f"{cell}::varchar"
+        elif not _is_typed(column, types[column.name]):
+            cell = names.trimmed(f"{cell}::varchar")
         selected.append(f"{cell} as given_{column.name}")
     return f"select {', '.join(selected)} from ({rows.query})"
-
-
-def _trimmed(text: str) -> str:
-    """`trim` decodes every character, so ASCII text with no space at either end goes round it."""
-    needs_it = f"prefix({text}, ' ') or suffix({text}, ' ') or strlen({text}) != length({text})"
-    # Pasted text brings no-break and zero-width spaces, and macOS splits accents from letters.
-    plain = f"nfc_normalize(translate({text}, '\xa0\u200b', ' '))"
-    return f"case when {needs_it} then trim({plain}) else {text} end"
 
 
 def _is_typed(column: Column, sql_type: str) -> bool:
@@ -97,8 +99,10 @@ def _shortened(cell: str) -> str:
 
 
 class _Typing:
-    def __init__(self, reading: Reading, rows: Rows, types: dict[str, str], cells: str) -> None:
-        self._reading, self._table, self._types = reading, rows.table, types
+    def __init__(
+        self, reading: Reading, rows: Rows, types: dict[str, str], enums: dict[str, str], cells: str
+    ) -> None:
+        self._reading, self._table, self._types, self._enums = reading, rows.table, types, enums
         self._plan = _Plan()
         dialect = times.choose_dialect(reading, cells, self._text_cells(Kind.TIME))
         self._respell = times.register_respelling(reading, dialect)
@@ -127,7 +131,7 @@ class _Typing:
         name, sql_type = column.name, column.kind.sql_type
         read = self._read(column) if name in self._types else f"null::{sql_type}"
         self._plan.steps[2].append(f"{read} as read_{name}")
-        value = f"read_{name}::{sql_type}"
+        value = f"read_{name}" if name in self._enums else f"read_{name}::{sql_type}"
         if column.kind is Kind.INTEGER:
             value = f"try_cast(read_{name} as bigint)"
         if stated := column.option and self._reading.options.as_text().get(column.option):
@@ -148,11 +152,12 @@ class _Typing:
             case Kind.TEXT:
                 return f"nullif({cell}, '')"
             case Kind.NAME:
-                return _name(cell)
+                enum = self._enums.get(column.name)
+                return f"try_cast({cell} as {enum})" if enum else names.name(cell)
             case Kind.HOSTS:
                 self._plan.steps[0].append(f"{host_lists.problem(cell)} as bad_{column.name}")
                 self._reject(column, f"bad_{column.name} is not null", f"bad_{column.name}")
-                return _name(cell)
+                return names.name(cell)
             case Kind.FLAG:
                 self._reject_unread(column, "'is neither true nor false'")
                 return (
@@ -227,7 +232,3 @@ class _Typing:
     def _reject(self, column: Column, when: str, why: str) -> None:
         cell = _shortened(f"given_{column.name}")
         self._plan.problems.append((when, f"concat('{column.field} ''', {cell}, ''' ', {why})"))
-
-
-def _name(cell: str) -> str:
-    return f"case when {cell} not in ({', '.join(map(literal, _NO_NAME))}) then {cell} end"

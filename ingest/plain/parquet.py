@@ -1,6 +1,7 @@
 """A table as Parquet. A row's line is its number, from 1."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import duckdb
 
@@ -22,9 +23,8 @@ def read_parquet(reading: Reading) -> Iterator[Rows]:
         f"{_as_cell(identifier(name), str(sql_type))} as c{position}"
         for position, (name, sql_type) in enumerate(zip(table.columns, table.types, strict=True))
     )
-    yield as_rows(
-        reading, header, f"(select file_row_number + 1 as source_line, {cells} from {scan})"
-    )
+    grid = f"(select file_row_number + 1 as source_line, {cells} from {scan})"
+    yield replace(as_rows(reading, header, grid), is_columnar=True)
 
 
 def _as_cell(column: str, sql_type: str) -> str:

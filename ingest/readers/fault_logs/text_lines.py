@@ -19,7 +19,14 @@ def split_lines(reading: Reading, layout: Layout | None) -> None:
     if layout and layout.form is line_forms.JOURNAL_MONOTONIC:
         forms[forms.index(line_forms.DMESG)] = layout.form
     choose_lines(reading, _stretch(reading, layout), is_of_interest("line"))
-    reading.db.execute(f"create table split as {_split(forms)}; drop table chosen")
+    split = _split(forms, "chosen")
+    if layout and (is_routine := _is_routine(layout)):
+        split = f"""
+            with judged as materialized (select *, {is_routine} as is_routine from chosen)
+            from ({_split(forms, "(from judged where not is_routine)")})
+            union all by name ({_split_routine(layout, "(from judged where is_routine)")})
+        """
+    reading.db.execute(f"create table split as {split}; drop table chosen")
 
 
 def choose_lines(reading: Reading, stretch: str, is_wanted: str) -> None:
@@ -56,7 +63,39 @@ def _stretch(reading: Reading, layout: Layout | None) -> str:
     return f"left(line, {example.start(2) + layout.form.day_width}), {host}"
 
 
-def _split(forms: list[Form]) -> str:
+def _is_routine(layout: Layout) -> str | None:
+    """SQL for a line of no interest that begins as the example does, and then `host program: `."""
+    example = layout.example
+    if not layout.form.day_width or example.start(2) > 0:
+        return None
+    stamp = "".join(r"\d" if letter.isdigit() else f"[{letter}]" for letter in example[0])
+    pattern = literal(rf"^{stamp}[\w.-]*[\w.] [\w./-]+(?:\[\d+\])?: ")
+    is_coloured = "contains(line, chr(27))"
+    return f"regexp_matches(line, {pattern}) and not ({is_of_interest('line')} or {is_coloured})"
+
+
+def _split_routine(layout: Layout, lines: str) -> str:
+    """Only who wrote such a line and when matter, and those are found without a pattern."""
+    return f"""
+        select
+            source_line, lines, {literal(layout.form.name)} as form, '' as message,
+            left(line, {layout.example.end(2)}) as stamp,
+            {_before(" ", "rest")} as host,
+            {_before("[", "tag || '['")} as program
+        from (
+            select *, substr(line, {layout.example.end() + 1}) as rest,
+                {_before(":", "substr(rest, instr(rest, ' ') + 1)")} as tag
+            from {lines}
+        )
+    """
+
+
+def _before(mark: str, text: str) -> str:
+    """`split_part` would split all of it."""
+    return f"left({text}, instr({text}, '{mark}') - 1)"
+
+
+def _split(forms: list[Form], lines: str) -> str:
     header = f"^({LEAD}(?:{'|'.join(form.pattern for form in forms)}))"
     groups = ["header", "lead_host", *(form.name for form in forms)]
     sender_groups = ["sender", "host", "program", "pid", "host_5424", "program_5424", "host_alone"]
@@ -65,7 +104,7 @@ def _split(forms: list[Form]) -> str:
     return f"""
         with stamped as (
             select *, regexp_extract(line, {literal(header)}, {groups}) as h
-            from {line_forms.uncoloured("chosen")}
+            from {line_forms.uncoloured(lines)}
         ),
         formed as (
             select

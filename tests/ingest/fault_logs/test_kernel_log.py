@@ -237,3 +237,20 @@ def test_a_host_with_one_line_among_many_is_found(workspace, tmp_path, form):
     take(workspace, log(tmp_path, *lines), start_date=date(2026, 3, 1))
     spans = raw_rows(workspace, "log_spans", "node, lines, minute(last_line_at)")
     assert [tuple(span.values()) for span in spans] == [("busy", 49, 49), ("rare", 1, 25)]
+
+
+@pytest.mark.parametrize(
+    "stamp", ["2026-03-02T10:00:05+0000", "2026-03-02T11:00:05.250+01:00", "Mar  2 10:00:05"]
+)
+def test_routine_lines_give_their_host_however_the_program_is_written(workspace, tmp_path, stamp):
+    senders = [
+        "a.example.org kernel: x",
+        "b sshd[12]: x: y",
+        "c /usr/bin/z:   x",
+        "d é: x",
+        "e k: ",
+    ]
+    take(workspace, log(tmp_path, *(f"{stamp} {s}" for s in senders)), start_date=date(2026, 3, 1))
+    spans = raw_rows(workspace, "log_spans", "node, log, date_trunc('second', first_line_at)")
+    hosts = ["a.example.org", "b", "c", "d", "e"]
+    assert [tuple(span.values()) for span in spans] == [(host, "kernel", AT) for host in hosts]

@@ -1,0 +1,43 @@
+"""SQL that reads a cell of text, or one that names something."""
+
+from fleetgauge.ingest.reader import Reading
+from fleetgauge.warehouse.sql_text import literal
+
+_NO_NAME = ["", "NULL", "null", "Null", "(null)", "N/A", "n/a", "#N/A", r"\N", "None assigned"]
+_NO_NAME += ["-", "--", "\u2013", "\u2014", "?"]
+# Each row group repeats an enum's dictionary, so it must be shorter than one.
+MOST_LISTED = 50_000
+
+
+def trimmed(text: str) -> str:
+    """`trim` decodes every character, so ASCII text with no space at either end goes round it."""
+    needs_it = f"prefix({text}, ' ') or suffix({text}, ' ') or strlen({text}) != length({text})"
+    # Pasted text brings no-break and zero-width spaces, and macOS splits accents from letters.
+    plain = f"nfc_normalize(translate({text}, '\xa0\u200b', ' '))"
+    return f"case when {needs_it} then trim({plain}) else {text} end"
+
+
+def name(cell: str) -> str:
+    return f"case when {cell} not in ({', '.join(map(literal, _NO_NAME))}) then {cell} end"
+
+
+def list_as_enum(reading: Reading, query: str, column: str) -> str | None:
+    """An enum of a column's names, if they are few and need no trimming.
+
+    `try_cast` to it reads the column as `name` does, and Parquet is written from it far sooner.
+    """
+    reading.db.execute(
+        f'create or replace table spelled as select "{column}"::varchar as cell '
+        f'from (select distinct "{column}" from ({query}) limit {MOST_LISTED + 1})'
+    )
+    ((spellings, names, untrimmed),) = reading.db.execute(
+        f"select count(*), count({name('cell')}), count(*) filter (cell != {trimmed('cell')}) "
+        "from spelled"
+    ).fetchall()
+    if spellings > MOST_LISTED or untrimmed or not names:
+        return None
+    reading.db.execute(
+        f"create or replace type {column}_names as enum "
+        f"(select distinct cell from spelled where {name('cell')} is not null order by cell)"
+    )
+    return f"{column}_names"
