@@ -116,16 +116,22 @@ class KeptDays:
         wanted = " or ".join(f"ts >= '{start}' and ts < '{end}'" for start, end in spans)
         samples = raw_query(self._workspace, self._schemas[TELEMETRY], files)
         shown = {
-            TELEMETRY: f"from ({samples}) where {wanted or 'false'}",
-            f"dropped_{model}": "select null::date as day where false",
+            ("raw", TELEMETRY): f"from ({samples}) where {wanted or 'false'}",
+            ("raw", f"dropped_{model}"): "select null::date as day where false",
         }
-        for view, query in shown.items():
+        if model != SPELLINGS:
+            among = " or ".join(f"day between '{a}' and '{b}'" for a, b in _runs(days))
+            shown["drafting", SPELLINGS] = f"from kept.{SPELLINGS} where {among or 'false'}"
+        for (schema, view), query in shown.items():
             self._db.execute(
-                f"alter view raw.{view} rename to all_{view}; create view raw.{view} as {query}"
+                f"alter view {schema}.{view} rename to all_{view}; "
+                f"create view {schema}.{view} as {query}"
             )
         yield
-        for view in shown:
-            self._db.execute(f"drop view raw.{view}; alter view raw.all_{view} rename to {view}")
+        for schema, view in shown:
+            self._db.execute(
+                f"drop view {schema}.{view}; alter view {schema}.all_{view} rename to {view}"
+            )
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

@@ -61,7 +61,7 @@ def test_only_rollups_read_samples_and_they_read_nothing_else(path):
     samples = {"telemetry", "int_telemetry_readings"}
     inputs = set(re.findall(r"(?:ref\(|source\('raw', )'(\w+)'", path.read_text()))
     if path.parent.name == "rollups":
-        assert inputs <= {*samples, "int_telemetry_series"}
+        assert inputs <= {*samples, "int_telemetry_series", "int_rolled_spellings"}
         assert 'post_hook="{{ add_dropped_days() }}"' in path.read_text()
     elif path.stem != "int_telemetry_readings":
         assert inputs & samples == set()

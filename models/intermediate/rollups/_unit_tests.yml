@@ -4,7 +4,10 @@ unit_tests:
     given:
       - input: ref('int_telemetry_series')
         rows:
-          - {span_id: 1}
+          - {series_id: 1, span_id: 1, stated_node: n1, stated_metric: m, valid_from: 2026-01-01, valid_to: 2027-01-01}
+      - input: ref('int_rolled_spellings')
+        rows:
+          - {day: 2026-03-02, node: n1, metric: m, samples: 3, stated_values: 2, first_at: "2026-03-02 01:00:00", last_at: "2026-03-02 03:00:00"}
       - input: ref('int_telemetry_readings')
         format: csv
         rows: |
@@ -23,7 +26,9 @@ unit_tests:
     given:
       - input: ref('int_telemetry_series')
         rows:
-          - {span_id: 1}
+          - {series_id: 1, span_id: 1}
+      - input: ref('int_rolled_spellings')
+        rows: []
       - input: ref('int_telemetry_readings')
         format: csv
         rows: |

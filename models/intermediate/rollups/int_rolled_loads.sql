@@ -77,23 +77,27 @@ crowding as (
 ),
 
 clocks as (
-    select gpu_no, day, min(node_no) as node_no, min(tick_s) as tick_s, coalesce(bool_or(is_crowded), false) as is_crowded
+    select
+        gpu_no, day, min(node_no) as node_no, min(timed_like) as timed_like, min(tick_s) as tick_s,
+        coalesce(bool_or(is_crowded), false) as is_crowded
     from gpu_days
     inner join crowding using (cluster, timed_like, day)
     group by gpu_no, day
 ),
 
-{% set on_clock %}
+-- A node's GPUs that share their times come and go together, so they go on as one, named by the first.
+ticked as (
+    select node_no, first_gpu_no as gpu_no, day, tick_s, {{ tick | replace('TIME', 'ts') }} as tick, count(*) as gpus, sum(power_w) as power_w
+    from readings
+    inner join (
+        select *, min(gpu_no) over (partition by node_no, day, timed_like) as first_gpu_no from clocks where not is_crowded
+    ) as spaced using (gpu_no, day)
+    group by all
+    union all
+    select node_no, gpu_no, day, tick_s, tick, 1, avg(power_w)
+    from (
         select node_no, gpu_no, day, tick_s, {{ tick | replace('TIME', 'ts') }} as tick, power_w
         from readings
-{%- endset %}
-ticked as (
-    {{ on_clock | trim }}
-        inner join (select * from clocks where not is_crowded) as spaced using (gpu_no, day)
-    union all
-    select node_no, gpu_no, day, tick_s, tick, avg(power_w)
-    from (
-        {{- on_clock }}
         inner join (select * from clocks where is_crowded) as crowded using (gpu_no, day)
         -- Of the readings of one moment, the highest of those that are averaged stands.
         qualify row_number() over (partition by gpu_no, day, ts order by is_instant, power_w desc) = 1
@@ -113,9 +117,9 @@ changes as (
 
 -- Ticks that a GPU missed are filled along a straight line.
 filled as (
-    select node_no, day, tick_s, tick, power_w, change_w / ticks as change_w, 0 as ticks_back from changes
+    select node_no, day, tick_s, tick, gpus, power_w, change_w / ticks as change_w, 0 as ticks_back from changes
     union all
-    select node_no, day, tick_s, tick, power_w, change_w / ticks, {{ each_integer('1::bigint', 'ticks - 1') }}
+    select node_no, day, tick_s, tick, gpus, power_w, change_w / ticks, {{ each_integer('1::bigint', 'ticks - 1') }}
     from changes
     where ticks > 1
 ),
@@ -123,7 +127,7 @@ filled as (
 loads as (
     select
         node_no, day, tick_s, tick - ticks_back as tick_no,
-        count(*) as gpus,
+        sum(gpus)::bigint as gpus,
         sum(power_w - ticks_back * coalesce(change_w, 0)) as power_w,
         sum(change_w) as change_w
     from filled

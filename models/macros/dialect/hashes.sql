@@ -1,4 +1,6 @@
 {# An aggregate that is the same for two groups with the same values, in any order. #}
-{% macro sum_of_hashes(value) %}{{ adapter.dispatch('sum_of_hashes', 'fleetgauge')(value) }}{% endmacro %}
-{% macro default__sum_of_hashes(value) %}sum(hash({{ value }})){% endmacro %}
-{% macro spark__sum_of_hashes(value) %}sum(xxhash64({{ value }})::decimal(20)){% endmacro %}
+{% macro sum_of_hashes(value) -%}
+    (sum({{ adapter.dispatch('wide_hash', 'fleetgauge')(value) }}) % 9223372036854775807)::bigint
+{%- endmacro %}
+{% macro default__wide_hash(value) %}hash({{ value }}){% endmacro %}
+{% macro spark__wide_hash(value) %}xxhash64({{ value }})::decimal(20){% endmacro %}
