@@ -13,3 +13,5 @@ fleetgauge:
         memory_limit: "{{ env_var('FLEETGAUGE_MEMORY_LIMIT', '80%') }}"
         preserve_insertion_order: false
         enable_progress_bar: false
+        # They group a large input twice, or before the join that would make its keys few.
+        disabled_optimizers: partial_aggregate_pushdown,window_self_join

@@ -9,7 +9,8 @@ from fleetgauge.warehouse.workspace import Workspace
 
 # As models/profiles.yml sets them for dbt.
 _SETTINGS = (
-    "set TimeZone = 'UTC'; set preserve_insertion_order = false; set enable_progress_bar = false"
+    "set TimeZone = 'UTC'; set preserve_insertion_order = false; set enable_progress_bar = false; "
+    "set disabled_optimizers = 'partial_aggregate_pushdown,window_self_join'"
 )
 
 

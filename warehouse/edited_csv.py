@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from fleetgauge.warehouse.edited_text import read_edited_text
 from fleetgauge.warehouse.errors import DataError
-from fleetgauge.warehouse.settings import read_edited_text
 
 _HEADER_SEARCH_LINES = 50
 

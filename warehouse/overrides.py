@@ -12,8 +12,8 @@ from datetime import date, datetime
 from fleetgauge.warehouse.catalogues import OWNERS, class_names
 from fleetgauge.warehouse.durable import write_atomically
 from fleetgauge.warehouse.edited_csv import find_layout, read_rows
+from fleetgauge.warehouse.edited_text import read_edited_text
 from fleetgauge.warehouse.errors import DataError, UsageError
-from fleetgauge.warehouse.settings import read_edited_text
 from fleetgauge.warehouse.spreadsheet_text import as_typed, inert
 from fleetgauge.warehouse.workspace import Workspace
 

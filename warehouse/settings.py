@@ -1,8 +1,5 @@
 """The settings in fleetgauge.toml."""
 
-import codecs
-import re
-import tomllib
 import zoneinfo
 from pathlib import Path
 from typing import Annotated, Literal
@@ -14,10 +11,13 @@ from pydantic import (
     Discriminator,
     Field,
     Tag,
-    ValidationError,
 )
 
-from fleetgauge.warehouse.errors import DataError
+from fleetgauge.warehouse.edited_text import read_edited_text as read_edited_text
+from fleetgauge.warehouse.edited_text import read_toml
+
+BURST_FACTOR = 3.4
+"""The variance of the InfiniteHBD trace's daily counts over their mean."""
 
 
 def check_timezone(name: str) -> str:
@@ -159,7 +159,7 @@ class ReviewSettings(Section):
 
     trend_weeks: int = Field(default=13, ge=2, le=53)
     noise_weeks: int = Field(default=26, ge=4, le=260)
-    burst_factor: float = Field(default=3.4, ge=1, le=100)
+    burst_factor: float = Field(default=BURST_FACTOR, ge=1, le=100)
     coverage_tolerance: Share = 0.05
     rollout_weeks: int = Field(default=4, ge=1, le=53)
     most_rows: int = Field(default=10, ge=1, le=1000)
@@ -262,52 +262,6 @@ class Settings(Section):
     sources: Annotated[tuple[Feed, ...], AfterValidator(_distinctly_named)] = ()
 
 
-def read_edited_text(path: Path) -> str:
-    """Read a small file that people edit, in whichever encoding their editor chose."""
-    content = path.read_bytes()
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
-
-
 def load_settings(path: Path) -> Settings:
     """Read a settings file. Where there is none, every setting has its default."""
-    if not path.exists():
-        return Settings()
-    text = re.sub(r"\r\n?", "\n", read_edited_text(path)).replace("\xa0", " ")
-    try:
-        return Settings.model_validate(tomllib.loads(text))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise DataError(path, f"it is not valid TOML: {error}") from None
-    except ValidationError as error:
-        first = error.errors()[0]
-        name = _setting_name(first["loc"])
-        if first["type"] == "extra_forbidden":
-            cause = f"there is no setting {name}; correct or remove it"
-        else:
-            cause = f"{name} is wrong: {first['msg'].removeprefix('Value error, ')}"
-        raise DataError(path, cause, _line_of(text, first["loc"])) from None
-
-
-def _setting_name(location: tuple[int | str, ...]) -> str:
-    match location:
-        case ("sources", int(position), *rest):
-            return " of ".join([*map(str, rest[1:]), f"source {position + 1}"])
-        case _:
-            return ".".join(map(str, location))
-
-
-def _line_of(text: str, location: tuple[int | str, ...]) -> int | None:
-    """Find a setting by following its section names down the file."""
-    lines, found = text.splitlines(), None
-    for part in location:
-        if isinstance(part, int):
-            starts = [n for n, line in enumerate(lines) if line == lines[found or 0]]
-            found = starts[part] if part < len(starts) else found
-            break
-        named = re.compile(rf"^[^#=]*\b{re.escape(str(part))}\b")
-        found = next((n for n in range(found or 0, len(lines)) if named.match(lines[n])), found)
-    return None if found is None else found + 1
+    return read_toml(path, Settings) if path.exists() else Settings()

@@ -14,9 +14,9 @@ from fleetgauge.analytics.firmware.sequence import critical_deviance
 from fleetgauge.analytics.firmware.strata import FEWEST_RACKS
 from fleetgauge.analytics.ranges import require_between
 from fleetgauge.warehouse import UsageError
+from fleetgauge.warehouse.settings import BURST_FACTOR
 
-# The variance of the InfiniteHBD trace's daily counts over their mean.
-DISPERSION = 3.4
+DISPERSION = BURST_FACTOR
 _INFORMATION = np.geomspace(1, 1e12, 28_000)
 _PILOT_SHARE_OF_CANARY = 0.1
 

@@ -28,10 +28,11 @@ _ROWS = f"""
                 as rack_faults
         from {_HISTORY}
     ),
+    spans as materialized (from version_spans($subject, $baseline, $candidate, $cluster)),
     placed as (
         select distinct history.*, is_candidate,
             coalesce(nullif(device, node), rack, node) as place
-        from version_spans($subject, $baseline, $candidate, $cluster)
+        from spans
         inner join history using (cluster, node)
         where started_at < coalesce($to_day::timestamp, 'infinity') and ended_at > $since
     ),
@@ -40,20 +41,36 @@ _ROWS = f"""
             bool_or(is_candidate) over (partition by cluster, node) as is_upgraded
         from placed
     ),
-    units as materialized (
+    units as (
         select *, dense_rank() over (order by cluster, if(places < {FEWEST_RACKS}, node, place))
             % {_MOST_UNITS} as unit
         from counted
     ),
+    peers as materialized (
+        select cluster, node, platform, cohort, node_faults, is_candidate, is_upgraded, places,
+            if($by_rack, rack_faults, 0) as counted_rack_faults, rollout_at, unit,
+            dense_rank() over (order by cluster, platform, cohort, node_faults, is_candidate,
+                is_upgraded, counted_rack_faults, unit)::int as label
+        from units
+    ),
+    labelled as (
+        select cluster, node, started_at, ended_at, label
+        from spans inner join peers using (cluster, node, is_candidate)
+    ),
+    days as (
+        select label, day, measure, failure_class, sum(amount) as amount,
+            min(started_at) as first_at, max(ended_at) as last_at
+        from ledger_of('labelled', $since, $to_day, $cluster)
+        group by all
+    ),
     totals as (
         select cluster, platform, cohort, node_faults, is_candidate, is_upgraded, places,
-            if($by_rack, rack_faults, 0) as rack_faults,
+            counted_rack_faults as rack_faults,
             if(day >= rollout_at::date, day, null) as day,
             if(day >= rollout_at::date, unit, null) as unit,
             measure, failure_class, sum(amount) as amount,
-            min(started_at) as first_at, max(ended_at) as last_at
-        from version_ledger($subject, $baseline, $candidate, $since, $to_day, $cluster)
-        inner join units using (cluster, node, is_candidate)
+            min(first_at) as first_at, max(last_at) as last_at
+        from days inner join (select distinct * exclude (node) from peers) using (label)
         group by all
     )
     select * exclude (first_at, last_at),

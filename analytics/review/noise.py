@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 
 from scipy import special
 
+from fleetgauge.warehouse.settings import BURST_FACTOR
+
 Direction = Literal["rose", "fell", "noise", "unknown"]
 
 FEWEST_CHANGES = 4
@@ -47,7 +49,7 @@ class Change:
     """How many week-to-week changes the noise was measured on."""
 
 
-def rate_change(weeks: Sequence[Count | None], assumed_bursts: float = 3.4) -> Change:
+def rate_change(weeks: Sequence[Count | None], assumed_bursts: float = BURST_FACTOR) -> Change:
     """Judge the last of consecutive weeks against the one before. None is a week unobserved.
 
     Given both weeks' total, this week's count is binomial in its share of the exposure. The

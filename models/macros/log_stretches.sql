@@ -13,3 +13,12 @@
     from ({{ with_islands(reaching, partition) }}) as islands
     group by {{ partition }}, island
 {%- endmacro %}
+
+{# For `log_stretches`: one row per file and row of the query `chosen`, however many spellings its node has there. #}
+{% macro log_files_of(spans, chosen, grain) -%}
+    select
+        {{ grain }}, min(watched_from) as watched_from, max(watched_to) as watched_to, max(last_line_at) as last_line_at, 1 as files
+    from {{ spans }}
+    inner join (select {{ grain }} from ({{ chosen }}) as wanted) as chosen using ({{ grain }})
+    group by source_id, {{ grain }}
+{%- endmacro %}

@@ -1,13 +1,8 @@
 -- One row per rack or cluster and day on which its GPUs' power was sampled.
 {{ kept_by('day', int_rolled_loads=spanning('day - 1', 'day + 3'), dim_nodes=through('int_rolled_loads', 'node')) }}
 
-with loads as (
-    select cluster, node, day, tick_s, second_of_day, gpus, power_w, change_w
-    from {{ ref('int_rolled_loads') }}
-),
-
 -- Each day is rolled up alone, so the step across midnight is taken here, from the days' ends.
-day_ends as (
+with day_ends as (
     select
         cluster, node, day, tick_s, max(gpus) as gpus,
         min(second_of_day) as first_s,
@@ -15,7 +10,7 @@ day_ends as (
         -- A sum that lacks a GPU would pass for a change of load.
         case when min_by(gpus, second_of_day) = max(gpus) then min_by(power_w, second_of_day) end as first_w,
         case when max_by(gpus, second_of_day) = max(gpus) then max_by(power_w, second_of_day) end as last_w
-    from loads
+    from {{ ref('int_rolled_loads') }}
     group by cluster, node, day, tick_s
 ),
 
@@ -54,22 +49,37 @@ bridges as (
     ) as stepped
 ),
 
-node_ticks as (
-    select bridged.*, coalesce(nodes.rack, nodes.domain) as rack, nodes.platform
-    from (select * from loads union all select * from bridges) as bridged
-    left join {{ ref('dim_nodes') }} as nodes on nodes.cluster = bridged.cluster and nodes.node = bridged.node
+-- A small number stands in for a rack's names while its nodes are added up.
+nodes as (
+    select
+        cluster, node, coalesce(rack, domain) as rack, coalesce(platform, '') as platform,
+        dense_rank() over (order by cluster, coalesce(rack, domain), platform)::int as rack_no
+    from (select distinct cluster, node from day_ends) as sampled
+    left join {{ ref('dim_nodes') }} using (cluster, node)
+),
+
+rack_ticks as (
+    select rack_no, day, tick_s, second_of_day, sum(gpus)::bigint as gpus, sum(power_w) as power_w, sum(change_w) as change_w
+    from (
+        select cluster, node, day, tick_s, second_of_day, gpus, power_w, change_w from {{ ref('int_rolled_loads') }}
+        union all
+        select * from bridges
+    ) as bridged
+    inner join nodes using (cluster, node)
+    group by rack_no, day, tick_s, second_of_day
 ),
 
 ticks as (
     {% for level in ['rack', 'cluster'] %}
     select
         cluster, '{{ level }}' as level, {{ level }} as name, day, tick_s, second_of_day,
-        min(coalesce(platform, '')) as first_platform,
-        max(coalesce(platform, '')) as last_platform,
+        min(platform) as first_platform,
+        max(platform) as last_platform,
         sum(gpus) as gpus,
         sum(power_w) as power_w,
         sum(change_w) as change_w
-    from node_ticks
+    from rack_ticks
+    inner join (select distinct rack_no, cluster, rack, platform from nodes) as racks using (rack_no)
     where {{ level }} is not null
     group by all
     {{ 'union all' if not loop.last }}

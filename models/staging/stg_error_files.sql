@@ -10,6 +10,7 @@ with erring as (
     {{ join_node_names('errors') }}
 )
 
-select source_id, cluster, node, first_line_at, last_line_at
+select source_id, cluster, node, min(first_line_at) as first_line_at, max(last_line_at) as last_line_at
 from {{ ref('stg_log_spans') }}
 inner join erring using (source_id, cluster, node)
+group by source_id, cluster, node

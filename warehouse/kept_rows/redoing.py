@@ -135,12 +135,11 @@ class Redoing:
 
     def _swap_rows(self, node: KeptNode, keys: str, made: str) -> None:
         table, is_wanted = node.relations[node.name], self._is_among(node.rule.key, keys)
-        found = self._table(f"select rowid as found_at, * from {table} where {is_wanted}")
-        self._db.execute(f"delete from {table} where rowid in (select found_at from {found})")
-        self._db.execute(f"insert into {table} from {made}")
-        self._inputs.changes[node.name] = Change(
-            f"(select * exclude (found_at) from {found})", made
-        )
+        # Finding the rows first spares the others all columns but their key.
+        places = self._table(f"select rowid as place from {table} where {is_wanted}")
+        old_rows = f"from {table} where rowid in (from {places})"
+        self._inputs.changes[node.name] = Change(self._table(old_rows), made)
+        self._db.execute(f"delete {old_rows}; insert into {table} from {made}")
         self._redone[node.name] = (node.rule.key, keys, made)
 
     def _among(self, relation: str, value: str, keys: str) -> str:

@@ -3,13 +3,25 @@
 {% set hours = hours_within('spans', 'day::timestamp', add_days('day', 1) ~ '::timestamp') %}
 {% set levels = ['healthy', 'idle', 'unplaced', 'out_of_service'] %}
 
+-- Sorting is the dear part. Jobs often hold a domain's nodes together, and then one stands for all that are alike.
+with alike as (
+    select slices.cluster, domain, slice_gpus, min(slices.node) as node, count(*) as stands_for
+    from {{ ref('int_node_slices') }} as slices
+    inner join (
+        select cluster, node, {{ sum_of_hashes('kind, started_at, ended_at, gpus') }} as spanned
+        from {{ ref('fct_exposure') }}
+        group by cluster, node
+    ) as hashed on hashed.cluster = slices.cluster and hashed.node is not distinct from slices.node
+    group by slices.cluster, domain, slice_gpus, spanned, slices.node is null
+),
+
 -- Small numbers stand in for names while the spans are sorted.
-with nodes as (
+nodes as (
     select
         *,
         row_number() over (order by cluster, node)::int as node_no,
         dense_rank() over (order by cluster, domain, slice_gpus)::int as domain_no
-    from {{ ref('int_node_slices') }}
+    from alike
 ),
 
 node_changes as (
@@ -18,8 +30,8 @@ node_changes as (
         domain_no,
         nodes.node is null as is_unplaced,
         case when sign = 1 then started_at else ended_at end as changed_at,
-        sign * case kind when 'installed' then gpus when 'down' then -gpus else 0 end as healthy,
-        sign * case when kind in ('allocated', 'standby') then gpus else 0 end as held
+        sign * stands_for * case kind when 'installed' then gpus when 'down' then -gpus else 0 end as healthy,
+        sign * stands_for * case when kind in ('allocated', 'standby') then gpus else 0 end as held
     from {{ ref('fct_exposure') }} as spans
     inner join nodes on nodes.cluster = spans.cluster and nodes.node is not distinct from spans.node
     cross join (select 1 as sign union all select -1) as ends

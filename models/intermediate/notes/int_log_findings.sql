@@ -49,8 +49,8 @@ gaps as (
 ),
 
 -- A node whose forwarding stopped is still in the shared log's span. Only its silence shows it.
-silenced as (
-    select distinct spans.cluster, spans.node
+quiet as (
+    select distinct source_id, spans.cluster, spans.node
     from {{ ref('stg_log_spans') }} as spans
     inner join (
         select cluster, node, max(last_line_at) as last_line_at from kernel_logs group by cluster, node
@@ -58,15 +58,26 @@ silenced as (
     left join {{ ref('dim_nodes') }} as nodes on nodes.cluster = spans.cluster and nodes.node = spans.node
     where spans.log = 'kernel'
         and {{ seconds_between('spans.last_line_at', 'least(watched_to, nodes.in_service_to)') }} >= {{ var('silent_days') }} * 86400
-        -- At its earlier pace it would have written ten lines or more.
-        and lines * {{ seconds_between('spans.last_line_at', 'watched_to') }}
-            >= 10 * greatest({{ seconds_between('watched_from', 'spans.last_line_at') }}, {{ var('silent_days') }} * 86400)
+),
+
+silenced as (
+    select distinct cluster, node
+    from {{ ref('stg_log_spans') }}
+    inner join quiet using (source_id, cluster, node)
+    group by source_id, cluster, node
+    -- At its earlier pace it would have written ten lines or more.
+    having sum(lines) * {{ seconds_between('max(last_line_at)', 'max(watched_to)') }}
+        >= 10 * greatest({{ seconds_between('min(watched_from)', 'max(last_line_at)') }}, {{ var('silent_days') }} * 86400)
 ),
 
 dropped as (
-    select cluster, node, max(dropped_lines) as lines
-    from {{ ref('stg_log_spans') }}
-    where dropped_lines > 0
+    select cluster, node, max(lines) as lines
+    from (
+        select cluster, node, sum(dropped_lines)::bigint as lines
+        from {{ ref('stg_log_spans') }}
+        where dropped_lines > 0
+        group by source_id, cluster, node
+    ) as files
     group by cluster, node
 )
 

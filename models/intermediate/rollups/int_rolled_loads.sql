@@ -85,55 +85,58 @@ clocks as (
     group by gpu_no, day
 ),
 
--- A node's GPUs that share their times come and go together, so they go on as one, named by the first.
+-- A node's GPUs that share their times come and go together, so they go on as one group.
+members as (
+    select *, dense_rank() over (order by node_no, day, timed_like, case when is_crowded then gpu_no end)::int as group_no
+    from clocks
+),
+
 ticked as (
-    select node_no, first_gpu_no as gpu_no, day, tick_s, {{ tick | replace('TIME', 'ts') }} as tick, count(*) as gpus, sum(power_w) as power_w
+    select group_no, {{ tick | replace('TIME', 'ts') }} as tick, count(*) as gpus, sum(power_w) as power_w
     from readings
-    inner join (
-        select *, min(gpu_no) over (partition by node_no, day, timed_like) as first_gpu_no from clocks where not is_crowded
-    ) as spaced using (gpu_no, day)
+    inner join (select * from members where not is_crowded) as spaced using (gpu_no, day)
     group by all
     union all
-    select node_no, gpu_no, day, tick_s, tick, 1, avg(power_w)
+    select group_no, tick, 1, avg(power_w)
     from (
-        select node_no, gpu_no, day, tick_s, {{ tick | replace('TIME', 'ts') }} as tick, power_w
+        select group_no, {{ tick | replace('TIME', 'ts') }} as tick, power_w
         from readings
-        inner join (select * from clocks where is_crowded) as crowded using (gpu_no, day)
+        inner join (select * from members where is_crowded) as crowded using (gpu_no, day)
         -- Of the readings of one moment, the highest of those that are averaged stands.
-        qualify row_number() over (partition by gpu_no, day, ts order by is_instant, power_w desc) = 1
+        qualify row_number() over (partition by group_no, ts order by is_instant, power_w desc) = 1
     ) as moments
-    group by node_no, gpu_no, day, tick_s, tick
+    group by group_no, tick
+),
+
+gpu_groups as (
+    select group_no, day, tick_s, cluster, node, count(*) over (partition by node_no, day) = 1 as is_whole_node
+    from (select distinct group_no, node_no, day, tick_s from members) as grouped
+    inner join (select distinct node_no, cluster, node from numbered) as nodes using (node_no)
 ),
 
 -- A change is a GPU's own, from one reading to its next, so one that comes or goes changes nothing.
 changes as (
-    select
-        *,
-        case when (tick - lag(tick) over in_turn) * tick_s <= greatest({{ gap_s }}, tick_s) then tick - lag(tick) over in_turn end as ticks,
-        power_w - lag(power_w) over in_turn as change_w
-    from ticked
-    window in_turn as (partition by gpu_no, day order by tick)
+    select *, case when step * tick_s <= greatest({{ gap_s }}, tick_s) then step end as ticks
+    from (
+        select *, tick - lag(tick) over in_turn as step, power_w - lag(power_w) over in_turn as change_w
+        from ticked
+        window in_turn as (partition by group_no order by tick)
+    ) as stepped
+    inner join gpu_groups using (group_no)
 ),
 
 -- Ticks that a GPU missed are filled along a straight line.
 filled as (
-    select node_no, day, tick_s, tick, gpus, power_w, change_w / ticks as change_w, 0 as ticks_back from changes
-    union all
-    select node_no, day, tick_s, tick, gpus, power_w, change_w / ticks, {{ each_integer('1::bigint', 'ticks - 1') }}
+    select day, cluster, node, tick_s, is_whole_node, tick * tick_s as second_of_day, gpus, power_w, change_w / ticks as change_w
     from changes
-    where ticks > 1
-),
-
-loads as (
-    select
-        node_no, day, tick_s, tick - ticks_back as tick_no,
-        sum(gpus)::bigint as gpus,
-        sum(power_w - ticks_back * coalesce(change_w, 0)) as power_w,
-        sum(change_w) as change_w
-    from filled
-    group by all
+    union all
+    select day, cluster, node, tick_s, is_whole_node, (tick - back) * tick_s, gpus, power_w - back * (change_w / ticks), change_w / ticks
+    from (select *, {{ each_integer('1::bigint', 'ticks - 1') }} as back from changes where ticks > 1) as missed
 )
 
-select day, cluster, node, tick_s, tick_no * tick_s as second_of_day, gpus, power_w, change_w
-from loads
-inner join (select distinct node_no, cluster, node from numbered) as nodes using (node_no)
+select day, cluster, node, tick_s, second_of_day, gpus, power_w, change_w from filled where is_whole_node
+union all
+select day, cluster, node, tick_s, second_of_day, sum(gpus)::bigint, sum(power_w), sum(change_w)
+from filled
+where not is_whole_node
+group by day, cluster, node, tick_s, second_of_day

@@ -28,6 +28,7 @@
         create or replace macro version_spans({{ versions }}, only_cluster := null) as table {{ stored_version_spans() }};
         create or replace macro incident_shares() as table {{ stored_incident_shares() }};
         create or replace macro fault_history({{ versions }}, only_cluster := null, from_day := null, history_days := 365) as table {{ stored_fault_history() }};
+        create or replace macro ledger_of(labelled_spans, {{ period }}) as table {{ stored_ledger_of() }};
         create or replace macro version_ledger({{ versions }}, {{ period }}) as table {{ stored_version_ledger() }};
         create or replace macro goodput({{ period }}, dimension := null, only_run := null, only_platform := null) as table {{ stored_goodput() }};
         create or replace macro goodput_causes({{ period }}, only_run := null, only_platform := null) as table {{ stored_goodput_causes() }};

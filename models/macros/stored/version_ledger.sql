@@ -76,6 +76,19 @@
     GPU-hours are on the cluster's basis, so those of an outage are negative.
 #}
 {% macro stored_version_ledger() %}
+    with labelled as (
+        select *, (device, is_candidate) as label from version_spans(subject, baseline, candidate, only_cluster)
+    )
+
+    select cluster, node, label[1] as device, label[2] as is_candidate, * exclude (cluster, node, label)
+    from ledger_of('labelled', from_day, to_day, only_cluster)
+{% endmacro %}
+
+{#
+    The same for any table of nodes' spans, whose `label` each row takes. To group by a small label
+    is far quicker than to join the rows to their nodes again.
+#}
+{% macro stored_ledger_of() %}
     with clusters as (
         {{ clusters_in_period() }}
     ),
@@ -84,7 +97,7 @@
         select
             spans.* replace (greatest(started_at, from_at) as started_at, least(ended_at, to_at) as ended_at),
             basis
-        from version_spans(subject, baseline, candidate, only_cluster) as spans
+        from query_table(labelled_spans) as spans
         inner join clusters using (cluster)
         where greatest(spans.started_at, from_at) < least(spans.ended_at, to_at)
     ),
@@ -93,8 +106,7 @@
         select
             cluster,
             node,
-            device,
-            is_candidate,
+            label,
             if(kind = 'down', -gpus, gpus) as gpus,
             greatest(spans.started_at, exposure.started_at) as from_at,
             least(spans.ended_at, exposure.ended_at) as to_at
@@ -128,8 +140,7 @@
     select
         cluster,
         node,
-        device,
-        is_candidate,
+        label,
         midnight::date as day,
         'gpu_hours' as measure,
         null::varchar as failure_class,
@@ -138,7 +149,7 @@
         gpus * (epoch_us(ended_at) - epoch_us(started_at)) / 3.6e9 as amount
     from days
     union all
-    select cluster, node, device, is_candidate, occurred_at::date, measure, failure_class, null, null, amount
+    select cluster, node, label, occurred_at::date, measure, failure_class, null, null, amount
     from events
     inner join spans using (cluster, node)
     where occurred_at >= started_at and occurred_at < ended_at
