@@ -61,6 +61,7 @@ def run(folder: Path, sizes: list[int]) -> list[bool]:
 
 def judge_costs(costs: Costs) -> list[bool]:
     peak_gib = max(costs.ingest.peak_gib, costs.build.peak_gib)
+    print(f"adding a day ÷ ingest and build: {costs.next_day.seconds / costs.loading_s:.3f}")
     return [
         judge("ingest and build ÷ floor", costs.loading_s / costs.floor.seconds, at_most=3),
         judge("their peak, in GiB", peak_gib, at_most=8),
