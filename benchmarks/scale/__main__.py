@@ -1,6 +1,6 @@
 """Times everything on invented fleets of 10,000 to 1,000,000 GPUs, beside a floor.
 
-All three need about 40 GB of disk, and 40 minutes on two cores.
+All three need about 40 GB of disk, and 30 minutes on two cores.
 """
 
 import argparse
