@@ -39,6 +39,12 @@
     {%- endfor %}
 {%- endmacro %}
 
+{# Joins `series`: whatever each row of int_rolled_spellings meant at some time in its day. #}
+{% macro join_spelled_series(spellings) -%}
+    inner join {{ ref('int_telemetry_series') }} as series
+        on last_at >= valid_from and first_at < valid_to and {{ spells(spellings, 'series') }}
+{%- endmacro %}
+
 {# Whether one of DCGM's markers for no value lies in a range. Exactly: a nanosecond counter passes the second in 39 hours. #}
 {% macro spans_a_marker(lowest, highest) -%}
     ({{ highest }} >= 2147483632 and {{ lowest }} <= 2147483635 or {{ highest }} >= 140737488355328 and {{ lowest }} <= 140737488355331)

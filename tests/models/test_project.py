@@ -60,6 +60,8 @@ def test_only_rollups_read_samples_and_they_read_nothing_else(path):
     """Any other reader would miss the days that retention drops, and any other input go stale."""
     samples = {"telemetry", "int_telemetry_readings"}
     inputs = set(re.findall(r"(?:ref\(|source\('raw', )'(\w+)'", path.read_text()))
+    if "readings_of(" in path.read_text():
+        inputs.add("telemetry")
     if path.parent.name == "rollups":
         assert inputs <= {*samples, "int_telemetry_series", "int_rolled_spellings"}
         assert 'post_hook="{{ add_dropped_days() }}"' in path.read_text()

@@ -9,8 +9,7 @@ with snapped as (
 telling as (
     select min(span_id) as span_id
     from {{ ref('int_rolled_spellings') }} as spellings
-    inner join {{ ref('int_telemetry_series') }} as series
-        on last_at >= valid_from and first_at < valid_to and {{ spells('spellings', 'series') }}
+    {{ join_spelled_series('spellings') }}
     left join (select *, true as has_snapshot from snapped) as snapped using (span_id, day)
     group by
         series.cluster, day, times,

@@ -24,8 +24,7 @@ with spelled as (
         is_packed_ber or {{ spans_a_marker('min_value', 'max_value') }} as converts_unevenly,
         first_at < valid_from or last_at >= valid_to as changes_gpu
     from {{ ref('int_rolled_spellings') }} as spellings
-    inner join {{ ref('int_telemetry_series') }} as series
-        on last_at >= valid_from and first_at < valid_to and {{ spells('spellings', 'series') }}
+    {{ join_spelled_series('spellings') }}
 ),
 
 spelled_readings as (
