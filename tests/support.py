@@ -27,7 +27,16 @@ SEEDS = range(int(os.environ.get("FLEETGAUGE_TEST_SEEDS", "1")))
 
 def reference_data(name):
     """A real file from the folder `shared` beside the checkout."""
-    path = ROOT.parent / "shared" / "data" / name
+    return _shared("data", name)
+
+
+def shared_case(name):
+    """An invented input from the same folder."""
+    return _shared("cases", name)
+
+
+def _shared(*parts):
+    path = ROOT.parent.joinpath("shared", *parts)
     if not path.exists():
         pytest.skip(f"needs the reference data at {path}")
     return path

@@ -1,0 +1,1 @@
+"""How often each decision is wrong under each habit of real fleets."""
