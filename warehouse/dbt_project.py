@@ -39,4 +39,4 @@ def models_digest() -> str:
 
 def dbt_variables(settings: Settings) -> dict[str, object]:
     targets = {f"target_{name}": value for name, value in settings.targets}
-    return settings.metrics.model_dump() | targets
+    return settings.metrics.model_dump() | targets | {"burst_factor": settings.review.burst_factor}

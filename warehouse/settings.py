@@ -151,6 +151,7 @@ class Metrics(Section):
     runaway_days: float = Field(default=30, gt=0)
     telemetry_gap_minutes: Minutes = 15
     shared_fault_nodes: int = Field(default=4, ge=2)
+    flap_hours: float = Field(default=12, ge=0, le=720)
     silent_days: int = Field(default=14, ge=1)
 
 

@@ -1,7 +1,7 @@
 -- One row per time that a node was out for a fault of its own, or was repaired without one.
 {% set follow_up_s = var('refail_days') * 86400 %}
 
-with failures as (select * from {{ ref('int_node_failures') }}),
+with failures as (select * from {{ ref('fct_node_failures') }} where component = 'node'),
 
 work as (
     select

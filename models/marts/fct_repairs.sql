@@ -11,7 +11,8 @@ with repairs as (
 
 failures as (
     select *, lead(failed_at) over (partition by cluster, node order by failed_at) as next_failed_at
-    from {{ ref('int_node_failures') }}
+    from {{ ref('fct_node_failures') }}
+    where component = 'node'
 )
 
 select

@@ -1,15 +1,8 @@
 -- One row per interruption, corrected, with all but its cost, which the ledger works out from these rows.
 with found as (
-    select
-        *,
-        case
-            when fault_id is not null then fault_id
-            -- Jobs that stopped together, on one node or for one stated cause, shared it.
-            when job_id is not null and coalesce(node, cause) is not null
-                then {{ stable_id(["'incident'", 'cluster', 'coalesce(node, cause)'], 'occurred_at') }}
-            else interruption_id
-        end as incident_id
-    from {{ ref('int_found_interruptions') }}
+    select interruptions.*, members.incident_id
+    from {{ ref('int_found_interruptions') }} as interruptions
+    inner join {{ ref('int_event_incidents') }} as members on members.event_id = interruptions.event_id
 ),
 
 overrides as (

@@ -7,7 +7,7 @@ with suspects as (
     from {{ ref('int_attempt_faults') }}
     union all
     select stop_id, fault_id, null, fault_started_at, false, failure_class, false, false, true, confidence
-    from {{ ref('int_shared_faults') }}
+    from {{ ref('int_upstream_faults') }}
 ),
 
 first_faults as (

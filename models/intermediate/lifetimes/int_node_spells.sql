@@ -46,7 +46,7 @@ stops as (
         and outages.node = watched.node
         and outages.started_at < to_at
         and coalesce(outages.ended_at, to_at) >= from_at
-    left join {{ ref('int_node_failures') }} as faults on faults.fault_id = outages.first_fault_id and not faults.is_shared
+    left join {{ ref('fct_node_failures') }} as faults on faults.outage_id = outages.outage_id and faults.is_own_fault
     where from_at < to_at
     union all
     select *, to_at, to_at, null from watched where from_at < to_at

@@ -7,7 +7,7 @@ with parts as (
         -- On a sheet that gives only the day, that day's fault would else be the new part's.
         greatest(repaired_at, failed_at) as repaired_at
     from {{ ref('fct_repairs') }} as repairs
-    left join {{ ref('int_node_failures') }} using (fault_id)
+    left join {{ ref('fct_node_failures') }} as failures on failures.fault_id = repairs.fault_id
     -- With no serial, or the same one out and in, it may have been a reseat.
     where serial_out is distinct from serial_in
 ),

@@ -14,6 +14,7 @@
         create or replace macro reliability_by_job(dimension, {{ period }}, only_platform := null) as table {{ stored_reliability_by_job() }};
         create or replace macro reliability_by_firmware(only_component, {{ period }}, only_platform := null) as table {{ stored_reliability_by_firmware() }};
         create or replace macro reliability_by_cause(dimension, {{ period }}, only_platform := null) as table {{ stored_reliability_by_cause() }};
+        create or replace macro burstiness({{ period }}) as table {{ stored_burstiness() }};
         create or replace macro nodes_down({{ period }}, only_platform := null) as table {{ stored_nodes_down() }};
         create or replace macro downtime({{ period }}, only_platform := null) as table {{ stored_downtime() }};
         create or replace macro node_health({{ period }}, only_platform := null) as table {{ stored_node_health() }};
@@ -23,7 +24,7 @@
         create or replace macro job_spread({{ period }}) as table {{ stored_job_spread() }};
         create or replace macro check_escapes({{ period }}, only_platform := null) as table {{ stored_check_escapes() }};
         create or replace macro node_cooling() as table {{ stored_node_cooling() }};
-        create or replace macro failures_by_cooling({{ period }}, only_platform := null, burst_factor := 3.4) as table {{ stored_failures_by_cooling() }};
+        create or replace macro failures_by_cooling({{ period }}, only_platform := null, burst_factor := {{ var('burst_factor') }}) as table {{ stored_failures_by_cooling() }};
         {% set versions = 'subject, baseline := null, candidate := null' %}
         create or replace macro version_spans({{ versions }}, only_cluster := null) as table {{ stored_version_spans() }};
         create or replace macro incident_shares() as table {{ stored_incident_shares() }};
