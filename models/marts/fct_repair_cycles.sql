@@ -22,7 +22,7 @@ cycles as (
         coalesce(failures.node, work.node) as node,
         failures.fault_id,
         failures.failure_class,
-        coalesce(not failures.is_shared, false) as is_own_fault,
+        coalesce(failures.is_own_fault, false) as is_own_fault,
         failures.failed_at,
         coalesce(failures.failed_at, work.repaired_at) as started_at,
         coalesce(work.parts, 0) as parts,
@@ -34,7 +34,7 @@ cycles as (
         failures.ended_at
     from failures
     full join work on work.fault_id = failures.fault_id
-    where work.parts > 0 or not failures.is_shared
+    where work.parts > 0 or failures.is_own_fault
 ),
 
 followed as (
@@ -50,7 +50,7 @@ next_failures as (
     from followed
     inner join failures on failures.cluster = followed.cluster and failures.node = followed.node
         and failures.failed_at >= followed.back_at and failures.failed_at > followed.started_at
-    where not failures.is_shared
+    where failures.is_own_fault
     group by cycle_id
 ),
 

@@ -102,9 +102,11 @@ log,by_time,2026-03-01 00:00,2026-03-01 20:00,NODE_FAIL,8,l6
     """,
     "counts.csv": JOBS
     + "".join(
-        f"counts,{n}-{job},{date(2026, 3, 1) + timedelta(day)},{date(2026, 3, 1) + timedelta(day)} 01:00,NODE_FAIL,1,\n"
+        f"counts,{n}-{job},{start},{start + timedelta(hours=1)},NODE_FAIL,1,\n"
         for day, n in enumerate(COUNTS)
         for job in range(n)
+        # Jobs that stopped together would be one incident.
+        for start in [datetime(2026, 3, 1) + timedelta(day, minutes=12 * job)]
     ),
     "llama_job.csv": JOBS + f"llama_log,405b,{LLAMA_START},{LLAMA_END},COMPLETED,16384,",
     "llama_log.csv": (LLAMA_LOG, {"cluster": "llama_log"}),

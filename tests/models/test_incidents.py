@@ -105,7 +105,7 @@ for cluster, means in {
     "steady": np.full(DAYS, 8.0),
     "step": np.where(np.arange(DAYS) < 180, 6.0, 12.0),
     "weekends": np.where(np.arange(DAYS) % 7 < 5, 10.0, 2.0),
-    # A Poisson count with a gamma mean has a variance of mean × (1 + scale).
+    # A Poisson count with a gamma mean has a variance of mean * (1 + scale).
     "bursty": rng.gamma(8 / 4, 4, DAYS),
 }.items():
     fleet(cluster, 2000)

@@ -126,7 +126,7 @@ def test_a_fault_that_a_rack_shared_is_no_nodes_own(warehouse):
     ) == [
         ("t0", True, 4, False),  # Its whole rack went down two days later.
         ("t1", False, 4, False),  # Only this one of the four was repaired.
-        *(("t4", True, 0, again) for again in (True, True, False)),
+        ("t4", True, 0, False),  # It flapped three times.
         ("t5", True, 1, False),  # Three faults of one neighbour are not three neighbours.
         ("t6", True, 5, False),  # Timed from the fault, and not from the planned work before it.
     ]

@@ -15,8 +15,13 @@ racks as (
     group by cluster, coalesce(rack, domain)
 ),
 
+-- A tenth of a cluster is a crowd, whatever failed. A small one needs most of its nodes.
 clusters as (
-    select cluster, sum(nodes) as nodes from racks group by cluster
+    select
+        cluster,
+        least(greatest({{ 2 * fewest }}, 0.1 * sum(nodes)), greatest({{ fewest }}, 0.75 * sum(nodes))) as needed
+    from racks
+    group by cluster
 ),
 
 -- Many faults come at once by chance in a large fleet, and in a sheet that gives only the day.
@@ -49,8 +54,7 @@ crowds as (
         least(
             -- A health check that sweeps the fleet finds many bad GPUs and DIMMs at once, and each is its node's own.
             case when failure_class not in ('gpu', 'hbm', 'sdc', 'host_memory') then {{ 2 * fewest }} * usual.units end,
-            greatest({{ 2 * fewest }}, 0.1 * clusters.nodes),
-            greatest({{ fewest }}, 0.75 * clusters.nodes)
+            clusters.needed
         )
     from events
     inner join usual using (cluster)
