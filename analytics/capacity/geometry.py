@@ -45,6 +45,11 @@ class Waste:
     """With `wasted_low`, the range over the draws."""
     fault_free_share: float
     """The waste with every node up."""
+    left_over_gpus: int
+    """Those of the pool that fill no whole domain."""
+    pool_wasted_share: float | None
+    """Of all the pool's healthy GPUs, with those left over. Designs are compared by this."""
+    pool_fault_free_share: float
 
 
 @dataclass(frozen=True)
@@ -113,16 +118,31 @@ def pool_geometry(
             drawn.append(domain_pieces(pool, changes, size))
         for bypass, drawn in rings.items():
             drawn.append(ring_pieces(pool, changes, bypass))
-    waste = [
-        Waste(size, None, group, gpus - gpus % size, *_shares(drawn, group), size % group / size)
-        for size, drawn in domains.items()
-        for group in tensor_parallel
+    healthy_s = _gpu_seconds(domain_pieces(pool, changes, pool.node_gpus), 1)
+
+    def waste_of(
+        size: int | None, bypass: int | None, drawn: list[SecondsBySize], group: int
+    ) -> Waste:
+        piece = size or gpus
+        used, left_over = gpus - gpus % piece, gpus % piece
+        working_s = fmean(_gpu_seconds(seconds, group) for seconds in drawn)
+        return Waste(
+            size,
+            bypass,
+            group,
+            used,
+            *_shares(drawn, group),
+            fault_free_share=piece % group / piece,
+            left_over_gpus=left_over,
+            pool_wasted_share=max(1 - working_s / healthy_s, 0) if healthy_s else None,
+            pool_fault_free_share=(left_over + used // piece * (piece % group)) / gpus,
+        )
+
+    designs: list[tuple[int | None, int | None, list[SecondsBySize]]] = [
+        *((size, None, drawn) for size, drawn in domains.items()),
+        *((None, bypass, drawn) for bypass, drawn in rings.items()),
     ]
-    waste += [
-        Waste(None, bypass, group, gpus, *_shares(drawn, group), gpus % group / gpus)
-        for bypass, drawn in rings.items()
-        for group in tensor_parallel
-    ]
+    waste = [waste_of(*design, group) for design in designs for group in tensor_parallel]
     return PoolGeometry(
         pool.cluster,
         pool.simulated,
@@ -141,10 +161,17 @@ def _shares(
     drawn: Sequence[SecondsBySize], group: int
 ) -> tuple[float | None, float | None, float | None]:
     """The mean, the least and the most waste of the draws."""
-    shares = []
-    for seconds in drawn:
-        # A size that came and went in one instant leaves a rounding error, of either sign.
-        lasted = {size: total_s for size, total_s in seconds.items() if size and total_s > 1e-3}
-        if healthy := sum(size * total_s for size, total_s in lasted.items()):
-            shares.append(sum(size % group * total_s for size, total_s in lasted.items()) / healthy)
+    shares = [
+        1 - _gpu_seconds(seconds, group) / healthy_s
+        for seconds in drawn
+        if (healthy_s := _gpu_seconds(seconds, 1))
+    ]
     return (fmean(shares), min(shares), max(shares)) if shares else (None, None, None)
+
+
+def _gpu_seconds(seconds: SecondsBySize, group: int) -> float:
+    """Those that whole groups can use."""
+    # A size that came and went in one instant leaves a rounding error, of either sign.
+    return sum(
+        (size - size % group) * total_s for size, total_s in seconds.items() if total_s > 1e-3
+    )

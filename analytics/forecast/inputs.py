@@ -10,6 +10,7 @@ _MONTH_S = 30 * 86_400
 OPTIONS = {
     "gpus": ("--gpus", 1, 10_000_000),
     "incident_gpu_hours": ("--mtbi", 1, 10**12),
+    "shared_per_day": ("--shared-per-day", 0, 10_000),
     "interval_minutes": ("--interval-minutes", 0.1, _MONTH_S // 60),
     "save_s": ("--save-seconds", 0, _MONTH_S),
     "background_s": ("--background-seconds", 0, _MONTH_S),
@@ -39,6 +40,8 @@ class Assumptions:
     fast_detect_s: float | None = None
     replicas: int | None = None
     replica_pause_s: float | None = None
+    shared_per_day: float | None = None
+    """Incidents that don't grow with the job, such as a file system's."""
 
     def __post_init__(self) -> None:
         for name, (option, least, most) in OPTIONS.items():

@@ -11,28 +11,10 @@ from fleetgauge.analytics.reliability import Note, Reliability, status
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 
-_FEWEST_FOR_BURSTS = 10
 _IN_SCOPE = (
     "coalesce({0} >= $1::date, true) and coalesce({0} < $2::date, true) "
     "and coalesce(cluster = $3::varchar, true)"
 )
-
-# An incident counts on its first day, however many jobs it stopped and however long it went on.
-_DAYS = f"""
-    with days as (
-        select cluster, day, gpu_hours from mart_reliability_daily
-        where basis = $4 and {_IN_SCOPE.format("day")}
-    ),
-    incidents as (
-        select min(day) as day
-        from fct_interruptions as stops
-        join days on days.cluster = stops.cluster and day = occurred_at::date
-        where is_counted group by incident_id
-    )
-    select gpu_hours, coalesce(incidents, 0) as incidents
-    from (select day, sum(gpu_hours) as gpu_hours from days group by day)
-    left join (select day, count(*) as incidents from incidents group by day) using (day)
-"""
 
 _DURATIONS = f"""
     with events as (
@@ -107,7 +89,7 @@ class Measurements:
     rate_notes: list[Note] = field(default_factory=list)
 
 
-def measure(warehouse: Warehouse, scope: Scope) -> Measurements:
+def measure(warehouse: Warehouse, scope: Scope, job_gpus: int) -> Measurements:
     found = status(warehouse, scope)
     rows = warehouse.rows(_DURATIONS, scope.arguments)
     inputs = {row["name"]: _weighted_mean(row["seconds"], row["weights"]) for row in rows}
@@ -118,30 +100,38 @@ def measure(warehouse: Warehouse, scope: Scope) -> Measurements:
     exposure = min(exposed, key=lambda figures: figures.basis != "allocated", default=None)
     notes = list(found.notes)
     if exposure:
-        days = warehouse.rows(_DAYS, [*scope.arguments, exposure.basis])
-        hours, counts = ([day[name] or 0 for day in days] for name in ("gpu_hours", "incidents"))
-        inputs["incident_gpu_hours"] = gpu_hours_per_incident(hours, counts)
+        inputs |= _rates(warehouse, scope, job_gpus, exposure.basis)
         notes += _doubts(exposure, is_one_of_two=len(exposed) > 1)
     timed = [row["gpus"] for row in rows if row["name"] in ("save_s", "restart_s") and row["gpus"]]
     is_simulated = any(source.simulated for source in warehouse.workspace.sources())
     return Measurements(inputs, exposure, max(timed, default=None), is_simulated, notes)
 
 
-def gpu_hours_per_incident(daily_gpu_hours: list[float], daily_counts: list[int]) -> Input:
-    """With exact Poisson limits, widened by Pearson's dispersion where the days are bursty."""
-    hours, counts = np.array(daily_gpu_hours, float), np.array(daily_counts, float)
-    total, count = float(hours.sum()), int(counts.sum())
-    dispersion, is_exposed = 1.0, hours > 0
-    if min(count, int(is_exposed.sum())) >= _FEWEST_FOR_BURSTS:
-        # Weighted by exposure, so that one incident on a nearly idle day can't decide it.
-        expected = hours * count / total
-        spread = ((counts - expected) ** 2).sum() / (count * (1 - ((hours / total) ** 2).sum()))
-        dispersion = max(float(spread), 1)
-    low = total / (dispersion * float(gammaincinv(count / dispersion + 1, 0.975)))
-    if not count:
-        return Input(low, "bound", 0, low)
-    high = total / (dispersion * float(gammaincinv(count / dispersion, 0.025)))
-    return Input(total / count, "measured", count, low, high)
+def _rates(warehouse: Warehouse, scope: Scope, gpus: int, basis: str | None) -> dict[str, Input]:
+    query = "from job_incidents(?, ?, ?, ?), burstiness(?, ?, ?) where basis = ?"
+    (row,) = warehouse.rows(query, [gpus, *scope.arguments, *scope.arguments, basis])
+    hours, count, per_day = row["gpu_hours"], row["growing_incidents"], row["fixed_per_day"]
+    fewest, most = _count_limits(count, row["dispersion"])
+    growing = (
+        Input(hours / count, "measured", count, hours / most, hours / fewest)
+        if count
+        else Input(hours / most, "bound", 0, hours / most)
+    )
+    count = row["fixed_incidents"]
+    fewest, most = _count_limits(count, row["dispersion"])
+    fixed = (
+        Input(per_day, "measured", count, per_day * fewest / count, per_day * most / count)
+        if count
+        else Input(0, "measured", 0)
+    )
+    return {"incident_gpu_hours": growing, "shared_per_day": fixed}
+
+
+def _count_limits(count: int, dispersion: float) -> tuple[float, float]:
+    """Exact Poisson limits, for a count that bursts make `dispersion` times less telling."""
+    events = count / dispersion
+    fewest = float(gammaincinv(events, 0.025)) if count else 0
+    return dispersion * fewest, dispersion * float(gammaincinv(events + 1, 0.975))
 
 
 def _weighted_mean(seconds: list[float], gpus: list[float]) -> Input:

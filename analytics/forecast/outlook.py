@@ -15,7 +15,7 @@ from fleetgauge.warehouse import Warehouse
 from fleetgauge.warehouse.settings import Settings
 
 _DURATIONS = ("save_s", "background_s", "detect_s", "wait_s", "restart_s")
-_UNCERTAIN = ("incident_gpu_hours", *_DURATIONS)
+_UNCERTAIN = ("incident_gpu_hours", "shared_per_day", *_DURATIONS)
 _INTERVAL_MINUTES = (5, 10, 15, 30, 60, 120, 240)
 _FAR_BEYOND = 4
 _NEGLIGIBLE_SHARE = 0.001
@@ -61,7 +61,9 @@ def forecast(
 ) -> Forecast:
     """The figures of `fleetgauge forecast`. With no warehouse, nothing is measured."""
     settings = warehouse.workspace.settings() if warehouse else Settings()
-    measured = measure(warehouse, scope or Scope()) if warehouse else Measurements()
+    measured = (
+        measure(warehouse, scope or Scope(), assumptions.gpus) if warehouse else Measurements()
+    )
     inputs = _choose_inputs(assumptions, measured.inputs, settings)
     values = {name: given.value for name, given in inputs.items()} | {"gpus": assumptions.gpus}
     today = _job(values)
@@ -99,6 +101,7 @@ def _choose_inputs(
 ) -> dict[str, Input]:
     defaults = {
         "incident_gpu_hours": 8_192 * 24 / settings.targets.per_8k_per_day,
+        "shared_per_day": 0,
         "interval_s": settings.metrics.checkpoint_interval_minutes * 60,
         "save_s": 60,
         "background_s": 0,
@@ -112,6 +115,8 @@ def _choose_inputs(
     }
     given = {name: getattr(assumptions, name) for name in OPTIONS}
     given["interval_s"] = assumptions.interval_minutes and assumptions.interval_minutes * 60
+    if assumptions.incident_gpu_hours is not None:  # It then stands for every incident.
+        measured = {name: found for name, found in measured.items() if name != "shared_per_day"}
     return {
         name: measured.get(name, Input(default, "default"))
         if given[name] is None
@@ -122,6 +127,7 @@ def _choose_inputs(
 
 def _job(values: Values) -> Job:
     rate = values["gpus"] / values["incident_gpu_hours"] / 3600
+    rate += values["shared_per_day"] / 86_400
     interval_s = max(values["interval_s"], values["background_s"])
     return Job(rate, interval_s, *(values[name] for name in _DURATIONS))
 

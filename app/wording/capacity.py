@@ -79,11 +79,11 @@ def geometry_answer(pool: PoolGeometry) -> str:
     group = max(waste.tensor_parallel for waste in usable)
     ranked = sorted(
         (waste for waste in usable if waste.tensor_parallel == group),
-        key=lambda waste: waste.wasted_share or 0,
+        key=lambda waste: waste.pool_wasted_share or 0,
     )
     best_of_kind = {waste.domain_gpus is None: waste for waste in reversed(ranked)}
     best = "; ".join(
-        f"{percent(waste.wasted_share)} ({design(waste)})"
+        f"{percent(waste.pool_wasted_share)} ({design(waste)})"
         for _, waste in sorted(best_of_kind.items())
     )
     return f"Cluster {pool.cluster}: with groups of {group:,} GPUs, the least waste is {best}."
@@ -92,15 +92,18 @@ def geometry_answer(pool: PoolGeometry) -> str:
 def geometry_table(pool: PoolGeometry) -> Table:
     rows: dict[str, list[str]] = {}
     for waste in pool.waste:
-        cell = f"{percent(waste.wasted_share)} ({percent(waste.fault_free_share, 1)})"
-        row = rows.setdefault(design(waste), [design(waste), f"{waste.gpus:,}"])
+        cell = f"{percent(waste.pool_wasted_share)} ({percent(waste.pool_fault_free_share, 1)})"
+        row = rows.setdefault(design(waste), [design(waste), f"{waste.left_over_gpus:,}"])
         row.append("no fit" if waste.fault_free_share == 1 else cell)
     groups = dict.fromkeys(f"TP {waste.tensor_parallel:,}" for waste in pool.waste)
-    return ["Design", "GPUs", *groups], list(rows.values())
+    return ["Design", "GPUs left over", *groups], list(rows.values())
 
 
 def geometry_caption(pool: PoolGeometry) -> str:
-    text = "Healthy GPUs that no whole group can use; in brackets, with no node down."
+    text = (
+        "Healthy GPUs that no whole group can use, with those left over that fill no domain; in "
+        "brackets, with no node down."
+    )
     if pool.draws == 1:
         return text
     widest = max(((w.wasted_high or 0) - (w.wasted_low or 0) for w in pool.waste), default=0)

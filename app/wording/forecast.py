@@ -7,6 +7,7 @@ from fleetgauge.app import wording
 # Each input's name, and what one measurement of it is.
 _INPUTS = {
     "incident_gpu_hours": ("GPU-hours per incident", "incident"),
+    "shared_per_day": ("Shared incidents a day", "incident"),
     "interval_s": ("Checkpoint interval", "interval"),
     "save_s": ("Save, blocking", "save"),
     "background_s": ("Save, in background", "save"),
@@ -41,9 +42,10 @@ def answer(found: Forecast) -> str:
 
 def context(found: Forecast) -> str:
     rate = f"{'at most ' if found.is_lower_bound else ''}{wording.rate(found.incidents_per_day)}"
-    return (
-        f"The job meets {rate} incidents a day. The target is {wording.percent(found.target, 0)}."
-    )
+    text = f"The job meets {rate} incidents a day."
+    if shared := found.inputs["shared_per_day"].value:
+        text += f" Of those, {wording.rate(shared)} are shared and don't grow with its size."
+    return f"{text} The target is {wording.percent(found.target, 0)}."
 
 
 def scenario_rows(found: Forecast) -> list[tuple[str, ...]]:
@@ -94,6 +96,8 @@ def _source(found: Forecast, name: str, given: Input) -> str:
 
 
 def _value(name: str, value: float) -> str:
+    if name == "shared_per_day":
+        return wording.rate(value)
     return _duration(value) if name.endswith("_s") else wording.whole(value)
 
 

@@ -19,11 +19,8 @@ with failures as (
         case
             when faults.failure_class = 'unattributed' then null
             -- A lost mount or a full disk is no broken part.
-            when faults.failure_class = 'storage' then (
-                {%- for device in ['nvme', 'ssd', 'hdd', 'raid', 'drive', 'disk'] %}
-                {{ 'or ' if not loop.first }}{{ words }} like '% {{ device }}%'
-                {%- endfor %}
-            ) and {{ words }} not like '% full %' and {{ words }} not like '% space %'
+            when faults.failure_class = 'storage' then {{ has_any_word(words, ['nvme', 'ssd', 'hdd', 'raid', 'drive ', 'disk']) }}
+                and not {{ has_any_word(words, ['full ', 'space ', 'quota ']) }}
             else faults.failure_class != 'software'
         end as is_hardware,
         not incidents.is_shared

@@ -2,6 +2,7 @@
 with repairs as (
     select
         *,
+        ' ' || {{ words_of("coalesce(reason, '')") }} || ' ' as words,
         {{ stable_id(["'repair'", 'cluster', 'node', 'part', 'serial_out'], 'repaired_at') }} as repair_id,
         -- A sheet that gives only the day may put a repair before that day's fault.
         case when repaired_at = date_trunc('day', repaired_at) then {{ add_seconds('repaired_at', 86399) }}
@@ -17,7 +18,17 @@ failures as (
 
 select
     repair_id, repairs.cluster, repairs.node, part, repaired_at, serial_out, serial_in, reason, validated_at, released_at,
-    supplier, rma, outcome, source_id, source_line, failures.fault_id
+    supplier, rma, outcome, source_id, source_line, failures.fault_id,
+    -- A stated plan goes first, as a recall's reason often names the defect that it is for.
+    case
+        when {{ has_any_word('words', ['planned', 'scheduled', 'prevent', 'pre empt', 'preempt', 'proactive', 'pro active', 'upgrade', 'recall',
+            'campaign', 'retrofit', 'rework', 'refresh', 'field change', 'field notice', 'fco ', 'eco ', 'ecn ', 'end of life', 'eol ']) }}
+            and not {{ has_any_word('words', ['not planned', 'not scheduled', 'after ', 'during ', 'failed upgrade', 'upgrade failed']) }}
+            then true
+        when failures.fault_id is not null
+            or {{ has_any_word('words', ['fail', 'fault', 'error', 'dead', 'broken', 'defect', 'unplanned', 'unscheduled', 'xid', 'ecc ']) }}
+            then false
+    end as planned
 from repairs
 left join failures on failures.cluster = repairs.cluster and failures.node = repairs.node
     and failures.failed_at <= repairs.latest_at

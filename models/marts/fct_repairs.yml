@@ -23,3 +23,4 @@ models:
       - {name: source_id, data_type: string, description: "{{ doc('source_id') }}"}
       - {name: source_line, data_type: bigint, description: "{{ doc('source_line') }}"}
       - {name: fault_id, data_type: string, description: "The fault that it mended: the one that last took the node out, if that was recent."}
+      - {name: planned, data_type: boolean, description: "True where the reason names a recall, an upgrade or other planned work. False where it names a failure, or a fault lies behind the repair. Null where nothing says."}

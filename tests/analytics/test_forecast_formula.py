@@ -4,14 +4,12 @@ import math
 import random
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from fleetgauge.analytics.forecast import Assumptions, forecast, formula
 from fleetgauge.analytics.forecast.formula import Job
-from fleetgauge.analytics.forecast.measurements import gpu_hours_per_incident
 
 JOBS = {
     "rare failures": Job(1 / 86_400, 3600, 60, 0, 600, 300, 300),
@@ -83,12 +81,3 @@ def test_any_allowed_options_give_shares(gpus, mtbi, durations):
     found = forecast(None, Assumptions(gpus, mtbi, None, *durations))
     assert all(0 <= each.goodput <= 1 for each in found.scenarios + found.by_interval)
     assert found.scenarios[1].gain >= -1e-12
-
-
-@pytest.mark.parametrize("burst", [1, 4])
-def test_the_limits_of_the_rate_cover_the_truth_with_and_without_bursts(burst):
-    rng = np.random.default_rng(burst)
-    hours = rng.uniform(5e4, 2e5, 60)
-    samples = (burst * rng.poisson(hours / 50_000 / burst) for _ in range(1000))
-    limits = [gpu_hours_per_incident(hours, counts) for counts in samples]
-    assert 0.93 <= np.mean([found.low <= 50_000 <= found.high for found in limits]) <= 0.98

@@ -1,4 +1,5 @@
 import pytest
+from scipy.stats import gamma
 
 from fleetgauge.warehouse import Workspace
 from tests.support import built, cli, take, write
@@ -60,9 +61,10 @@ def test_each_input_is_measured_and_the_rate_counts_incidents(fleet):
         "wait_s": (30 * 60, 2),
         "restart_s": (240, 1),
     }
-    # The exact Poisson limits of two events are 0.2422 and 7.2247.
+    # One day says nothing of bursts, so two events are worth 2 / 3.4, as the setting has it.
+    most, fewest = 3.4 * gamma.ppf(0.975, 2 / 3.4 + 1), 3.4 * gamma.ppf(0.025, 2 / 3.4)
     rate = found["inputs"]["incident_gpu_hours"]
-    assert (rate["low"], rate["high"]) == pytest.approx((256 / 7.2247, 256 / 0.2422), rel=1e-3)
+    assert (rate["low"], rate["high"]) == pytest.approx((256 / most, 256 / fewest), rel=1e-3)
     assert found["low"] < found["goodput"] < found["high"]
     assert (found["basis"], found["gpu_hours"], found["incidents_per_day"]) == ("allocated", 256, 3)
 
@@ -78,7 +80,9 @@ def test_the_text_says_where_each_input_came_from(fleet):
 def test_with_no_incident_there_is_only_a_lower_limit(fleet):
     found = run(fleet, "--cluster", "quiet", "--json").json
     assert (found["goodput"], found["high"]) == (None, None)
-    assert found["inputs"]["incident_gpu_hours"]["value"] == pytest.approx(160 / 3.6889, rel=1e-4)
+    assert found["inputs"]["incident_gpu_hours"]["value"] == pytest.approx(
+        160 / 3.6889 / 3.4, rel=1e-4
+    )
     assert "expect a goodput of at least" in run(fleet, "--cluster", "quiet").stdout
 
 

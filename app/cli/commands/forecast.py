@@ -30,6 +30,9 @@ def _number(text: str) -> Any:
 def forecast(
     gpus: Annotated[int, _number("The size of the job.")],
     mtbi: Annotated[float | None, _number("GPU-hours per incident.")] = None,
+    shared_per_day: Annotated[
+        float | None, _number("Further incidents that don't grow with the job.")
+    ] = None,
     interval_minutes: Annotated[float | None, _number("Training between two saves.")] = None,
     save_seconds: Annotated[float | None, _number("How long a save blocks training.")] = None,
     background_seconds: Annotated[float | None, _number("How long it then takes to write.")] = None,
@@ -57,6 +60,7 @@ def forecast(
     assumptions = forecasting.Assumptions(
         gpus=gpus,
         incident_gpu_hours=mtbi,
+        shared_per_day=shared_per_day,
         interval_minutes=interval_minutes,
         save_s=save_seconds,
         background_s=background_seconds,

@@ -32,7 +32,7 @@ found as (
         case
             when stops.manifestation != 'stop' then stops.manifestation
             {%- for manifestation, words in {'hang': ['hang', 'hung', 'stall'], 'slow': ['slow', 'straggl', 'throttl']}.items() %}
-            when {% for word in words %}{{ wording }} like '% {{ word }}%'{{ ' or ' if not loop.last }}{% endfor %}
+            when {{ has_any_word(wording, words) }}
                 then '{{ manifestation }}'
             {%- endfor %}
             else 'stop'

@@ -16,6 +16,8 @@ with records as (
     select source_id, cluster, 'interruptions', occurred_at, null, null from {{ ref('stg_interruptions') }}
     union all
     select source_id, cluster, 'inventory', null, null, null from {{ ref('stg_inventory') }}
+    union all
+    select source_id, cluster, 'repairs', null, null, null from {{ ref('stg_repairs') }}
 ),
 
 spans as (

@@ -60,11 +60,7 @@ ended as (
             windows.to_at,
             case when removals.repaired_at is null then nodes.in_service_to end
         ) as ended_at,
-        removals.repaired_at is not null
-            and {{ words_of("coalesce(removals.reason, '')") }} not like 'planned%'
-            {%- for word in ['prevent', 'proactive', 'upgrade', 'recall'] %}
-            and lower(coalesce(removals.reason, '')) not like '%{{ word }}%'
-            {%- endfor %} as failed
+        removals.repaired_at is not null and not coalesce(removals.planned, false) as failed
     from stays
     inner join windows on windows.cluster = stays.cluster
     left join {{ ref('dim_nodes') }} as nodes on nodes.cluster = stays.cluster and nodes.node = stays.node

@@ -15,6 +15,7 @@
         create or replace macro reliability_by_firmware(only_component, {{ period }}, only_platform := null) as table {{ stored_reliability_by_firmware() }};
         create or replace macro reliability_by_cause(dimension, {{ period }}, only_platform := null) as table {{ stored_reliability_by_cause() }};
         create or replace macro burstiness({{ period }}) as table {{ stored_burstiness() }};
+        create or replace macro job_incidents(job_gpus, {{ period }}) as table {{ stored_job_incidents() }};
         create or replace macro nodes_down({{ period }}, only_platform := null) as table {{ stored_nodes_down() }};
         create or replace macro downtime({{ period }}, only_platform := null) as table {{ stored_downtime() }};
         create or replace macro node_health({{ period }}, only_platform := null) as table {{ stored_node_health() }};

@@ -7,6 +7,7 @@ import pytest
 
 from fleetgauge.analytics.capacity.geometry import pool_geometry
 from fleetgauge.analytics.capacity.pools import Absence, Pool
+from fleetgauge.app.wording.capacity import geometry_answer
 
 HOUR = 3600
 
@@ -23,7 +24,7 @@ def shares(*arguments):
 
 
 def test_a_rack_of_72_hides_two_failed_trays_from_a_group_of_64_but_not_three():
-    assert shares(pool(18, 4, []), [72], [64], []) == [8 / 72]
+    assert shares(pool(18, 4, []), [72], [64], []) == pytest.approx([8 / 72])
     assert shares(pool(18, 4, [(n, 0, 24) for n in range(2)]), [72], [64], []) == [0]
     assert shares(pool(18, 4, [(n, 0, 24) for n in range(3)]), [72], [64], []) == [1]
 
@@ -80,3 +81,15 @@ def test_random_fleets_match_brute_force(seed):
         pieces = [piece for is_up in states for piece in count(is_up, node_gpus, design)]
         wasted = sum(piece % waste.tensor_parallel for piece in pieces)
         assert waste.wasted_share == (pytest.approx(wasted / sum(pieces)) if any(pieces) else None)
+        healthy = node_gpus * sum(map(sum, states))
+        assert waste.pool_wasted_share == pytest.approx(1 - (sum(pieces) - wasted) / healthy)
+
+
+def test_a_design_that_leaves_gpus_over_does_not_win_by_it():
+    # 800 GPUs: one domain of 576 works 9 groups of 64, and 11 domains of 72 work 11.
+    found = pool_geometry(pool(100, 8, []), [72, 576], [64], [])
+    assert [(w.left_over_gpus, w.pool_fault_free_share) for w in found.waste] == [
+        (8, 0.12),
+        (224, 0.28),
+    ]
+    assert geometry_answer(found).endswith("the least waste is 12.00% (domains of 72).")

@@ -86,7 +86,7 @@ FILES = {
     "rack-faults.csv": (
         table(
             "node,started_at,ended_at,failure_class",
-            *((f"t{n}", day(10 + n / 1440), day(11), "nvswitch") for n in range(7)),
+            *((f"t{n}", day(10 + n / 1440), day(11), "nvswitch") for n in range(6)),
             *(("t0", day(20 + n / 1440), day(20 + n / 1440), "host") for n in range(4)),
         ),
         {"cluster": "racks", **SPAN},

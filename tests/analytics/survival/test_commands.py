@@ -53,10 +53,9 @@ def test_gpus_have_their_nodes_time_and_each_gpu_fault_once(fleet):
 def test_a_whole_rack_going_down_is_no_failure_of_its_nodes(fleet):
     query = "select node, count(*) from fct_hardware_spells where cluster = 'racks' and kind = 'node' and failed"
     assert values(fleet, f"{query} group by 1 order by 1") == [
-        ("t0", 4),
+        ("t0", 1),  # It flapped four times.
         ("t4", 1),
         ("t5", 1),
-        ("t6", 1),
     ]
 
 
