@@ -15,6 +15,7 @@ from fleetgauge.analytics.spares.fault_model import (
 from fleetgauge.analytics.spares.history import History
 from fleetgauge.analytics.spares.loading import load_history
 from fleetgauge.analytics.spares.orders import OrderPlan, Outlook, plan_orders
+from fleetgauge.analytics.spares.parts.stock import Stock, plan_stock
 from fleetgauge.analytics.spares.plans import (
     Changes,
     FleetPlan,
@@ -27,7 +28,6 @@ from fleetgauge.analytics.spares.plans import (
 )
 from fleetgauge.analytics.spares.pools import Demand
 from fleetgauge.analytics.spares.rollout import measure_rollout
-from fleetgauge.analytics.spares.stock import Stock, plan_stock
 
 __all__ = [
     "Ageing",

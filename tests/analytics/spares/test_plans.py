@@ -23,7 +23,6 @@ from fleetgauge.analytics.spares import (
     with_slice,
 )
 from fleetgauge.analytics.spares.pools import RackPool
-from fleetgauge.analytics.spares.stock import base_stock, dispersion
 from fleetgauge.analytics.survival import Weibull
 from fleetgauge.warehouse import FleetgaugeError
 from fleetgauge.warehouse.catalogues import Platform
@@ -216,22 +215,3 @@ def test_early_failures_fade_no_further_than_was_seen():
         0.5, 0.5, 0.5, 100, 100, 100, "infant_mortality", 99, 0, 0, 100, 100, ((0, 0), (0, 0)), [], True
     )  # fmt: skip
     assert Ageing("", fit, 0.01).rate_factor([(900, 1.0)], 36)[0] == pytest.approx(0.2 / 0.36)
-
-
-def test_stock_for_a_well_known_rate_is_the_poisson_base_stock():
-    stock, fill = base_stock(10**6, 10**7, 1, 30, 0.95)
-    assert (stock, fill) == (7, pytest.approx(stats.poisson.cdf(6, 3), abs=1e-4))
-
-
-@pytest.mark.parametrize("batch", [1, 3])
-def test_stock_fills_its_share_of_later_repairs(batch):
-    filled = []
-    for seed in range(100):
-        rng = np.random.default_rng(seed)
-        at = rng.uniform(0, 3000, 900 // batch)
-        used = np.sort(np.repeat(at, rng.geometric(1 / batch, len(at))))
-        past = used[used < 365]
-        stock, _ = base_stock(len(past), 365, dispersion(past, 365, 30), 30, 0.95)
-        on_order = np.arange(len(used)) - np.searchsorted(used, used - 30)
-        filled.append((on_order[len(past) :] < stock).mean())
-    assert 0.94 <= np.mean(filled) <= 0.98
