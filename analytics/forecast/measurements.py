@@ -1,12 +1,14 @@
 """The inputs of a forecast that the warehouse can supply."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import date
 
 import numpy as np
 from scipy.special import gammaincinv, stdtrit
 
 from fleetgauge.analytics.forecast.inputs import Input
+from fleetgauge.analytics.level_changes import find_course
 from fleetgauge.analytics.reliability import Note, Reliability, status
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
@@ -15,6 +17,13 @@ _IN_SCOPE = (
     "coalesce({0} >= $1::date, true) and coalesce({0} < $2::date, true) "
     "and coalesce(cluster = $3::varchar, true)"
 )
+
+_DAYS = f"""
+    select day, sum(incidents) as incidents, sum(gpu_hours) as gpu_hours
+    from mart_incidents_daily
+    where basis = $4 and gpu_hours > 0 and {_IN_SCOPE.format("day")}
+    group by day order by day
+"""
 
 _DURATIONS = f"""
     with events as (
@@ -100,11 +109,25 @@ def measure(warehouse: Warehouse, scope: Scope, job_gpus: int) -> Measurements:
     exposure = min(exposed, key=lambda figures: figures.basis != "allocated", default=None)
     notes = list(found.notes)
     if exposure:
-        inputs |= _rates(warehouse, scope, job_gpus, exposure.basis)
+        basis = exposure.basis
+        if not scope.from_day and (since := _present_level_since(warehouse, scope, basis)):
+            scope = replace(scope, from_day=since)
+            exposure = next(row for row in status(warehouse, scope).by_basis if row.basis == basis)
+            message = f"The incident rate has changed, so it is measured from {since} on."
+            notes.append(Note(None, "rate_changed", message))
+        inputs |= _rates(warehouse, scope, job_gpus, basis)
         notes += _doubts(exposure, is_one_of_two=len(exposed) > 1)
     timed = [row["gpus"] for row in rows if row["name"] in ("save_s", "restart_s") and row["gpus"]]
     is_simulated = any(source.simulated for source in warehouse.workspace.sources())
     return Measurements(inputs, exposure, max(timed, default=None), is_simulated, notes)
+
+
+def _present_level_since(warehouse: Warehouse, scope: Scope, basis: str | None) -> date | None:
+    """None where the rate has held throughout. Of a steady drift, the last third stands for now."""
+    days = warehouse.sql(_DAYS, [*scope.arguments, basis])
+    course = find_course(days["incidents"].to_numpy(float), days["gpu_hours"].to_numpy(float))
+    since = (course.since + 2 * len(days)) // 3 if course.is_drifting else course.since
+    return days["day"].iloc[since].date() if since else None
 
 
 def _rates(warehouse: Warehouse, scope: Scope, gpus: int, basis: str | None) -> dict[str, Input]:

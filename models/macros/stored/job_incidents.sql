@@ -31,14 +31,16 @@
         select
             incidents.cluster,
             is_shared or (scope = 'unknown' and interruptions > 1) as is_wide,
-            case when is_wide then least(coalesce(nullif(nodes, 0) * node_gpus, stopped_gpus, 0), cluster_gpus) else 0 end
-                as struck_gpus,
             case
                 when scope in ('node', 'rack', 'pod') then false
                 when scope = 'switch' then nodes = 0
                 when scope = 'filesystem' or is_storage then true
-                else is_wide and 2 * coalesce(nullif(nodes, 0) / cluster_nodes, struck_gpus / cluster_gpus) >= 1
+                else is_wide and 2 * coalesce(nullif(nodes, 0) / cluster_nodes, stopped_gpus / cluster_gpus, 0) >= 1
             end as is_cluster_wide,
+            -- A file system stops more nodes than are drained for it.
+            case when is_wide then least(cluster_gpus, coalesce(
+                greatest(nullif(nodes, 0) * node_gpus, case when is_cluster_wide then stopped_gpus end), stopped_gpus, 0
+            )) else 0 end as struck_gpus,
             -- How many GPUs' worth of the cluster's exposure it stands for.
             least(greatest(job_gpus, struck_gpus), case when is_cluster_wide then cluster_gpus end) as reach_gpus
         from fct_incidents as incidents
