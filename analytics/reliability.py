@@ -217,7 +217,8 @@ def _partial_availability(warehouse: Warehouse, figures: Reliability) -> list[No
     if figures.availability is None or not names:
         return []
     message = (
-        f"Availability leaves out {', '.join(names)}, for want of an inventory or fault records."
+        f"Availability leaves out {', '.join(names)}, for want of an inventory or fault records "
+        "with their ends."
     )
     return [Note(None, "partial_availability", message)]
 

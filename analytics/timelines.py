@@ -71,7 +71,7 @@ _OWN_EVENTS: dict[Kind, str] = {
             case when planned then 'planned outage began' else 'outage began' end, 1, null, null
         from fct_node_outages where node = $name
         union all select cluster, ended_at, 'outage', node, 'back in service', 1, null, null
-        from fct_node_outages where node = $name and ended_at is not null
+        from fct_node_outages where node = $name and ended_at is not null and not end_is_unknown
         union all select cluster, repaired_at, 'repair', node, part
             || coalesce(', out ' || serial_out, '') || coalesce(', in ' || serial_in, '')
             || coalesce(': ' || reason, ''), 1, source_id, source_line

@@ -42,6 +42,8 @@ class Column:
     """A row without it is rejected."""
     headers: tuple[str, ...] = ()
     """How a plain table may head it, the documented name first. By default, `name`."""
+    aliases: tuple[str, ...] = ()
+    """Looser names, such as ticket systems use. They never take a file from another table."""
     option: str | None = None
     """The field of ReadOptions that fills it where the file doesn't."""
     tidy: str = "{}"
@@ -165,6 +167,13 @@ def not_rounded(name: str) -> Rule:
     )
 
 
+STILL_OPEN = "(still )?(open|ongoing|running)|present|infinity"
+UNKNOWN_END = (
+    r"unknown|not known|not recorded|missing|tb[acd]|n/?a|nan|nat|none|\(?null\)?|\\n"
+    r"|[-?\x{2013}\x{2014}]+|#(n/a|ref!|value!|name\?|num!|div/0!)"
+)
+
+
 def end_column(name: str, *headers: str) -> Column:
     """The end of an interval. Databases write the year 9999 for one that is still open."""
     return Column(
@@ -172,7 +181,7 @@ def end_column(name: str, *headers: str) -> Column:
         Kind.TIME,
         headers=(name, *headers),
         tidy="case when year({0}) < 9999 then {0} end",
-        no_value="(still )?(open|ongoing|running)|present|infinity",
+        no_value=STILL_OPEN,
     )
 
 

@@ -28,7 +28,9 @@ _INCIDENTS = f"""{_COUNTED}, told as (
             sum(gpus) over incident as gpus,
             sum(gpu_hours_lost) over incident as gpu_hours_lost,
             sum(cost) over incident as cost,
-            bool_or(recovered_at is null and job_id is null) over incident as is_open
+            bool_or(
+                interruption_id in (select outage_id from fct_node_outages where ended_at is null)
+            ) over incident as is_open
         from counted
         left join (select attempt_id, job_name from fct_job_attempts) using (attempt_id)
         window incident as (partition by incident_id)

@@ -54,7 +54,7 @@ def _facts(figures: Reliability) -> list[tuple[str, str]]:
     rate_interval = wording.rate_interval(figures.per_8k_low, figures.per_8k_high)
     availability = wording.percent(figures.availability)
     if figures.availability is None:
-        availability += ": it needs an inventory and fault records"
+        availability += ": it needs an inventory and fault records with their ends"
     elif figures.target_availability is not None:
         availability += f", target {wording.percent(figures.target_availability)}"
     return [

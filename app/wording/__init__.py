@@ -94,7 +94,7 @@ def outages(downtime: Downtime) -> str:
 
 def nodes_down(downtime: Downtime) -> str:
     if downtime.nodes_down_share is None:
-        return f"{UNKNOWN}: it needs an inventory"
+        return f"{UNKNOWN}: it needs an inventory, and the end of each outage"
     return (
         f"{percent(downtime.nodes_down_share)} on average, {downtime.nodes_down_p99:,} at the 99th "
         f"percentile of time, {downtime.nodes_down_max:,} at most"

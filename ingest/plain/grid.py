@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from fleetgauge.ingest import limits
+from fleetgauge.ingest.plain.ends import end_is_unknown
 from fleetgauge.ingest.plain.header import SECOND_TABLE, Header, bare, snake_case
 from fleetgauge.ingest.reader import NOTE_COLUMNS, Reading, Rows
 from fleetgauge.ingest.schema import Kind
@@ -74,6 +75,8 @@ def as_rows(
 ) -> Rows:
     """Name the cells `c0`, `c1`, … of the relation `grid` for the fields that they hold."""
     selected = [f"c{position} as {name}" for name, position in header.positions.items()]
+    if "end_is_unknown" in header.table.stored_types:
+        selected.append(f"{end_is_unknown(header)} as end_is_unknown")
     others = header.others
     if attributes := header.table.of_kind(Kind.ATTRIBUTES):
         _require_distinct_names(reading, header)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from fleetgauge.ingest.errors import UnknownFileError, unknown_format
@@ -26,10 +26,12 @@ class Header:
     """Column of the raw table → index in `names`."""
     missing: tuple[str, ...]
     """Fields that the table needs, and that neither the header nor an option gives."""
+    likeness: int
+    """How many of its names speak for this table."""
 
     @property
     def score(self) -> tuple[int, bool]:
-        return len(self.positions), not self.missing
+        return self.likeness, not self.missing
 
     @property
     def is_likely(self) -> bool:
@@ -56,13 +58,18 @@ def readings(line: int, names: Sequence[str], options: ReadOptions) -> list[Head
     tables = plain_tables()
     bare_names = [bare(name) for name in names]
     if options.format:
-        return [_match(tables[options.format], line, names, bare_names, options)]
-    found = [
-        header
+        return [_match(tables[options.format], line, names, bare_names, options, loosely=True)]
+    strict = [
+        _match(table, line, names, bare_names, options)
         for table in tables.values()
         if table.plain and not {bare(name) for name in table.plain.never_with} & set(bare_names)
-        if (header := _match(table, line, names, bare_names, options)).positions
-        if table.plain.hallmark in (None, *header.positions)
+    ]
+    is_settled = any(not header.missing for header in strict)
+    found = [
+        header
+        for header in (_with_aliases(h, bare_names, options, is_settled) for h in strict)
+        if header.positions and header.table.plain
+        if header.table.plain.hallmark in (None, *header.positions)
     ]
     marked = [header for header in found if header.table.plain and header.table.plain.hallmark]
     if any(not header.missing for header in marked):
@@ -104,14 +111,34 @@ def choose(file: str, candidates: Iterable[Header], options: ReadOptions) -> Hea
     return best
 
 
+def _with_aliases(
+    header: Header, bare_names: list[str], options: ReadOptions, is_settled: bool
+) -> Header:
+    """Aliases make a table only of what is no other, and has an end: many have `created_at`."""
+    if not any(column.aliases for column in header.table.columns):
+        return header
+    loose = _match(header.table, header.line, header.names, bare_names, options, loosely=True)
+    if not header.missing:
+        return replace(loose, likeness=header.likeness)
+    if is_settled or loose.missing or "ended_at" not in loose.positions:
+        return header
+    return replace(loose, likeness=header.likeness + 1)
+
+
 def _match(
-    table: RawTable, line: int, names: Sequence[str], bare_names: list[str], options: ReadOptions
+    table: RawTable,
+    line: int,
+    names: Sequence[str],
+    bare_names: list[str],
+    options: ReadOptions,
+    *,
+    loosely: bool = False,
 ) -> Header:
     assert table.plain is not None
     mapped = {bare(field): bare(column) for field, column in options.map.items()}
     positions = {}
     for column in table.columns:
-        spellings = [name for name in _spellings(column) if name not in mapped.values()]
+        spellings = [name for name in _spellings(column, loosely) if name not in mapped.values()]
         if bare(column.field) in mapped:
             spellings = [mapped[bare(column.field)]]
         if found := next((name for name in spellings if name in bare_names), None):
@@ -120,11 +147,14 @@ def _match(
     given = {*positions, *(column.name for column in table.columns if column.option in stated)}
     needs = [(need,) if isinstance(need, str) else need for need in table.plain.needs]
     missing = tuple(table.column(need[0]).field for need in needs if not given & set(need))
-    return Header(table, line, tuple(name.strip() for name in names), positions, missing)
+    return Header(
+        table, line, tuple(name.strip() for name in names), positions, missing, len(positions)
+    )
 
 
-def _spellings(column: Column) -> list[str]:
-    return [bare(name) for name in column.headers or (column.name,)] if column.is_field else []
+def _spellings(column: Column, loosely: bool) -> list[str]:
+    names = (*(column.headers or (column.name,)), *(column.aliases if loosely else ()))
+    return [bare(name) for name in names] if column.is_field else []
 
 
 def _require_mapped_columns(file: str, header: Header, options: ReadOptions) -> None:

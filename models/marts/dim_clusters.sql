@@ -24,6 +24,11 @@ installed as (
     group by cluster
 ),
 
+-- A list of events, with no end to any, says how often nodes fail but not for how long.
+without_ends as (
+    select cluster from {{ ref('int_classed_faults') }} group by cluster having bool_and(end_is_unknown)
+),
+
 -- The days on which each node ought to have had a log. A node with no stated count may have GPUs.
 expected as (
     select
@@ -82,7 +87,7 @@ select
     coalesce(has_listed_faults or logs_from is not null, false) as has_fault_records,
     -- Fault records from some other time say nothing of the nodes while these jobs ran.
     coalesce(
-        (has_listed_faults or has_enough_logs) and has_inventory
+        (has_listed_faults or has_enough_logs) and has_inventory and cluster not in (select cluster from without_ends)
             and faults_from < coalesce(jobs_to, faults_to) and faults_to > coalesce(jobs_from, faults_from),
         false
     ) as has_availability,

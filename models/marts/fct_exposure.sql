@@ -34,6 +34,19 @@ down as (
     inner join installed using (cluster, node)
 ),
 
+-- An outage of unknown length marks the rest of its day.
+maybe_down as (
+    select
+        cluster,
+        node,
+        installed.gpus,
+        greatest(outages.started_at, installed.started_at) as started_at,
+        least({{ add_days('outages.ended_at::date', 1) }}::timestamp, installed.ended_at) as ended_at
+    from {{ ref('fct_node_outages') }} as outages
+    inner join installed using (cluster, node)
+    where outages.end_is_unknown
+),
+
 held as (
     select
         attempts.cluster,
@@ -52,6 +65,8 @@ spans as (
     select 'installed' as kind, * from installed
     union all
     select 'down', * from down
+    union all
+    select 'maybe_down', * from maybe_down
     union all
     select 'allocated', cluster, node, gpus * (1 - standby_share), started_at, ended_at from held
     union all

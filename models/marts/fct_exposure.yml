@@ -7,7 +7,7 @@ models:
     columns:
       - {name: cluster, data_type: string, description: "{{ doc('cluster') }}"}
       - {name: node, data_type: string, description: "The node. Null for an attempt that lists none."}
-      - {name: kind, data_type: string, description: "One of installed, down, allocated (less standby) and standby (held by an attempt as spares)."}
+      - {name: kind, data_type: string, description: "One of installed, down, allocated (less standby), standby (held by an attempt as spares) and maybe_down (an outage whose end is unknown, to the end of its day; it enters no sum)."}
       - {name: started_at, data_type: timestamp, description: "Its start, clipped to the observed window."}
       - {name: ended_at, data_type: timestamp, description: "Its end, clipped likewise."}
       - {name: gpus, data_type: double, description: "How many GPUs."}

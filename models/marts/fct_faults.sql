@@ -22,6 +22,7 @@ select
     null as gpu,
     started_at,
     ended_at,
+    false as end_is_unknown,
     failure_class,
     owner,
     null as source_level,

@@ -14,7 +14,7 @@ models:
       - {name: component_name, data_type: string, description: "Its name, in lower case."}
       - {name: gpu, data_type: string, description: "The GPU, as stated."}
       - {name: started_at, data_type: timestamp, description: "When it began."}
-      - {name: ended_at, data_type: timestamp, description: "When it ended. Null while it is open."}
+      - {name: ended_at, data_type: timestamp, description: "When it ended. Null while it is open, and its start where end_is_unknown."}
       - {name: failure_class, data_type: string, description: "{{ doc('failure_class') }}"}
       - {name: owner, data_type: string, description: "{{ doc('owner') }}"}
       - {name: source_level, data_type: string, description: "The top level of the source's own taxonomy."}
@@ -29,3 +29,4 @@ models:
       - {name: link, data_type: bigint, description: "The link that the error names."}
       - {name: manifestation, data_type: string, description: "hang if it made a job hang, else stop if it stops jobs; null for a harmless one. slow for an episode found from step times, which is no outage or interruption and enters no rate."}
       - {name: layer, data_type: string, description: "Where a slow fault lies: job, collective, network, host or gpu. Null for the others."}
+      - {name: end_is_unknown, data_type: boolean, description: "Whether no source says when it ended, nor that it is open."}

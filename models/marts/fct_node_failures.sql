@@ -13,6 +13,7 @@ with failures as (
         -- Later than the outage's start where the node was out for planned work already.
         faults.started_at as failed_at,
         outages.ended_at,
+        outages.end_is_unknown,
         incidents.incident_id,
         incidents.scope,
         incidents.is_shared,
@@ -66,5 +67,6 @@ select
     case when not is_shared then first_value(incident_id) over (
         partition by cluster, node, is_shared, episode order by failed_at, outage_id
     ) end as episode_id,
-    opens_episode
+    opens_episode,
+    end_is_unknown
 from numbered

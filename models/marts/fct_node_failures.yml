@@ -24,3 +24,4 @@ models:
       - {name: is_hardware, data_type: boolean, description: "Whether its class or wording points to a broken part. False for software, a lost mount or a full disk; null where the cause is unknown."}
       - {name: episode_id, data_type: string, description: "The same for a node's own fault and its repeats, each within refail_days of the node's return. Null if shared."}
       - {name: opens_episode, data_type: boolean, description: "Whether it is the first of its episode."}
+      - {name: end_is_unknown, data_type: boolean, description: "Whether it may have lasted beyond ended_at; see fct_node_outages."}

@@ -19,6 +19,7 @@ merged as (
         node,
         min(started_at) as started_at,
         {{ island_end() }} as ended_at,
+        bool_or(end_is_unknown) and count(ended_at) = count(*) as end_is_unknown,
         bool_and(planned) as planned,
         count(*) filter (where not planned) as faults,
         max(case when position = 1 and not planned then fault_id end) as first_fault_id
@@ -35,6 +36,7 @@ select
     coalesce(ended_at, greatest(started_at, clusters.observed_to::timestamp)) as counted_until,
     planned,
     faults,
-    first_fault_id
+    first_fault_id,
+    end_is_unknown
 from merged
 inner join {{ ref('dim_clusters') }} as clusters using (cluster)

@@ -16,3 +16,4 @@ models:
       - {name: planned, data_type: boolean, description: "Whether all of it was planned work."}
       - {name: faults, data_type: bigint, description: "How many faults it merges."}
       - {name: first_fault_id, data_type: string, description: "The first of them; see fct_faults."}
+      - {name: end_is_unknown, data_type: boolean, description: "Whether the end of one of its faults is unknown. It then lasted at least until ended_at."}

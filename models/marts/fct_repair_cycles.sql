@@ -29,7 +29,8 @@ cycles as (
         work.repaired_at,
         work.validated_at,
         -- The scheduler's record of the return comes before the sheet's.
-        case when failures.is_listed then failures.ended_at else work.released_at end as released_at,
+        case when failures.is_listed and not failures.end_is_unknown then failures.ended_at else work.released_at end
+            as released_at,
         coalesce(failures.is_listed and failures.ended_at is null, false) as is_open,
         failures.ended_at
     from failures

@@ -36,6 +36,6 @@ left join failures on failures.cluster = repairs.cluster and failures.node = rep
     -- Logs don't show when a node came back, so a repair may come long after such a fault's end.
     and coalesce(
         {{ seconds_between('failures.ended_at', 'repairs.repaired_at') }}
-            <= case when failures.is_listed then 86400 else {{ var('repair_match_days') }} * 86400 end,
+            <= case when failures.is_listed and not failures.end_is_unknown then 86400 else {{ var('repair_match_days') }} * 86400 end,
         true
     )

@@ -12,6 +12,7 @@ with listed as (
         faults.gpu,
         faults.started_at,
         faults.ended_at,
+        coalesce(faults.end_is_unknown, false) as end_is_unknown,
         faults.planned,
         faults.source_level,
         faults.failure_class as source_class,

@@ -160,9 +160,9 @@ def test_map_and_columns(workspace, tmp_path):
 
 def test_a_column_that_goes_unused_is_named(workspace, tmp_path):
     outcome = take(
-        workspace, write(tmp_path / "f.csv", "node,started_at,fixed\na,2026-03-01,2026-03-02")
+        workspace, write(tmp_path / "f.csv", "node,started_at,mended\na,2026-03-01,2026-03-02")
     )
-    assert "no use for the column(s) fixed" in outcome.warnings[0]
+    assert "no use for the column(s) mended" in outcome.warnings[0]
     assert "--map ended_at=COLUMN" in outcome.warnings[1]
 
 

@@ -6,6 +6,7 @@ with outages as (
     from {{ ref('int_judged_interruptions') }} as interruptions
     inner join {{ ref('fct_node_outages') }} as outages on outages.outage_id = interruptions.interruption_id
     inner join {{ ref('dim_nodes') }} as nodes on nodes.cluster = outages.cluster and nodes.node = outages.node
+    where not outages.end_is_unknown
 ),
 
 charges as (

@@ -10,7 +10,9 @@ with classed as (
         component_name,
         gpu,
         started_at,
-        ended_at,
+        -- With no length, it takes no exposure away, and is not open.
+        case when end_is_unknown then started_at else ended_at end as ended_at,
+        end_is_unknown,
         coalesce(faults.planned, classes.planned) as planned,
         is_drain,
         -- A source with levels has a taxonomy of its own, in which "GPU" takes in HBM errors.

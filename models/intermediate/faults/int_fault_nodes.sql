@@ -7,7 +7,7 @@ listed as (
     {{ on_each_node('listed_faults') }}
 )
 
-select fault_id, cluster, node, component, started_at, ended_at, planned, is_drain, failure_class
+select fault_id, cluster, node, component, started_at, ended_at, end_is_unknown, planned, is_drain, failure_class
 from listed
 
 union all
@@ -21,6 +21,7 @@ select
     faults.component,
     min(least(episodes.ended_at, coalesce(episodes.killed_at, episodes.fault_killed_at))),
     max(episodes.ended_at),
+    false,
     false,
     false,
     faults.failure_class

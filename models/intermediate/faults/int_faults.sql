@@ -34,6 +34,7 @@ listed as (
             else faults.started_at
         end as started_at,
         faults.ended_at,
+        faults.end_is_unknown,
         faults.planned,
         faults.is_drain,
         coalesce(
@@ -80,6 +81,7 @@ select
     null,
     extents.started_at,
     extents.ended_at,
+    false,
     false,
     false,
     failure_class,

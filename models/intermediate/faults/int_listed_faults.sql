@@ -47,6 +47,7 @@ tabled as (
         faults.gpu,
         faults.started_at,
         faults.ended_at,
+        faults.end_is_unknown,
         faults.planned,
         coalesce(faults.planned, classes.planned) as is_planned,
         faults.source_level,
@@ -67,11 +68,11 @@ slurm as (
 ),
 
 tabled_nodes as (
-    select row_key, cluster, component_name as node, true as is_own, started_at, ended_at
+    select row_key, cluster, component_name as node, true as is_own, started_at, ended_at, end_is_unknown
     from tabled
     where component = 'node' and not is_planned
     union all
-    select row_key, tabled.cluster, members.node, false, started_at, ended_at
+    select row_key, tabled.cluster, members.node, false, started_at, ended_at, end_is_unknown
     from tabled
     inner join {{ ref('int_stated_attributes') }} as members on members.cluster = tabled.cluster
         and members.attribute = tabled.component and lower(members.value) = tabled.component_name
@@ -87,6 +88,8 @@ overlapping as (
     from slurm
     inner join tabled_nodes using (cluster, node)
     where not slurm.planned
+        and not (end_is_unknown
+            and {{ seconds_between('tabled_nodes.started_at', 'slurm.started_at') }} > {{ var('fault_episode_minutes') }} * 60)
         and coalesce(slurm.started_at <= tabled_nodes.ended_at, true)
         and coalesce(tabled_nodes.started_at <= case when is_own then slurm.ended_at else slurm.started_at end, true)
     -- A ticket that nobody closed must not swallow all of the node's later faults.
@@ -97,6 +100,15 @@ same as (
     select *
     from overlapping
     qualify row_number() over (partition by cluster, node, started_at order by is_own desc, tabled_from, row_key) = 1
+),
+
+-- Slurm knows the end that the table leaves unknown.
+slurm_ends as (
+    select row_key, max(same.ended_at) as slurm_ended_at
+    from same
+    inner join tabled using (row_key)
+    where is_own and end_is_unknown
+    group by row_key
 ),
 
 -- Tickets are opened late, and a fault must begin by the end of the job that it stopped.
@@ -110,10 +122,13 @@ earlier as (
 select
     cluster, component, component_name, gpu,
     coalesce(earlier.started_at, tabled.started_at) as started_at,
-    ended_at, planned,
+    coalesce(ended_at, slurm_ended_at) as ended_at,
+    end_is_unknown and slurm_ends.row_key is null as end_is_unknown,
+    planned,
     coalesce(earlier.is_drain, false) as is_drain,
     source_level, source_class, description, source_id, source_line
 from tabled
+left join slurm_ends using (row_key)
 left join earlier using (row_key)
 
 union all
@@ -128,6 +143,7 @@ select
             then least(slurm.ended_at, same.tabled_to)
         else slurm.ended_at
     end,
+    false,
     slurm.planned or same.row_key is not null,
     slurm.is_drain,
     null, null, slurm.description, slurm.source_id, slurm.source_line

@@ -8,6 +8,7 @@ select
     gpu,
     started_at,
     ended_at,
+    end_is_unknown,
     failure_class,
     owner,
     source_level,

@@ -35,3 +35,13 @@ select min(cluster), 'cluster_spellings', count(*),
 from clusters
 group by lower(cluster)
 having count(*) > 1
+
+union all
+
+select cluster, 'unknown_ends', count(*),
+    'The end of ' || count(*) || ' outage(s) is unknown, the first on ' || min(started_at)::date::string || '. They count as faults, '
+        || 'but a period with one has no availability. Add the column ended_at to the faults, or name it with '
+        || '--map ended_at=COLUMN, and give each a time or the word open.'
+from {{ ref('fct_node_outages') }}
+where end_is_unknown
+group by cluster

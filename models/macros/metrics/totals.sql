@@ -11,7 +11,13 @@
     end as gpu_hours,
     case when clusters.has_availability then greatest({{ installed }} - {{ down }}, 0) end
         as in_service_gpu_hours,
-    case when clusters.has_availability then {{ down }} end as down_gpu_hours
+    case when clusters.has_availability and {{ held | replace('KIND', 'maybe_down') }} = 0 then {{ down }} end
+        as down_gpu_hours
+{%- endmacro %}
+
+{# An outage of unknown length leaves every total that includes it unknown. #}
+{% macro total_down_gpu_hours() -%}
+    case when count(down_gpu_hours) = count(in_service_gpu_hours) then sum(down_gpu_hours) end
 {%- endmacro %}
 
 {# How many hours of a span fall between two times. It must overlap them. #}
@@ -40,7 +46,7 @@
 {% macro reliability_sums() -%}
     sum(gpu_hours) as gpu_hours,
     sum(in_service_gpu_hours) as in_service_gpu_hours,
-    sum(down_gpu_hours) as down_gpu_hours,
+    {{ total_down_gpu_hours() }} as down_gpu_hours,
     sum(interruptions)::bigint as interruptions,
     sum(incident_squares)::bigint as incident_squares,
     sum(unexplained_failures)::bigint as unexplained_failures

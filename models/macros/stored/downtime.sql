@@ -47,13 +47,17 @@
             min(nodes_down) filter (where share_of_time_at_most >= 0.99 - 1e-12) as nodes_down_p99,
             max(nodes_down) as nodes_down_max
         from steps
+        where not exists (
+            from fct_exposure {{ overlapping_period('fct_exposure') }}
+            where kind = 'maybe_down' and {{ node_is_of_platform('fct_exposure') }}
+        )
     ),
 
     faults as (
         select
             count(*) as faults,
             count(distinct (fct_faults.cluster, node)) filter (where node is not null) as nodes_with_faults,
-            count(*) filter (where ended_at = started_at) as zero_length_faults
+            count(*) filter (where ended_at = started_at and not end_is_unknown) as zero_length_faults
         from fct_faults
         {{ within_period('fct_faults', 'started_at') }}
         where {{ is_recorded_fault() }} and {{ fault_is_of_platform() }}

@@ -18,10 +18,11 @@
             cluster,
             node,
             sum({{ seconds_between('greatest(started_at, from_at)', 'least(counted_until, to_at)') }}) / 3600 as hours,
-            bool_or(is_installed_at_end and counted_until >= to_at) as is_down_at_end
+            bool_or(is_installed_at_end and counted_until >= to_at) as is_down_at_end,
+            bool_or(end_is_unknown) as end_is_unknown
         from fct_node_outages
         inner join installed using (cluster, node)
-        where not planned and started_at < to_at and counted_until > from_at
+        where not planned and started_at < to_at and (counted_until > from_at or (end_is_unknown and counted_until = from_at))
         group by cluster, node
     ),
 
@@ -47,7 +48,7 @@
         building,
         coalesce(rack, domain) as rack,
         installed_hours,
-        case when has_availability then coalesce(down.hours, 0) end as down_hours,
+        case when has_availability and end_is_unknown is not true then coalesce(down.hours, 0) end as down_hours,
         case when has_availability then coalesce(is_down_at_end, false) end as is_down_at_end,
         case when has_fault_records then coalesce(faults.faults, 0) end as faults
     from nodes

@@ -138,7 +138,7 @@
             min(position) as position,
             sum(gpu_hours) as gpu_hours,
             sum(in_service_gpu_hours) as in_service_gpu_hours,
-            sum(down_gpu_hours) as down_gpu_hours,
+            {{ total_down_gpu_hours() }} as down_gpu_hours,
             coalesce(sum(interruptions), 0)::bigint as interruptions,
             coalesce(sum(incident_squares), 0)::bigint as incident_squares
         from (from exposure union all by name ({{ interruption_counts('placed', 'basis, name') }}))
