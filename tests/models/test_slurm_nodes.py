@@ -129,6 +129,13 @@ INVENTED = {
         EVENTS + "n1|@10:00:00|@13:00:00|DRAIN|ticket 5\nn1|@15:00:00|@16:00:00|DRAIN|fan\n",
         (SINFO + "n2|drained|@10:05:00|ticket 6\n", {"as_of": at(11)}),
     ],
+    "late": [
+        "node,started_at,ended_at,description\nn1,@10:30:00,@20:00:00,bad DIMM\n"
+        "n2,@10:00:00,,bad DIMM\nn3,@10:00:00,@14:00:00,bad DIMM\n",
+        EVENTS + "n1|@10:00:00|@13:00:00|DRAIN|ticket 5\nn1|@15:00:00|@16:00:00|DRAIN|fan\n"
+        "n2|@10:00:00|@11:00:00|DRAIN|ticket 6\nn3|@10:00:00|@11:00:00|DRAIN|ticket 7\n",
+        JOBS + "1,@13:30:00,@14:00:00,COMPLETED,16,n[1-2]\n2,@15:00:00,@16:00:00,COMPLETED,8,n3\n",
+    ],
     "rack": [
         "node,gpus,rack\nn1,8,r1\nn2,8,r1\n",
         "rack,started_at,ended_at,description\nr1,@10:00:00,@11:00:00,PDU tripped\n",
@@ -429,6 +436,19 @@ def test_a_drain_that_overlaps_a_listed_fault_is_that_fault(warehouse):
         ("n1", "10:00", "13:00", False),
         ("n1", "15:00", "16:00", False),
         ("n2", "10:00", "12:00", False),
+    ]
+
+
+def test_a_ticket_that_is_closed_late_ends_with_its_drain_once_the_node_works_again(warehouse):
+    assert faults(warehouse, "late", "node, failure_class")[:2] == [
+        ("n1", "cooling"),
+        ("n1", "host_memory"),
+    ]
+    assert outages(warehouse, "late") == [
+        ("n1", "10:00", "13:00", False),
+        ("n1", "15:00", "16:00", False),
+        ("n2", "10:00", "11:00", False),
+        ("n3", "10:00", "14:00", False),
     ]
 
 

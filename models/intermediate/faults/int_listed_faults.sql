@@ -96,9 +96,33 @@ overlapping as (
     qualify tabled_to is not null or row_number() over (partition by row_key, node order by slurm.started_at) = 1
 ),
 
+-- Tickets are closed late too. One is over once Slurm has had its node back and given it a job.
+reused as (
+    select overlapping.row_key, min(held.held_from) as reused_at
+    from overlapping
+    inner join {{ ref('int_held_nodes') }} as held on held.cluster = overlapping.cluster and held.node = overlapping.node
+        and held.held_from >= overlapping.ended_at and coalesce(held.held_from < overlapping.tabled_to, true)
+    where overlapping.is_own
+    group by overlapping.row_key
+),
+
+before_reuse as (
+    select overlapping.*, reused.reused_at
+    from overlapping
+    left join reused on reused.row_key = overlapping.row_key
+    where coalesce(overlapping.started_at < reused.reused_at, true)
+),
+
+returned as (
+    select row_key, max(least(ended_at, reused_at)) as returned_at
+    from before_reuse
+    where reused_at is not null
+    group by row_key
+),
+
 same as (
     select *
-    from overlapping
+    from before_reuse
     qualify row_number() over (partition by cluster, node, started_at order by is_own desc, tabled_from, row_key) = 1
 ),
 
@@ -115,14 +139,14 @@ slurm_ends as (
 earlier as (
     select row_key, min(started_at) as started_at, min_by(is_drain, started_at) as is_drain
     from same
-    where started_at < tabled_from and not is_from_snapshots
+    where started_at <= tabled_from and not is_from_snapshots
     group by row_key
 )
 
 select
     cluster, component, component_name, gpu,
     coalesce(earlier.started_at, tabled.started_at) as started_at,
-    coalesce(ended_at, slurm_ended_at) as ended_at,
+    coalesce(returned_at, ended_at, slurm_ended_at) as ended_at,
     end_is_unknown and slurm_ends.row_key is null as end_is_unknown,
     planned,
     coalesce(earlier.is_drain, false) as is_drain,
@@ -130,6 +154,7 @@ select
 from tabled
 left join slurm_ends using (row_key)
 left join earlier using (row_key)
+left join returned using (row_key)
 
 union all
 
