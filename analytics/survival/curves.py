@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from lifelines import KaplanMeierFitter
 
 from fleetgauge.analytics.survival.results import Curve, CurvePoint, Estimate, Risk
 from fleetgauge.analytics.survival.spells import (
@@ -18,7 +17,6 @@ from fleetgauge.analytics.survival.spells import (
     earlier_failures,
     failure_ages,
     failures_at,
-    fitting,
 )
 
 _MOST_POINTS = 200
@@ -32,16 +30,13 @@ def kaplan_meier(spells: pd.DataFrame, at: Mapping[str, float]) -> Curve:
     entry, exit_ = ages(spells)
     start, end = float(entry.min()), float(exit_.max())
     steps = failure_ages(spells)
-    with fitting("No survival curve fits these ages."):
-        fitter = KaplanMeierFitter().fit(
-            exit_,
-            spells["failed"],
-            entry=entry if entry.any() else None,
-            weights=spells["weight"],
-            timeline=np.r_[start, steps],
-        )
-    shares = fitter.survival_function_.to_numpy()[:, 0]
-    lows, highs = fitter.confidence_interval_.to_numpy().T
+    # lifelines' fitter refuses late entry where the first units to come under watch all fail.
+    watched, failed = at_risk(spells, steps), failures_at(spells, steps)
+    shares = np.cumprod(np.r_[1, np.maximum(1 - failed / watched, 0)])
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        variance = np.r_[0, failed / (watched * (watched - failed))].cumsum()
+        power = np.exp(Z_95 * np.sqrt(variance) / -np.log(shares))
+        lows, highs = shares**power, shares ** (1 / power)
 
     def points(age_days: Array) -> list[CurvePoint]:
         places = np.searchsorted(steps, age_days + _ROUNDING_DAYS, side="right")
