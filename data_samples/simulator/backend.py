@@ -1,4 +1,4 @@
-"""Flaps of the backend network, as its switches report them. Only a failed switch's stop jobs."""
+"""Flaps of the backend network, as its switches report them. Most are too short to stop jobs."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -41,6 +41,10 @@ def draw_flaps(records: Records) -> Iterator[Flap]:
                 if node.in_service(at):
                     name = node.name if tier == "host" else ""
                     yield Flap(at, rng.randint(*DOWN_S), link, tier, rack.building, name)
+    for drop in history.link_drops:
+        node = cluster.nodes[drop.fault.node_ids[0]]
+        link, building = f"{node.rack.switch}:{node.name}", node.rack.building
+        yield Flap(drop.at, drop.down_s, link, "host", building, node.name, drop.interrupts)
     victims, buildings = history.victims(), {rack.switch: rack.building for rack in cluster.racks}
     for fault in history.faults:
         if fault.place in buildings:

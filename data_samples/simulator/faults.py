@@ -31,11 +31,13 @@ SHORTEST_REPAIR_S = 15 * MINUTE
 class Fault:
     at: int
     cause: Cause
-    component: str  # node, rack, switch, filesystem or job
+    component: str  # node, rack, pod, switch, filesystem, controller or job
     place: str  # the component's name
     node_ids: Sequence[int] = ()  # the nodes that it takes out of service
     repair_s: int = 0
     gpu: int = 0
+    habit: str = ""  # the one that it comes from, if any
+    repeats: "Fault | None" = None  # the first of its chain
 
     @property
     def node(self) -> str | None:
@@ -52,19 +54,20 @@ def draw_repeat_offenders(rng: Random, cluster: Cluster) -> list[int]:
 
 
 def draw_node_faults(
-    rng: Random, cluster: Cluster, days: int, repeat_offenders: Sequence[int]
+    rng: Random, cluster: Cluster, days: int, repeat_offenders: Sequence[int], scale: float
 ) -> Iterator[Fault]:
-    """As they would come on the old firmware."""
+    """`scale` times as many as would come on the old firmware."""
     possible = [
         cause
         for cause in causes.NODE_CAUSES
         if not (cause is causes.BASEBOARD_SWITCH and cluster.platform.rack_is_domain)
     ]
     rates = _daily_rates(cluster, repeat_offenders)
-    for at, node_id in (*_adult_faults(rng, rates, days), *_infant_faults(rng, cluster, rates)):
+    drawn = (*_adult_faults(rng, rates, days, scale), *_infant_faults(rng, cluster, rates, scale))
+    for at, node_id in drawn:
         if 0 <= at < days * DAY:
             cause, name = draw_cause(rng, possible), cluster.nodes[node_id].name
-            repair_s = _repair_s(rng, cause, NODE_REPAIR_SIGMA)
+            repair_s = draw_repair_s(rng, cause)
             gpu = rng.randrange(cluster.platform.gpus_per_node)
             yield Fault(at, cause, "node", name, (node_id,), repair_s, gpu)
 
@@ -76,7 +79,9 @@ def draw_shared_faults(rng: Random, cluster: Cluster, days: int) -> Iterator[Fau
         return arrivals(rng, count * days / days_per_fault, 0, days * DAY)
 
     def fault(at: int, cause: Cause, component: str, place: str, ids: Sequence[int] = ()) -> Fault:
-        return Fault(at, cause, component, place, ids, _repair_s(rng, cause, SHARED_REPAIR_SIGMA))
+        return Fault(
+            at, cause, component, place, ids, draw_repair_s(rng, cause, SHARED_REPAIR_SIGMA)
+        )
 
     if cluster.platform.rack_is_domain:
         for at in times(len(cluster.racks), RACK_DAYS_PER_RACK_FAULT):
@@ -99,16 +104,20 @@ def _daily_rates(cluster: Cluster, repeat_offenders: Sequence[int]) -> list[floa
     return [rate * scale for rate in rates]
 
 
-def _adult_faults(rng: Random, rates: list[float], days: int) -> Iterator[tuple[int, int]]:
+def _adult_faults(
+    rng: Random, rates: list[float], days: int, scale: float
+) -> Iterator[tuple[int, int]]:
     cumulative_rates = list(accumulate(rates))
     for day, expected in enumerate(_bursty_daily_means(rng, cumulative_rates[-1], days)):
-        for at in arrivals(rng, expected, day * DAY, (day + 1) * DAY):
+        for at in arrivals(rng, expected * scale, day * DAY, (day + 1) * DAY):
             yield at, rng.choices(range(len(rates)), cum_weights=cumulative_rates)[0]
 
 
-def _infant_faults(rng: Random, cluster: Cluster, rates: list[float]) -> Iterator[tuple[int, int]]:
+def _infant_faults(
+    rng: Random, cluster: Cluster, rates: list[float], scale: float
+) -> Iterator[tuple[int, int]]:
     for node_id, node in enumerate(cluster.nodes):
-        for _ in arrivals(rng, rates[node_id] * INFANT_EXCESS * INFANT_DECAY_DAYS, 0, 1):
+        for _ in arrivals(rng, rates[node_id] * scale * INFANT_EXCESS * INFANT_DECAY_DAYS, 0, 1):
             age_s = int(rng.expovariate(1) * INFANT_DECAY_DAYS * DAY)
             yield node.rack.in_service_from + age_s, node_id
 
@@ -123,5 +132,5 @@ def _bursty_daily_means(rng: Random, daily_mean: float, days: int) -> list[float
     return [weight / total * daily_mean * days for weight in weights]
 
 
-def _repair_s(rng: Random, cause: Cause, sigma: float) -> int:
+def draw_repair_s(rng: Random, cause: Cause, sigma: float = NODE_REPAIR_SIGMA) -> int:
     return SHORTEST_REPAIR_S + int(cause.median_repair_hours * HOUR * rng.lognormvariate(0, sigma))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from fleetgauge.data_samples.simulator.faults import Fault
-from fleetgauge.data_samples.simulator.fleet import Cluster
-from fleetgauge.data_samples.simulator.maintenance import Maintenance
+from fleetgauge.data_samples.simulator.fleet import Cluster, Rack
+from fleetgauge.data_samples.simulator.maintenance import Maintenance, Rollout
 from fleetgauge.data_samples.simulator.workload import Submission
 
 
@@ -57,15 +57,40 @@ class Outage:
     origin: Fault | Maintenance
 
 
+@dataclass(frozen=True, slots=True)
+class Install:
+    node_id: int
+    component: str
+    version: str
+    started_at: int | None  # None where it was done during a repair
+    at: int  # may be after the simulation's end
+
+
+@dataclass(frozen=True, slots=True)
+class LinkDrop:
+    """One of the many times that a flapping link goes down."""
+
+    fault: Fault
+    at: int
+    down_s: int
+    interrupts: bool
+
+
 @dataclass
 class History:
     cluster: Cluster
     ends_at: int
     repeat_offenders: Sequence[int]
+    rollouts: Sequence[Rollout]
     attempts: list[Attempt] = field(default_factory=list)  # in order of start
     faults: list[Fault] = field(default_factory=list)  # in order, on idle nodes too
     outages: list[Outage] = field(default_factory=list)
     interruptions: list[Interruption] = field(default_factory=list)  # in order
+    installs: list[Install] = field(default_factory=list)  # in order for each node and component
+    link_drops: list[LinkDrop] = field(default_factory=list)
+    tickets: dict[Fault, int] = field(default_factory=dict)  # on nodes, with when each is closed
+    changes: dict[str, int] = field(default_factory=dict)  # made to all nodes, with when
+    moves: dict[int, tuple[int, Rack]] = field(default_factory=dict)  # by node id, when and where
 
     def if_past(self, at: int) -> int | None:
         """What an export at the simulation's end can know of a moment."""

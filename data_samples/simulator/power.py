@@ -76,7 +76,7 @@ def truth(fleet: Sequence[Records]) -> dict[str, list[dict[str, object]]]:
                 "started_at": timestamp(each.started_at),
                 "ended_at": timestamp(history.if_past(each.ended_at)) or None,
                 "clock_share": CLOCK_SHARES[each.cause],
-                "job_id": each.attempt and str(each.attempt.submission.job_id),
+                "job_id": _slowed_job(records, each),
             }
             for each in episodes(records)
         ]
@@ -99,6 +99,14 @@ def truth(fleet: Sequence[Records]) -> dict[str, list[dict[str, object]]]:
                 }
             )
     return found
+
+
+def _slowed_job(records: Records, episode: Episode) -> str | None:
+    """None where a straggler already set the job's pace."""
+    if episode.attempt is None:
+        return None
+    is_masked = any(each.cause == "straggler" for each in records.pace.met_by(episode.attempt))
+    return None if is_masked else str(episode.attempt.submission.job_id)
 
 
 Sample = tuple[int, int, int, str, int]  # time, node id, GPU, field, value

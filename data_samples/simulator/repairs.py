@@ -1,5 +1,6 @@
 """The work done on failed nodes, and the serials of the parts that went in and out."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from hashlib import blake2b
 from random import Random
@@ -8,6 +9,7 @@ from fleetgauge.data_samples.simulator.causes import draw_key
 from fleetgauge.data_samples.simulator.clock import HOUR
 from fleetgauge.data_samples.simulator.faults import Fault
 from fleetgauge.data_samples.simulator.history import History
+from fleetgauge.data_samples.simulator.maintenance import Maintenance
 
 OUTCOME_WEIGHTS = {"replaced": 7, "reseated": 2, "no fault found": 1}
 UNVALIDATED_SHARE = 0.05
@@ -41,8 +43,18 @@ class Parts:
         self._swapped_at.setdefault((node, part, slot), []).append(at)
 
 
+def planned_swaps(history: History) -> Iterator[tuple[Maintenance, int]]:
+    """The work that swapped a sound part, and when it was done."""
+    for outage in history.outages:
+        work = outage.origin
+        if isinstance(work, Maintenance) and work.part and outage.ended_at < history.ends_at:
+            yield work, outage.ended_at
+
+
 def draw_repairs(rng: Random, history: History, parts: Parts) -> list[Repair]:
     """An outage of over an hour is a wait, the repair, the checks, and a wait for release."""
+    for work, at in planned_swaps(history):
+        parts.swap(history.cluster.nodes[work.node_id].name, work.part, 0, at)
     repairs = []
     for outage in history.outages:
         fault, span_s = outage.origin, outage.ended_at - outage.started_at

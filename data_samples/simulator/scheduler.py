@@ -10,7 +10,7 @@ from random import Random
 from fleetgauge.data_samples.simulator.clock import DAY, HOUR, MINUTE
 from fleetgauge.data_samples.simulator.history import Attempt, History, Interruption
 from fleetgauge.data_samples.simulator.placement import IdleNodes
-from fleetgauge.data_samples.simulator.workload import LONGEST_JOB_S, Submission, Workload
+from fleetgauge.data_samples.simulator.workload import LONGEST_JOB_S, Run, Submission, Workload
 
 Action = Callable[[], None]
 
@@ -41,6 +41,7 @@ class Scheduler:
         self._event_numbers = count()
         self._queue: list[Submission] = []
         self._awaiting_recovery: dict[str, Interruption] = {}
+        self._pretraining: Attempt | None = None  # its latest
         self._demand_share = 0.0
         self._demanded_nodes = 0
         self._busy_nodes = 0
@@ -137,10 +138,16 @@ class Scheduler:
     def _start_what_fits(self) -> None:
         queue, self._queue = self._queue, []
         for submission in queue:
-            if submission.run.node_count <= self._idle.count:
+            if submission.run.node_count + self._kept_from(submission.run) <= self._idle.count:
                 self._start(submission)
             else:
                 self._queue.append(submission)
+
+    def _kept_from(self, run: Run) -> int:
+        """The nodes that are kept for the pre-training run while it is between attempts."""
+        first = self._workload.pretraining
+        is_waiting = self._pretraining is None or self._pretraining.ended_at is not None
+        return first.node_count if first and is_waiting and run is not first else 0
 
     def _start(self, submission: Submission) -> None:
         node_ids = array("i", self._idle.take(submission.run.node_count))
@@ -148,6 +155,8 @@ class Scheduler:
         attempt = Attempt(submission, self.now, gpus, node_ids)
         self._history.attempts.append(attempt)
         self.running[attempt] = []
+        if submission.run is self._workload.pretraining:
+            self._pretraining = attempt
         for node_id in node_ids:
             self.holders[node_id] = attempt
         self._busy_nodes += len(node_ids)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from fleetgauge.data_samples.simulator import (
     backend,
@@ -16,19 +17,31 @@ from fleetgauge.data_samples.simulator.clock import HOUR, timestamp
 from fleetgauge.data_samples.simulator.drags import setups
 from fleetgauge.data_samples.simulator.fleet import RELATIVE_FAULT_RATES
 from fleetgauge.data_samples.simulator.formats import checks
-from fleetgauge.data_samples.simulator.history import History
-from fleetgauge.data_samples.simulator.maintenance import ROLLOUTS, Maintenance
+from fleetgauge.data_samples.simulator.habits import Habit
+from fleetgauge.data_samples.simulator.hazard import Hazard
+from fleetgauge.data_samples.simulator.history import History, Outage
+from fleetgauge.data_samples.simulator.maintenance import Rollout
 from fleetgauge.data_samples.simulator.records import Records
 
 Entry = dict[str, object]
 
 
-def tally_truth(fleet: Sequence[Records]) -> Entry:
+@dataclass(frozen=True)
+class Outcome:
+    """A cluster at the simulation's end."""
+
+    history: History
+    hazard: Hazard
+    habits: Sequence[Habit]
+
+
+def tally_truth(fleet: Sequence[Records], outcomes: Sequence[Outcome]) -> Entry:
     histories = [records.history for records in fleet]
     return {
         "simulated": True,
         "clusters": {history.cluster.name: _totals(history) for history in histories},
-        "planted": _planted(histories),
+        "planted": _planted(outcomes),
+        "habits": _habits(outcomes),
         "memory": memory.truth(fleet),
         "interruptions": [each for history in histories for each in _interruptions(history)],
         "faults": [each for history in histories for each in _faults(history)],
@@ -71,8 +84,22 @@ def _interruptions(history: History) -> Iterator[Entry]:
         }
 
 
+def _habits(outcomes: Sequence[Outcome]) -> dict[str, list[Entry]]:
+    found: dict[str, list[Entry]] = {}
+    for outcome in outcomes:
+        for habit in outcome.habits:
+            cluster = {"cluster": outcome.history.cluster.name}
+            found.setdefault(habit.name, []).extend(cluster | each for each in habit.truth)
+    return dict(sorted(found.items()))
+
+
 def _faults(history: History) -> Iterator[Entry]:
+    outages: dict[object, list[Outage]] = {}
+    for outage in history.outages:
+        outages.setdefault(outage.origin, []).append(outage)
     for fault in history.faults:
+        its_outages = outages.get(fault, [])
+        back_at = max((each.ended_at for each in its_outages), default=history.ends_at)
         yield {
             "cluster": history.cluster.name,
             "component": fault.component,
@@ -81,6 +108,12 @@ def _faults(history: History) -> Iterator[Entry]:
             "cause": fault.cause.name,
             "failure_class": fault.cause.failure_class,
             "incident": _incident(history, fault),
+            "episode": _incident(history, fault.repeats or fault),
+            "habit": fault.habit or None,
+            "nodes_out": len(its_outages),
+            "out_at": timestamp(min((each.started_at for each in its_outages), default=None))
+            or None,
+            "back_at": timestamp(history.if_past(back_at)) or None,
         }
 
 
@@ -112,13 +145,9 @@ def _runs(records: Records) -> Iterator[Entry]:
         }
 
 
-def _planted(histories: Sequence[History]) -> Entry:
-    rolled_out = {
-        outage.origin.rollout
-        for history in histories
-        for outage in history.outages
-        if isinstance(outage.origin, Maintenance)
-    }
+def _planted(outcomes: Sequence[Outcome]) -> Entry:
+    histories = [outcome.history for outcome in outcomes]
+    rolled_out = {each.component for history in histories for each in history.installs}
     return {
         "manufacturer_relative_rates": RELATIVE_FAULT_RATES,
         "infant_mortality": {
@@ -134,16 +163,31 @@ def _planted(histories: Sequence[History]) -> Entry:
             ],
         },
         "firmware": [
-            {
-                "component": rollout.component,
-                "baseline": rollout.baseline,
-                "candidate": rollout.candidate,
-                "rate_ratio": rollout.rate_ratio,
-                "failure_classes": rollout.failure_classes,
-            }
-            for rollout in ROLLOUTS
-            if rollout in rolled_out
+            _rollout(rollout, outcomes)
+            for rollout in histories[0].rollouts
+            if rollout.component in rolled_out
         ],
+    }
+
+
+def _rollout(rollout: Rollout, outcomes: Sequence[Outcome]) -> Entry:
+    component = rollout.component
+    with_candidate = sum(each.hazard.with_candidate[component] for each in outcomes)
+    with_baseline = sum(each.hazard.with_baseline[component] for each in outcomes)
+    reached = {
+        (history.cluster.name, install.node_id)
+        for history in (each.history for each in outcomes)
+        for install in history.installs
+        if install.component == component and install.at < history.ends_at
+    }
+    return {
+        "component": component,
+        "baseline": rollout.baseline,
+        "candidate": rollout.candidate,
+        "rate_ratio": rollout.rate_ratio,
+        "failure_classes": rollout.failure_classes,
+        "node_fault_ratio": round(with_candidate / with_baseline, 3) if with_baseline else None,
+        "nodes_reached": len(reached),
     }
 
 

@@ -27,6 +27,7 @@ LOGGED_RUN_SHARE = 0.3
 RECOVERY_WEIGHTS = {"restart": 2, "rollback": 1, "replica": 1}
 # Giant jobs hold at most this share of their cluster.
 GIANT_SHARE = 0.8
+PRETRAINING = "flagship"
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,9 +54,20 @@ class Submission:
 
 
 class Workload:
-    """The users of one cluster. With `giant_nodes`, they keep as many such runs going as fit."""
+    """The users of one cluster. With `giant_nodes`, they keep as many such runs going as fit.
 
-    def __init__(self, rng: Random, cluster: Cluster, first_job_id: int, giant_nodes: int) -> None:
+    With `is_pretraining` the giant is one run that never ends, and each of its jobs runs to the
+    time limit.
+    """
+
+    def __init__(
+        self,
+        rng: Random,
+        cluster: Cluster,
+        first_job_id: int,
+        giant_nodes: int,
+        is_pretraining: bool,
+    ) -> None:
         self._rng = rng
         node_count = len(cluster.nodes)
         self._cluster_name = cluster.name
@@ -67,6 +79,10 @@ class Workload:
         # Powers of two up to an eighth of the cluster: most jobs are small, most hours are not.
         self._sizes = [2**power for power in range(max(1, spare_nodes // 8).bit_length())]
         self._cumulative_size_weights = list(accumulate(size**-0.3 for size in self._sizes))
+        self.pretraining: Run | None = None
+        if is_pretraining:
+            names = (f"{cluster.name}-{PRETRAINING}", PRETRAINING, "user001", ACCOUNTS[0])
+            self.pretraining = Run(*names, "pretraining", giant_nodes, True, "restart")
 
     @property
     def lacks_a_giant(self) -> bool:
@@ -74,6 +90,9 @@ class Workload:
 
     def submit(self, now: int) -> Submission:
         job_id = next(self._job_ids)
+        if self.lacks_a_giant and self.pretraining:
+            self._giants.add(self.pretraining)
+            return Submission(self.pretraining, job_id, 1, now, LONGEST_JOB_S)
         if self.lacks_a_giant:
             run = self._draw_run(job_id, self._giant_nodes)
             self._giants.add(run)
@@ -86,6 +105,8 @@ class Workload:
 
     def draw_ending(self, submission: Submission) -> tuple[str, int]:
         """The state that an attempt ends in, and after how many seconds, if no fault comes."""
+        if submission.run is self.pretraining:
+            return "TIMEOUT", LONGEST_JOB_S
         state = draw_key(self._rng, STATE_WEIGHTS)
         work_s = submission.work_left_s
         if state == "COMPLETED":

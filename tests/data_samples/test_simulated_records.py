@@ -1,73 +1,23 @@
 """The simulator's files against each other and its truth, read with pandas and ClusterShell."""
 
-import json
 import re
 from collections import Counter
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
-from ClusterShell.NodeSet import NodeSet
 
 from fleetgauge.data_samples.simulator import simulate
-
-START = pd.Timestamp("2026-01-05")
-HOUR = pd.Timedelta(hours=1)
-DAY = pd.Timedelta(days=1)
-ATTEMPT = ["cluster", "job_id", "attempt"]
-
-
-def with_times(table):
-    for column in table.filter(regex="_at$|^in_service").columns:
-        table[column] = pd.to_datetime(table[column], format="%Y-%m-%dT%H:%M:%SZ")
-    return table
-
-
-def slurm_table(directory, name, *times):
-    tables = [pd.read_csv(path, sep="|", dtype={"JobID": str, "JobIDRaw": str}, na_values=["Unknown"], low_memory=False) for path in directory.glob(f"*/{name}")]  # fmt: skip
-    table = pd.concat(tables, ignore_index=True)
-    return table.assign(**{time: pd.to_datetime(table[time], unit="s") for time in times})
-
-
-def read_fleet(simulation):
-    directory, end = simulation.directory, START + simulation.days * DAY
-    truth = json.loads((directory / "truth.json").read_text())
-    jobs = slurm_table(directory, "sacct.psv", "Start", "End").dropna(subset="User")
-    jobs = jobs.assign(cluster=jobs.Cluster, job_id=jobs.JobID, attempt=jobs.Restarts.astype(int) + 1, until=jobs.End.fillna(end))  # fmt: skip
-    jobs["gpus"] = jobs.AllocTRES.str.extract(r"gpu=(\d+)")[0].astype(int)
-    events = slurm_table(directory, "events.psv", "TimeStart", "TimeEnd")
-    tables = {path.stem: with_times(pd.read_csv(path, dtype={"job_id": str, "version": str})) for path in directory.glob("*.csv")}  # fmt: skip
-    planted = with_times(pd.DataFrame(truth["interruptions"]))
-    return SimpleNamespace(
-        **tables,
-        simulation=simulation,
-        end=end,
-        truth=truth,
-        totals=pd.DataFrame(truth["clusters"]).T,
-        attempts=jobs,
-        events=events.assign(node=events.NodeName, back_at=events.TimeEnd.fillna(end)),
-        planted=planted.drop(columns="gpus").merge(jobs, on=ATTEMPT, how="left"),
-        true_faults=with_times(pd.DataFrame(truth["faults"])),
-    )
-
-
-@pytest.fixture(scope="module")
-def fleet(tmp_path_factory):
-    fleet = read_fleet(simulate(tmp_path_factory.mktemp("fleet"), gpus=8192, days=20, seed=1))
-    nodes = {text: list(NodeSet(text)) for text in set(fleet.attempts.NodeList)}
-    fleet.held = fleet.attempts.assign(node=fleet.attempts.NodeList.map(nodes)).explode("node", ignore_index=True)  # fmt: skip
-    return fleet
-
-
-@pytest.fixture(scope="module")
-def large(tmp_path_factory):
-    """About 1,400 faults, which is enough to pin rates down."""
-    return read_fleet(simulate(tmp_path_factory.mktemp("large"), gpus=49_152, days=63, seed=2))
-
-
-def kernel_lines(fleet):
-    return [line for path in fleet.simulation.directory.glob("*/kernel.log") for line in path.read_text().splitlines()]  # fmt: skip
+from tests.data_samples.reading import (
+    ATTEMPT,
+    DAY,
+    HOUR,
+    START,
+    kernel_lines,
+    node_faults,
+    read_fleet,
+    versions_of,
+)
 
 
 def test_the_summary_and_totals_count_the_files(fleet):
@@ -101,13 +51,14 @@ def test_jobs_hold_whole_nodes_that_are_in_service(fleet):
 
 
 def test_every_job_that_a_node_fault_met_was_interrupted_and_no_other(fleet):
-    faults = fleet.true_faults.query("component == 'node'")
+    faults = fleet.true_faults.query("component == 'node' and cause != 'flapping'")
     met = faults.merge(fleet.held, left_on=["cluster", "place"], right_on=["cluster", "node"])
     met = met[(met.Start < met.started_at) & (met.started_at < met.End)]
     planted = fleet.planted.dropna(subset="End")
     keys = [*ATTEMPT, "incident"]
     assert len(met) > 40
-    assert set(planted.query("component == 'node'").set_index(keys).index) <= set(met.set_index(keys).index)  # fmt: skip
+    # A flapping link also stops jobs that start after its first drop.
+    assert set(planted.query("component == 'node' and cause != 'flapping'").set_index(keys).index) <= set(met.set_index(keys).index)  # fmt: skip
     assert set(met.set_index(ATTEMPT).index) <= set(planted.set_index(ATTEMPT).index)
 
 
@@ -122,7 +73,7 @@ def test_stops_end_their_attempts_and_pauses_do_not(large):
     assert {"FAILED", "REQUEUED", "COMPLETED"} < set(stops.State)
     hangs = stops.query("manifestation == 'hang' and State == 'FAILED'")
     assert (hangs.End - hangs.began_at).min() > pd.Timedelta(minutes=10)
-    assert set(stops.component) == {"node", "rack", "switch", "filesystem"}
+    assert set(stops.component) == {"node", "rack", "pod", "switch", "filesystem", "controller"}
     assert stops.groupby("incident").size().max() > 3
 
 
@@ -187,14 +138,12 @@ def test_a_fleet_is_busy_and_fails_at_the_stated_rate(large):
     assert daily.var() / daily.mean() > 2
 
 
-def node_faults(fleet):
-    return fleet.true_faults.merge(fleet.inventory, left_on="place", right_on="node")
-
-
 def test_one_manufacturer_is_worse_and_a_few_nodes_fail_often(large):
     offenders = large.truth["planted"]["repeat_offenders"]["nodes"]
-    faults = node_faults(large)
-    counts = faults[~faults.node.isin(offenders)].manufacturer.value_counts()
+    faults = node_faults(large).query("habit.isna()")
+    # In the newest cluster, each manufacturer's nodes arrive at another date.
+    alike = faults.query("platform != 'gb300-nvl72' and node not in @offenders")
+    counts = alike.manufacturer.value_counts()
     assert counts["maker-c"] / counts["maker-a"] == pytest.approx(1.8 / 0.6, rel=0.25)
     # 1% of the nodes at 15 times the rate have 13% of the faults.
     assert 0.08 < faults.node.isin(offenders).mean() < 0.17
@@ -208,14 +157,29 @@ def test_new_nodes_fail_more(large):
     assert ages[0] > 2 * ages[2] > 0
 
 
-@pytest.mark.parametrize(("component", "low", "high"), [("vbios", 0.17, 0.36), ("bmc", 0.78, 1.28)])
-def test_one_firmware_helps_and_the_other_does_not(large, component, low, high):
-    """Mantel-Haenszel, by day, on the nodes that were there from the start."""
+@pytest.mark.parametrize(
+    ("component", "classes", "low", "high"),
+    [
+        ("vbios", ["gpu", "hbm", "nvlink"], 0.17, 0.36),
+        ("bmc", ["gpu", "hbm", "nvlink"], 0.78, 1.28),
+        ("driver", ["gpu", "nvlink", "software"], 5.2, 9.4),
+        ("driver", ["hbm", "network", "host", "host_memory", "power", "cooling"], 0.6, 1.6),
+    ],
+)
+def test_one_release_helps_one_harms_and_one_does_nothing(large, component, classes, low, high):
+    """Mantel-Haenszel, by day, on first faults of the nodes that were there from the start."""
     nodes = large.inventory.query("in_service_from < @START").set_index("node")
-    upgrades = large.firmware.query("component == @component").dropna(subset="started_at")
-    upgraded_at = upgrades.set_index("node").installed_at.reindex(nodes.index)
-    faults = node_faults(large).query("failure_class in ('gpu', 'hbm', 'nvlink') and node in @nodes.index")  # fmt: skip
-    noons = faults.started_at.dt.floor("D") + 12 * HOUR
-    shares = noons.map({noon: nodes.gpus[upgraded_at < noon].sum() / nodes.gpus.sum() for noon in set(noons)})  # fmt: skip
-    is_upgraded = faults.node.map(upgraded_at) < faults.started_at
+    versions = versions_of(large, component).query("node in @nodes.index")
+    (planted,) = [each for each in large.truth["planted"]["firmware"] if each["component"] == component]  # fmt: skip
+    faults = node_faults(large).query("failure_class in @classes and node in @nodes.index and habit.isna()")  # fmt: skip
+    faults = pd.merge_asof(faults.sort_values("started_at"), versions, left_on="started_at", right_on="seen_at", by="node").dropna(subset="version")  # fmt: skip
+    shares = pd.Series(0.0, faults.index)
+    for noon, its in faults.groupby(faults.started_at.dt.floor("D") + 12 * HOUR):
+        latest = versions[versions.seen_at < noon].drop_duplicates("node", keep="last")
+        is_new = nodes.index.isin(latest.node[latest.version == planted["candidate"]])
+        share = (
+            nodes.gpus[is_new].groupby(nodes.cluster).sum() / nodes.groupby("cluster").gpus.sum()
+        )
+        shares[its.index] = its.cluster_x.map(share).fillna(0)
+    is_upgraded = faults.version == planted["candidate"]
     assert low < (1 - shares)[is_upgraded].sum() / shares[~is_upgraded].sum() < high

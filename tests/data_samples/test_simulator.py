@@ -109,6 +109,7 @@ def test_a_file_is_not_a_directory(tmp_path):
         ({"job_gpus": 0}, "from 1 GPU to 80%"),
         ({"job_gpus": 32_768}, "3,276 of 4,096 GPUs, not 32,768"),
         ({"site": "../up"}, "small letters and digits"),
+        ({"habits": ["recal"]}, "no habit .recal.; choose from"),
     ],
 )
 def test_impossible_arguments_write_nothing(tmp_path, arguments, message):

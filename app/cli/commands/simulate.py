@@ -24,6 +24,12 @@ def simulate(
     job_gpus: Annotated[
         int | None, typer.Option(metavar="N", help="One cluster, mostly of jobs of this size.")
     ] = None,
+    habits: Annotated[
+        str, typer.Option(metavar="NAMES", help="How it is run: all, none, or names with commas.")
+    ] = "all",
+    without_habits: Annotated[
+        str, typer.Option(metavar="NAMES", help="Leave these habits out, with commas.")
+    ] = "",
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
 ) -> None:
@@ -31,9 +37,10 @@ def simulate(
 
     Example: fleetgauge simulate fleet --gpus 16384 --days 30 --seed 7
     """
-    simulation = simulate_with_progress(
-        directory, gpus=gpus, days=days, seed=seed, missing_logs=missing_logs, job_gpus=job_gpus
-    )
+    left_out = _habits_in(without_habits)
+    chosen = [name for name in _habits_in(habits) if name not in left_out]
+    options = {"missing_logs": missing_logs, "job_gpus": job_gpus, "habits": chosen}
+    simulation = simulate_with_progress(directory, gpus=gpus, days=days, seed=seed, **options)
     if as_json:
         output.print_json(asdict(simulation) | {"simulated": True})
     else:
@@ -42,10 +49,26 @@ def simulate(
             f"{simulation.attempts:,} attempts, {simulation.faults:,} faults and "
             f"{simulation.interruptions:,} interruptions."
         )
+        if simulation.habits:
+            output.say(f"Its habits: {', '.join(simulation.habits)}.")
+        unsuited = [name for name in chosen if name not in simulation.habits]
+        if unsuited and habits != "all":
+            output.say(f"The fleet or the period is too small for: {', '.join(unsuited)}.")
         output.say(f"To read it: fleetgauge ingest {shlex.quote(str(directory))}")
         if simulation.bmc_logs:
             folder = shlex.quote(str(simulation.bmc_logs[0].parent))
             output.say(f"And its BMC logs: fleetgauge ingest {folder} --node '{{stem}}'")
+
+
+def _habits_in(text: str) -> list[str]:
+    from fleetgauge.data_samples.simulator import HABITS
+
+    if text == "all":
+        return list(HABITS)
+    names = [name.strip() for name in text.split(",") if name.strip() and text != "none"]
+    if unknown := [name for name in names if name not in HABITS]:
+        raise UsageError(f"There is no habit {unknown[0]!r}; choose from {', '.join(HABITS)}.")
+    return names
 
 
 def simulate_with_progress(directory: Path, **arguments: Any) -> "Simulation":

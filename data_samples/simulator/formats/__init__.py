@@ -1,6 +1,6 @@
 """The files of a simulated fleet, each as its name and its lines. A new format is listed here."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from fleetgauge.data_samples.simulator import backend, links, memory, power, probes
 from fleetgauge.data_samples.simulator.formats import (
@@ -11,6 +11,7 @@ from fleetgauge.data_samples.simulator.formats import (
     redfish,
     setups,
     slurm,
+    snapshots,
 )
 from fleetgauge.data_samples.simulator.records import Records
 
@@ -27,7 +28,7 @@ _PER_CLUSTER = {
 
 def exports(fleet: Sequence[Records]) -> dict[str, Iterable[str]]:
     files: dict[str, Iterable[str]] = {
-        name: plain_tables.lines(name, fleet) for name in plain_tables.TABLES
+        name: plain_tables.lines(name, fleet) for name in plain_tables.names(fleet)
     }
     if links.is_watched(fleet):
         files["nvlink.csv"] = links.lines(fleet)
@@ -35,13 +36,8 @@ def exports(fleet: Sequence[Records]) -> dict[str, Iterable[str]]:
     if probes.is_probed(fleet):
         files["link_probes.csv"] = probes.lines(fleet)
     for records in fleet:
-        if sweep := checks.sweep_lines(records):
-            files[f"{records.history.cluster.name}/nccl-pairs.txt"] = sweep
-        for name, lines in _PER_CLUSTER.items():
-            if name != "kernel.log" or any(records.has_logs):
-                files[f"{records.history.cluster.name}/{name}"] = lines(records)
-        for job_id, log in megatron.logs(records).items():
-            files[f"{records.history.cluster.name}/slurm-{job_id}.out"] = log
+        folder = records.history.cluster.name
+        files |= {f"{folder}/{name}": lines for name, lines in _cluster_exports(records)}
     if power.is_watched(fleet):
         files["power.csv"] = power.lines(fleet)
     files["training_setups.csv"] = setups.lines(fleet)
@@ -49,6 +45,18 @@ def exports(fleet: Sequence[Records]) -> dict[str, Iterable[str]]:
         files["link_events.csv"] = backend.lines(fleet)
     files["memory.csv"] = memory.lines(fleet)
     return files
+
+
+def _cluster_exports(records: Records) -> Iterator[tuple[str, Iterable[str]]]:
+    if sweep := checks.sweep_lines(records):
+        yield "nccl-pairs.txt", sweep
+    for name, lines in _PER_CLUSTER.items():
+        if name != "kernel.log" or any(records.has_logs):
+            yield name, lines(records)
+    if snapshots.unlisted(records):
+        yield "nvidia-smi.txt", snapshots.lines(records)
+    for job_id, log in megatron.logs(records).items():
+        yield f"slurm-{job_id}.out", log
 
 
 def bmc_exports(fleet: Sequence[Records]) -> dict[str, Iterable[str]]:

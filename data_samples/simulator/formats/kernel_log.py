@@ -37,6 +37,7 @@ def lines(records: Records) -> Iterator[str]:
             for b in _fault(rng, records, fault, victims.get(fault, ()))
         ),
         *(b for attempt in history.attempts for b in _ordinary_ending(rng, attempt)),
+        *_link_drops(records),
         *_harmless_errors(rng, records),
         *_routine(rng, records),
     ]
@@ -68,6 +69,12 @@ def _fault(
             for node_id in cluster.nodes[fault.node_ids[0]].rack.node_ids:
                 if node_id not in fault.node_ids and node_id in held:
                     yield fault.at + rng.randrange(2), node_id, fault.gpu, messages.LINK_VICTIM
+
+
+def _link_drops(records: Records) -> Iterator[Burst]:
+    for drop in records.history.link_drops:
+        script = (*messages.FAULTS["link_down"], (drop.down_s, messages.CARRIER_GAINED))
+        yield drop.at, drop.fault.node_ids[0], drop.fault.gpu, script
 
 
 def _storm(rng: Random, line: str, lasts_s: int) -> Script:
@@ -113,7 +120,7 @@ def _routine(rng: Random, records: Records) -> Iterator[Burst]:
             yield at, node_id, 0, chatter
     for outage in history.outages:
         work = outage.origin
-        if outage.reasons:
+        if outage.reasons and not (isinstance(work, Fault) and work.component == "controller"):
             yield outage.ended_at - 3 * MINUTE, outage.node_id, 0, boot
         is_odd_job = isinstance(work, Maintenance) and not work.rollout
         if (

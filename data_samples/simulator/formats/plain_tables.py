@@ -4,15 +4,24 @@ from collections.abc import Callable, Iterator, Sequence
 
 from fleetgauge.data_samples.simulator import power
 from fleetgauge.data_samples.simulator.clock import MINUTE, timestamp
+from fleetgauge.data_samples.simulator.faults import Fault
 from fleetgauge.data_samples.simulator.formats.megatron import megatron_runs
-from fleetgauge.data_samples.simulator.maintenance import ROLLOUTS, Maintenance
 from fleetgauge.data_samples.simulator.operator_log import draw_operator_log
 from fleetgauge.data_samples.simulator.records import Records
+from fleetgauge.data_samples.simulator.repairs import planned_swaps
 from fleetgauge.data_samples.simulator.workload import LARGE_RUN_NODES
 
 Rows = Iterator[tuple[object, ...]]
 
 LARGEST_TICKET_DELAY_S = 2 * MINUTE
+
+
+def names(fleet: Sequence[Records]) -> list[str]:
+    return [
+        name
+        for name, (_, rows) in TABLES.items()
+        if name not in _OPTIONAL or any(next(rows(records), None) for records in fleet)
+    ]
 
 
 def lines(name: str, fleet: Sequence[Records]) -> Iterator[str]:
@@ -29,16 +38,20 @@ def _cell(value: object) -> str:
 
 
 def _inventory(records: Records) -> Rows:
+    """A node that moved has a row for each rack."""
     platform = records.history.cluster.platform
-    for node in records.history.cluster.nodes:
-        rack = node.rack
-        yield (
-            *(node.name, platform.gpus_per_node, platform.name),
-            *(rack.name if platform.rack_is_domain else "", rack.name, rack.switch, rack.pod),
-            *(rack.building, rack.manufacturer),
-            *(timestamp(rack.in_service_from), timestamp(node.in_service_to)),
-            power.cooling_of(platform, rack),
-        )
+    for node_id, node in enumerate(records.history.cluster.nodes):
+        spells = [(node.rack.in_service_from, node.rack)]
+        ends = [node.in_service_to]
+        if move := records.history.moves.get(node_id):
+            spells, ends = [*spells, move], [move[0], *ends]
+        for (start, rack), end in zip(spells, ends, strict=True):
+            yield (
+                *(node.name, platform.gpus_per_node, platform.name),
+                *(rack.name if platform.rack_is_domain else "", rack.name, rack.switch, rack.pod),
+                *(rack.building, node.rack.manufacturer, timestamp(start), timestamp(end)),
+                power.cooling_of(platform, node.rack),
+            )
 
 
 def _registered_jobs(records: Records) -> Rows:
@@ -66,6 +79,22 @@ def _tickets(records: Records) -> Rows:
                 timestamp(history.if_past(fault.at + fault.repair_s)),
                 fault.diagnosis,
             )
+
+
+def _node_tickets(records: Records) -> Rows:
+    history = records.history
+    for outage in history.outages:
+        fault = outage.origin
+        if isinstance(fault, Fault) and fault in history.tickets:
+            opened_at = outage.reasons[0].at
+            if opened_at < history.ends_at:
+                closed_at = history.if_past(history.tickets[fault])
+                yield fault.node, timestamp(opened_at), timestamp(closed_at), fault.diagnosis
+
+
+def _changes(records: Records) -> Rows:
+    for name, at in records.history.changes.items():
+        yield name, timestamp(at), ""
 
 
 def _operator_log(records: Records) -> Rows:
@@ -108,16 +137,16 @@ def _routine_steps(records: Records) -> Rows:
 
 def _firmware(records: Records) -> Rows:
     history = records.history
+    listed = {each.component: each for each in history.rollouts if each.is_listed}
     for node in history.cluster.nodes:
         delivered_at = timestamp(node.rack.in_service_from)
-        for rollout in ROLLOUTS:
+        for rollout in listed.values():
             yield node.name, rollout.component, rollout.baseline, "", delivered_at
-    for outage in history.outages:
-        work, node = outage.origin, history.cluster.nodes[outage.node_id]
-        if isinstance(work, Maintenance) and work.rollout and outage.ended_at < history.ends_at:
+    for each in history.installs:
+        if each.component in listed and each.at < history.ends_at:
             yield (
-                *(node.name, work.rollout.component, work.rollout.candidate),
-                *(timestamp(outage.started_at), timestamp(outage.ended_at)),
+                *(history.cluster.nodes[each.node_id].name, each.component, each.version),
+                *(timestamp(each.started_at), timestamp(each.at)),
             )
 
 
@@ -132,6 +161,13 @@ def _repairs(records: Records) -> Rows:
             timestamp(repair.validated_at and history.if_past(repair.validated_at)),
             timestamp(history.if_past(repair.released_at)),
             *(repair.supplier, f"RMA-{repair.serial_out[-8:]}" if is_swap else "", repair.outcome),
+        )
+    for work, at in planned_swaps(history):
+        node = history.cluster.nodes[work.node_id]
+        serials = [records.parts.serial(node.name, work.part, 0, each) for each in (at - 1, at)]
+        yield (
+            *(node.name, work.part, timestamp(at), *serials, work.description, "", timestamp(at)),
+            *(node.rack.manufacturer, f"RMA-{serials[0][-8:]}", "replaced"),
         )
 
 
@@ -155,4 +191,8 @@ TABLES: dict[str, tuple[str, Callable[[Records], Rows]]] = {
         "supplier,rma,outcome",
         _repairs,
     ),
+    "tickets.csv": ("node,started_at,ended_at,description", _node_tickets),
+    "changes.csv": ("name,started_at,nodes", _changes),
 }
+# Only some habits give these any rows.
+_OPTIONAL = ("tickets.csv", "changes.csv")
