@@ -9,7 +9,7 @@ from pathlib import Path
 
 from fleetgauge.analytics.supplier import SupplierPack
 from fleetgauge.app import wording
-from fleetgauge.app.wording.survival import NOUNS
+from fleetgauge.app.wording.survival import NOUNS, ranged, verdict
 from fleetgauge.warehouse import FleetgaugeError
 from fleetgauge.warehouse.durable import move_atomically
 from fleetgauge.warehouse.spreadsheet_text import write_csv
@@ -24,7 +24,7 @@ _METHOD = (
     "The rate is failures divided by years in service. A fault that stopped no work, struck a "
     "node that another fault had down, or took down several nodes of a rack at once is listed "
     "with in_rate false and left out of the rate. The 95% "
-    "interval is Poisson's, widened for repeat failures and bursts. Times are UTC. The names of "
+    "interval is Poisson's, widened for bursts. Times are UTC. The names of "
     "users and jobs are removed."
 )
 
@@ -59,6 +59,11 @@ def facts(pack: SupplierPack) -> list[tuple[str, str]]:
             ),
             ("Failures", failures),
         ]
+        if score := rate.against_others:
+            ratio = (
+                f"{ranged(score.ratio)} times their rate, on the same dates and at the same ages"
+            )
+            found.append(("Against others", f"{ratio}: {verdict(score)}"))
     lost = f"{wording.whole(pack.gpu_hours_lost)}, in "
     outcomes = ", ".join(f"{name} {count:,}" for name, count in pack.returns_by_outcome.items())
     return [

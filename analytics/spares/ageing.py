@@ -18,7 +18,7 @@ class Ageing:
     statement: str = "No node's age is known, so the rate of faults is held constant."
     fit: Weibull | None = None
     faults_per_day: float = 1.0
-    """Of a node, on average over the history that the fit saw."""
+    """Of a node by the fit, on average over the days that the plan's rate was measured on."""
     cohorts: Sequence[Cohort] = ((None, 1.0),)
     """The fleet on the first day of the plan."""
 
@@ -27,12 +27,16 @@ class Ageing:
         if self.fit is None:
             return 1.0, 0.0
         factor = spread = 0.0
+        # A rise that may be the calendar's would not spare the racks that are added.
+        on_hand = [age for age, _ in cohorts[: len(self.cohorts)] if age is not None]
+        youngest = min(on_hand, default=0) if self.fit.pattern == "rising" else 0
         for age, share in cohorts:
             if age is None:
                 factor += share
                 continue
             # A power law falls for ever, and early failures do not.
             start = min(age, max(self.fit.oldest_days - days, 0)) if self.fit.shape < 1 else age
+            start = max(start, youngest)
             faults = self.fit.expected_failures(start, start + days)
             part = share * faults.value / days / self.faults_per_day
             factor += part
@@ -40,8 +44,18 @@ class Ageing:
         return factor, spread / factor if factor else 0.0
 
 
-def load_ageing(warehouse: Warehouse | None, start: date, scope: Scope, platform: str) -> Ageing:
-    """From the platform's nodes or, where it has none, from all. Only a clear trend is used."""
+def load_ageing(
+    warehouse: Warehouse | None,
+    start: date,
+    scope: Scope,
+    platform: str,
+    measured: tuple[date, date] | None = None,
+) -> Ageing:
+    """From the platform's nodes or, where it has none, from all.
+
+    Ageing is carried on, and so is a steady rise that may be wear. A step in the calendar is not.
+    `measured` is the period whose rate the plan starts from, if that isn't the whole history.
+    """
     if warehouse is None:
         return Ageing()
     query = (
@@ -56,13 +70,27 @@ def load_ageing(warehouse: Warehouse | None, start: date, scope: Scope, platform
     if all(row["is_unknown"] for row in rows):
         return Ageing()
     hazard = node_hazard(warehouse, scope, own[0]["platform"] if own else None)
-    if hazard.fit is None or hazard.fit.pattern == "undecided":
+    fit = hazard.fit
+    is_ageing = fit and fit.pattern in ("infant_mortality", "wear_out")
+    if not (fit and (is_ageing or (fit.pattern == "rising" and fit.is_steady))):
         return Ageing(f"{hazard.statement} The rate of faults is held constant.")
     total = sum(row["gpus"] for row in rows)
     cohorts = [(None if r["is_unknown"] else r["age"], r["gpus"] / total) for r in rows]
-    ages = "The racks on hand have the ages of the inventory's nodes."
-    # Racks of a platform that the fleet lacks have not outlived its early failures.
-    if not own and all(row["platform"] for row in rows):
-        cohorts, ages = [(0, 1.0)], f"The inventory has no {platform}, so the racks start new."
     rate = hazard.faults / hazard.node_days
-    return Ageing(f"{hazard.statement} {ages}", hazard.fit, rate, cohorts)
+    if measured:
+        rate = _fitted_rate(fit, cohorts, *((start - day).days for day in measured)) or rate
+    ages = "The racks on hand have the ages of the inventory's nodes."
+    if not is_ageing:
+        ages = "The rise is steady, so it is carried on for all racks."
+    elif not own and all(row["platform"] for row in rows):
+        # Racks of a platform that the fleet lacks have not outlived its early failures.
+        cohorts, ages = [(0, 1.0)], f"The inventory has no {platform}, so the racks start new."
+    return Ageing(f"{hazard.statement} {ages}", fit, rate, cohorts)
+
+
+def _fitted_rate(fit: Weibull, cohorts: Sequence[Cohort], from_ago: int, to_ago: int) -> float:
+    """Faults per node and day, between so many days ago."""
+    spans = [(max(age - from_ago, 0), max(age - to_ago, 0), part) for age, part in cohorts if age]
+    faults = sum(part * fit.expected_failures(first, last).value for first, last, part in spans)
+    days = sum(part * (last - first) for first, last, part in spans)
+    return faults / days if days else 0.0

@@ -11,7 +11,7 @@ from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import scope_parameters
 from fleetgauge.analytics.supplier import records
 from fleetgauge.analytics.supplier.redaction import Redactor
-from fleetgauge.analytics.survival import Estimate, Selection
+from fleetgauge.analytics.survival import Estimate, Score, Selection
 from fleetgauge.analytics.survival.results import DAYS_PER_YEAR
 from fleetgauge.warehouse import UsageError, Warehouse
 
@@ -29,6 +29,8 @@ class FailureRate:
     afr: Estimate
     observed_from: date
     observed_to: date
+    against_others: Score | None = None
+    """Its row of the scorecard for the same failures, where there is anyone to compare with."""
 
 
 @dataclass(frozen=True)
@@ -159,6 +161,7 @@ def _rate(
     """The rate, the faults that it counts, and notes."""
     from fleetgauge.analytics.survival import loading
     from fleetgauge.analytics.survival import spells as frames
+    from fleetgauge.analytics.survival.scoring import score
     from fleetgauge.analytics.survival.variance import annual_rate
 
     if column is None:
@@ -170,17 +173,22 @@ def _rate(
     loaded = loading.load(warehouse, str(selection.kind), selection, [column])
     if loaded.spells.empty:
         return None, [], loaded.notes
-    spells = loaded.spells[loaded.column(column).str.casefold() == name.casefold()]
+    owners = loaded.column(column)
+    is_own = owners.str.casefold() == name.casefold()
+    spells = loaded.spells[is_own]
     if spells.empty:
         return None, [], [f"None of {name}'s {selection.kind} were watched in this period."]
     first = int((spells["born_day"] + spells["entry_days"]).min() + 1e-6)
     after = ceil((spells["born_day"] + spells["exit_days"]).max() - 1e-5)
+    scores = score(loaded.spells, {column: owners.mask(is_own, name)})[column]
     rate = FailureRate(
         frames.count_units(spells),
         frames.count_failures(spells),
         frames.unit_days(spells) / DAYS_PER_YEAR,
         annual_rate(spells),
-        *(datetime.fromtimestamp(day * 86400, UTC).date() for day in (first, after)),
+        datetime.fromtimestamp(first * 86400, UTC).date(),
+        datetime.fromtimestamp(after * 86400, UTC).date(),
+        against_others=next((s for s in scores if s.group == name and s.ratio), None),
     )
     return rate, spells["fault_id"][spells["failed"]].dropna().tolist(), []
 

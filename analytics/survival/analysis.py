@@ -8,7 +8,7 @@ from fleetgauge.analytics.survival.burn_in import burn_in_gains, meaning
 from fleetgauge.analytics.survival.cox import fit_cox
 from fleetgauge.analytics.survival.curves import competing_risks, kaplan_meier
 from fleetgauge.analytics.survival.durations import in_words, option_days
-from fleetgauge.analytics.survival.groups import grouped, rows_of
+from fleetgauge.analytics.survival.groups import PLACES, grouped, rows_of
 from fleetgauge.analytics.survival.loading import Loaded, column_name
 from fleetgauge.analytics.survival.recurrence import end_to_end, recurrence
 from fleetgauge.analytics.survival.results import DAYS_PER_YEAR, Cox, Lives, Survival
@@ -56,8 +56,9 @@ def analyse(
     cox, cox_statement = None, None
     if by:
         first = names[0] if reference is None else reference
-        cox, cox_statement = _compare(spells, [first, *(n for n in names if n != first)])
-    notes = [*loaded.notes, *_caveats(spells, overall, groups, kind)]
+        in_order = [first, *(n for n in names if n != first)]
+        cox, cox_statement = _compare(spells, in_order, are_places=column_name(by) in PLACES)
+    notes = [*loaded.notes, *_caveats(groups, kind)]
     if kind == "lifetimes" and shared_hosts(spells) is not None:
         notes.append("Some units have several rows. Each row counts as a unit, from age zero.")
         spells = end_to_end(spells)
@@ -123,11 +124,13 @@ def _lives(
     )
 
 
-def _compare(spells: pd.DataFrame, names: list[str | None]) -> tuple[Cox | None, str]:
+def _compare(
+    spells: pd.DataFrame, names: list[str | None], *, are_places: bool
+) -> tuple[Cox | None, str]:
     if len(names) < 2:
         return None, "There is only one group, so nothing to compare."
     try:
-        cox = fit_cox(spells, names)
+        cox = fit_cox(spells, names, are_places=are_places)
     except NoEstimateError as reason:
         return None, str(reason)
     if cox.proportional_p is None:
@@ -140,11 +143,11 @@ def _compare(spells: pd.DataFrame, names: list[str | None]) -> tuple[Cox | None,
             else f"The ratios change with age (proportional hazards, {p}), so each is an average."
         )
     if left_out := [name or "unknown" for name in names if name not in cox.ratios]:
-        text += f" No ratio for {', '.join(left_out)}: no failures at ages shared with the others."
+        text += f" No ratio for {', '.join(left_out)}: no failures beside the reference's."
     return cox, text
 
 
-def _caveats(spells: pd.DataFrame, overall: Lives, groups: list[Lives], kind: str) -> list[str]:
+def _caveats(groups: list[Lives], kind: str) -> list[str]:
     notes = []
     if late := [lives for lives in groups if lives.curve.from_days > 1]:
         starts = ", ".join(
@@ -154,12 +157,6 @@ def _caveats(spells: pd.DataFrame, overall: Lives, groups: list[Lives], kind: st
         notes.append(
             f"Some curves start late ({starts}{' and more' if len(late) > 5 else ''}): they are "
             "shares of the units that had reached that age, and leave out earlier failures."
-        )
-    is_one_batch = spells["born_day"].quantile(0.9) - spells["born_day"].quantile(0.1) < 7
-    if is_one_batch and overall.weibull and overall.weibull.pattern == "infant_mortality":
-        notes.append(
-            "Most units entered service in one week, so age can't be told from the date: a fleet "
-            "that was being fixed would look the same as infant mortality."
         )
     if kind == "links":
         notes.append(

@@ -39,14 +39,27 @@ def _gain(fit: Weibull, extra: float, horizon: float) -> BurnIn:
     return BurnIn(extra, horizon, Estimate(*shares), avoided, extra / (now - then))
 
 
-def meaning(fit: Weibull, gains: Sequence[BurnIn], *, ages_known: bool = True) -> str:
-    finding = _MEANINGS[fit.pattern]
+def finding(fit: Weibull, *, ages_known: bool = True) -> str:
+    """What the rate does with age, and what it did with the date."""
+    text = _MEANINGS[fit.pattern]
     if fit.pattern == "undecided" and not ages_known:
-        finding = "Failures show no clear trend since the records began"
-    text = (
-        f"{finding} (Weibull shape {fit.shape:.2f}, 95%: {fit.shape_low:.2f} to "
-        f"{fit.shape_high:.2f})."
-    )
+        text = "Failures show no clear trend since the records began"
+    text += f" (Weibull shape {fit.shape:.2f}, 95%: {fit.shape_low:.2f} to {fit.shape_high:.2f})."
+    if fit.trend_follows == "date":
+        text += " The rate has drifted with the date, for young and old units alike."
+    elif ages_known and fit.pattern in ("falling", "rising"):
+        like = "infant mortality or a fleet being fixed"
+        if fit.pattern == "rising":
+            like = "wear-out or a change in how the fleet is run"
+        text += f" These records can't tell age from the date, so it may be {like}."
+    if fit.changes:
+        steps = " and ".join(f"by {c.ratio:.2f} times around {c.day}" for c in fit.changes)
+        text += f" The rate changed at a stroke, {steps}, which is not counted as ageing."
+    return text
+
+
+def meaning(fit: Weibull, gains: Sequence[BurnIn], *, ages_known: bool = True) -> str:
+    text = finding(fit, ages_known=ages_known)
     if gains:
         gain, share = gains[0], gains[0].share_avoided
         text += (

@@ -6,6 +6,8 @@ import pandas as pd
 from fleetgauge.analytics.survival.spells import Array
 from fleetgauge.warehouse import UsageError
 
+PLACES = ("cluster", "site", "building")
+"""Columns whose groups may be whole clusters, and are then compared on one calendar."""
 _MOST_NUMBERS = 50
 
 

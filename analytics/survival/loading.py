@@ -22,20 +22,23 @@ _HARDWARE = """
     with spells as (
         select *, coalesce(born_at, min(started_at) over (partition by cluster, unit)) as zero_at
         from fct_hardware_spells
-        where kind = $kind
+        where kind = $kind and coalesce(lower(cluster) = lower($cluster::varchar), true)
     )
     select
         hash(cluster, unit) as unit, hash(cluster, coalesce(node, unit)) as host, units as weight,
+        hash(cluster, coalesce(rack, domain, node, unit)) as rack, hash(cluster) as cluster,
+        if(kind = 'part', hash(part, supplier), hash(platform, manufacturer)) as make,
+        if(kind = 'node', coalesce(nullif(gpus, 0), 1), 1) as size,
         born_at is not null as is_age_known, epoch(zero_at) / 86400 as born_day,
+        epoch(installed_at) / 86400 as installed_day,
         greatest(epoch(started_at - zero_at), 0) / 86400 as entry_days,
         greatest(epoch(ended_at - zero_at), 0) / 86400 as exit_days,
+        epoch(repeats_until - zero_at) / 86400 as repeats_until_days,
         epoch(ended_at) / 86400 as ended_day,
         failed, failure_class as cause, fault_id, coalesce(simulated, false) as simulated,
-        (select gpus from dim_nodes n where (n.cluster, n.node) = (spells.cluster, spells.node))
-            as gpus
-        {columns}
-    from spells left join dim_clusters using (cluster)
-    order by cluster, spells.unit, started_at
+        hash(platform) as platform {columns}
+    from spells left join dim_clusters using (cluster) left join dim_nodes using (cluster, node)
+    order by spells.cluster, spells.unit, started_at
 """
 _NODE_ATTRIBUTE = """(
     select value from dim_node_attributes a
@@ -43,13 +46,14 @@ _NODE_ATTRIBUTE = """(
 )"""
 _LIFETIMES = """
     select
-        hash(lifetime_id) as unit, hash(cluster, unit) as host, true as is_age_known,
+        hash(lifetime_id) as unit, hash(cluster, unit) as host, hash(cluster) as cluster,
         epoch(started_at) / 86400 as born_day, 0.0::double as entry_days,
         duration_s / 86400 as exit_days, (epoch(started_at) + duration_s) / 86400 as ended_day,
         failed, simulated
         {columns}
     from fct_lifetimes as spells inner join dim_sources using (source_id)
-    order by cluster, spells.unit, started_at, source_line
+    where coalesce(lower(spells.cluster) = lower($cluster::varchar), true)
+    order by spells.cluster, spells.unit, started_at, source_line
 """
 _LIFETIME_ATTRIBUTE = """(
     select value from dim_lifetime_attributes a
@@ -73,10 +77,12 @@ def column_name(text: str) -> str:
     return re.sub(r"[\W_]+", "_", text.casefold()).strip("_")
 
 
-def kinds_present(warehouse: Warehouse) -> list[str]:
+def kinds_present(warehouse: Warehouse, cluster: str | None = None) -> list[str]:
     rows = warehouse.rows(
-        "select distinct kind || 's' as kind from fct_hardware_spells "
-        "union select 'lifetimes' from fct_lifetimes"
+        "select distinct kind from (select kind || 's' as kind, cluster from fct_hardware_spells "
+        "union all select 'lifetimes', cluster from fct_lifetimes) "
+        "where coalesce(lower(cluster) = lower(?::varchar), true)",
+        [cluster],
     )
     return [kind for kind in KINDS if {"kind": kind} in rows]
 
@@ -93,7 +99,7 @@ def choose_kind(warehouse: Warehouse, selection: Selection, columns: Iterable[st
     if selection.kind:
         return selection.kind
     names = {column_name(name) for name in (*columns, *(name for name, _ in selection.where))}
-    present = kinds_present(warehouse)
+    present = kinds_present(warehouse, selection.scope.cluster) or kinds_present(warehouse)
     fitting = [kind for kind in present if names <= set(columns_of(warehouse, kind))]
     return (fitting or present or ["nodes"])[0]
 
@@ -105,17 +111,19 @@ def load(warehouse: Warehouse, kind: str, selection: Selection, columns: Iterabl
     if kind != "lifetimes" and (selection.entry or selection.cause):
         raise UsageError(f"--entry and --cause are for lifetimes; {kind} have both already.")
     known = columns_of(warehouse, kind)
-    cause = selection.cause
-    if kind == "lifetimes" and not cause:
-        cause = next((name for name in _CAUSE_COLUMNS if name in known), None)
+    usual_cause = next((name for name in _CAUSE_COLUMNS if name in known), None)
+    cause = (selection.cause or usual_cause) if kind == "lifetimes" else None
     where = [*selection.where]
     if selection.scope.cluster is not None:
         where.append(("cluster", selection.scope.cluster))
     named = [*columns, *(name for name, _ in where), *filter(None, (cause, selection.entry))]
-    for name in named:
-        if column_name(name) not in known:
-            raise UsageError(f"These {kind} have no column '{name}'; use {', '.join(known)}.")
-    spells = _query(warehouse, kind, sorted({column_name(name) for name in named}))
+    names = _known_columns(named, known, kind)
+    clusters = [value.strip() for name, value in where if column_name(name) == "cluster"]
+    only = clusters[0] if len(clusters) == 1 else None
+    spells = _query(warehouse, kind, names, only)
+    if spells.empty:
+        # So that the error can say which clusters there are.
+        spells = _query(warehouse, kind, names, None)
     if cause:
         spells["cause"] = spells[f"column:{column_name(cause)}"]
     spells = _chosen(spells, where)
@@ -124,7 +132,27 @@ def load(warehouse: Warehouse, kind: str, selection: Selection, columns: Iterabl
     spells = _of_classes(warehouse, complete(_within(spells, selection.scope)), selection.classes)
     if spells.empty:
         return Loaded(spells, False, False, [f"No {kind} of that choice were watched then."])
+    if kind in ("nodes", "gpus"):
+        cluster = spells["column:cluster"].iloc[0] if only else None
+        period = Scope(selection.scope.from_day, selection.scope.to_day, cluster)
+        (fleet,) = warehouse.rows(*period.query("burstiness"))
+        spells = spells.assign(burstiness=fleet["dispersion"])
     return _with_notes(spells, kind)
+
+
+def _known_columns(named: list[str], known: list[str], kind: str) -> list[str]:
+    for name in named:
+        if column_name(name) not in known:
+            raise UsageError(f"These {kind} have no column '{name}'; use {', '.join(known)}.")
+    return sorted({column_name(name) for name in named})
+
+
+def nodes_of_known_age(warehouse: Warehouse, scope: Scope, platform: str | None) -> pd.DataFrame:
+    spells = _query(warehouse, "nodes", [], scope.cluster)
+    if platform is not None:
+        (chosen,) = warehouse.rows("select hash(?::varchar) as platform", [platform])
+        spells = spells[spells["platform"] == np.uint64(chosen["platform"])]
+    return complete(_within(spells[spells["is_age_known"]], scope))
 
 
 def _with_notes(spells: pd.DataFrame, kind: str) -> Loaded:
@@ -140,9 +168,9 @@ def _with_notes(spells: pd.DataFrame, kind: str) -> Loaded:
     return Loaded(spells, ageless <= _MOST_UNKNOWN_AGES * units, is_simulated, notes)
 
 
-def _query(warehouse: Warehouse, kind: str, names: list[str]) -> pd.DataFrame:
+def _query(warehouse: Warehouse, kind: str, names: list[str], cluster: str | None) -> pd.DataFrame:
     is_table = kind == "lifetimes"
-    parameters = {} if is_table else {"kind": kind.removesuffix("s")}
+    parameters = {"cluster": cluster} | ({} if is_table else {"kind": kind.removesuffix("s")})
     columns = ""
     for position, name in enumerate(names):
         key = f"c{position}"

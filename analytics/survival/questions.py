@@ -49,16 +49,17 @@ def survival(
 def scorecard(
     warehouse: Warehouse, selection: Selection | None = None, by: Sequence[str] = ()
 ) -> Scorecard:
-    """Each group against the rest at equal ages: by default, by manufacturer, platform and site.
+    """Each group against the rest, on the same dates and at the same ages.
 
-    The site is the inventory's `site`, else its building, else the cluster. A node's exposure is
-    its GPU-years, so that nodes of 4 and of 8 GPUs can be compared.
+    By default it scores manufacturers, platforms and sites. The site is the inventory's `site`,
+    else its building, else the cluster. A node's exposure is its GPU-years, so that nodes of 4 and
+    of 8 GPUs can be compared.
     """
     from fleetgauge.analytics.survival import loading
     from fleetgauge.analytics.survival.scoring import score
 
     selection = selection or Selection()
-    if not selection.kind and "nodes" in loading.kinds_present(warehouse):
+    if not selection.kind and "nodes" in loading.kinds_present(warehouse, selection.scope.cluster):
         named = {loading.column_name(name) for name in (*by, *(n for n, _ in selection.where))}
         if named <= {"site", *loading.columns_of(warehouse, "nodes")}:
             selection = replace(selection, kind="nodes")
@@ -73,8 +74,7 @@ def scorecard(
     exposure = "GPU" if kind in ("nodes", "gpus") else "unit"
     if loaded.spells.empty:
         return Scorecard(kind, exposure, False, {}, loaded.notes)
-    spells = loaded.spells.assign(size=loaded.spells["gpus"] if kind == "nodes" else 1)
-    scores = score(spells, {name: loaded.column(column) for name, column in columns.items()})
+    scores = score(loaded.spells, {name: loaded.column(column) for name, column in columns.items()})
     table = "lifetimes table" if kind == "lifetimes" else "inventory"
     notes = [f"The {table} has no column {name}, so there is no score by it." for name in missing]
     if kind in ("nodes", "gpus") and selection.scope.cluster is None:

@@ -1,12 +1,17 @@
 """What the survival analyses return. Ages are in days, intervals are 95%, and None is unknown."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
 from typing import Literal
 
 DAYS_PER_YEAR = 365.25
 
 Pattern = Literal["infant_mortality", "wear_out", "falling", "rising", "undecided"]
+Cause = Literal["age", "date", "unknown"]
+Verdict = Literal["worse", "better", "undecided", "no_comparison"]
+Doubt = Literal["age_or_date", "cluster", "other_dimension"]
+"""What a difference between groups can't be told apart from."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,15 @@ class AgeBand:
 
 
 @dataclass(frozen=True)
+class Change:
+    """A step in the calendar."""
+
+    day: date
+    ratio: float
+    """The rate from that day, over the rate before."""
+
+
+@dataclass(frozen=True)
 class Weibull:
     """Failures per unit by age t are (t ÷ scale) ^ shape: a power law, for units that go on."""
 
@@ -38,7 +52,7 @@ class Weibull:
     scale_low_days: float
     scale_high_days: float
     pattern: Pattern
-    """Where ages are unknown, only `falling` or `rising` with time can be said."""
+    """Where age can't be told from the date, only `falling` or `rising` can be said."""
     failures: int
     dead_on_arrival: int
     """Failures at age zero, which no Weibull can hold and the fit leaves out."""
@@ -50,6 +64,12 @@ class Weibull:
     """Of the log of the hazard at `reference_days`, and the log of the shape."""
     bands: list[AgeBand]
     fits_well: bool
+    trend_follows: Cause | None = None
+    """What a smooth change of rate follows. None where there is none, or there are no dates."""
+    is_steady: bool = False
+    """Of a trend whose cause is unknown: no step in the calendar, nor any two, can stand for it."""
+    changes: list[Change] = field(default_factory=list)
+    """The shape allows for these."""
 
     def expected_failures(self, from_days: float, to_days: float) -> Estimate:
         """Failures per unit in service between two ages, with limits by the delta method."""
@@ -141,6 +161,9 @@ class Cox:
     earlier: dict[str | None, Estimate]
     later: dict[str | None, Estimate]
     """Where hazards aren't proportional, the ratios up to `split_days` and after it."""
+    confounded_with: dict[str | None, Doubt] = field(default_factory=dict)
+    is_dated: bool = False
+    """Whether groups were compared on the same dates, and not only at the same ages."""
 
 
 @dataclass(frozen=True)
@@ -197,10 +220,12 @@ class Score:
     rate: Estimate
     """Failures per year of exposure, unadjusted."""
     ratio: Estimate | None
-    """Against the other groups at the same ages."""
+    """Against the other groups, on the same dates and at the same ages."""
     like_for_like: Estimate | None
     """The same, also within each value of the scorecard's other dimensions."""
-    verdict: Literal["worse", "better", "undecided", "no_comparison"]
+    verdict: Verdict
+    confounded_with: Doubt | None = None
+    """Why the verdict is undecided, where more failures alone would not settle it."""
 
 
 @dataclass(frozen=True)

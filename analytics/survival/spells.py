@@ -7,7 +7,15 @@
 | `unit` | rows that share one are the history of a unit that is repaired and goes on | the row |
 | `weight` | how many like units the row stands for | 1 |
 | `host` | rows that share one may fail together, as a node's GPUs do | the unit |
-| `born_day` | the date of age 0, in days from any origin | unknown |
+| `rack` | and so may the hosts that share one | the host |
+| `cluster` | each has a calendar of its own | the same for all |
+| `size` | what a day of it counts for in a comparison, as a node's GPUs do | 1 |
+| `born_day` | the date of age 0, in days from 1970 | unknown |
+| `is_age_known` | if not, age 0 is only when it was first watched | true |
+| `installed_day` | that of the first unit in its place, if it replaced a failure | `born_day` |
+| `repeats_until_days` | the age until which a failure would be a repeat of the last | none |
+| `make` | rows that share one are of the same design | the same for all |
+| `burstiness` | the fleet's, where the warehouse measures it | from these failures |
 | `cause` | the class of the failure | unknown |
 | `group` | what is compared; None is a group too | |
 | `stratum` | groups are compared only within one | the same for all |
@@ -38,9 +46,10 @@ def complete(spells: pd.DataFrame) -> pd.DataFrame:
     if missing := {"exit_days", "failed"} - set(spells.columns):
         raise UsageError(f"The spells need the column {' and '.join(sorted(missing))}.")
     defaults: dict[str, Any] = {"entry_days": 0.0, "weight": 1, "born_day": np.nan, "cause": None}
-    defaults["stratum"] = 0
+    defaults |= {"stratum": 0, "cluster": 0, "make": 0, "size": 1, "is_age_known": True}
     defaults["unit"] = np.arange(len(spells))
     defaults["host"] = spells.get("unit", defaults["unit"])
+    defaults["rack"] = spells.get("host", defaults["host"])
     spells = spells.assign(**{k: v for k, v in defaults.items() if k not in spells})
     entry, exit_ = ages(spells)
     if not (np.isfinite(exit_) & (entry >= 0) & (exit_ >= entry) & (spells["weight"] > 0)).all():
@@ -49,6 +58,24 @@ def complete(spells: pd.DataFrame) -> pd.DataFrame:
         raise UsageError("Each spell's `failed` must be true or false.")
     return spells.assign(
         exit_days=np.maximum(exit_, entry + INSTANT_DAYS), failed=spells["failed"].astype(bool)
+    )
+
+
+def as_installed(spells: pd.DataFrame) -> pd.DataFrame:
+    """A unit that replaced a failed one goes on at that one's age.
+
+    Replacements are young, and sit where failures happen. At their own ages they would make youth
+    look risky, and flatter whichever group is younger.
+    """
+    if "installed_day" not in spells:
+        return spells
+    is_known = spells["installed_day"].notna()
+    shift = (spells["born_day"] - spells["installed_day"]).fillna(0).clip(lower=0)
+    return spells.drop(columns="installed_day").assign(
+        born_day=spells["born_day"] - shift,
+        entry_days=spells["entry_days"] + shift,
+        exit_days=spells["exit_days"] + shift,
+        is_age_known=is_known,
     )
 
 

@@ -1,5 +1,6 @@
-"""Does the hazard fall or rise with age? A Weibull fit, by lifelines."""
+"""Does the hazard fall or rise with age? A Weibull fit: by lifelines, where there are no dates."""
 
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -9,6 +10,7 @@ from autograd import numpy as anp  # type: ignore[import-untyped]
 from lifelines.fitters import KnownModelParametricUnivariateFitter
 from scipy import stats
 
+from fleetgauge.analytics.survival.cells import is_dated
 from fleetgauge.analytics.survival.results import AgeBand, Pattern, Weibull
 from fleetgauge.analytics.survival.spells import (
     FEWEST_FAILURES,
@@ -22,7 +24,8 @@ from fleetgauge.analytics.survival.spells import (
     count_failures,
     fitting,
 )
-from fleetgauge.analytics.survival.variance import widened
+from fleetgauge.analytics.survival.trend import Trend, find_trend
+from fleetgauge.analytics.survival.variance import dispersion, widened
 
 _MOST_AGES = 20_000
 _SHAPES = (0.05, 50)
@@ -60,6 +63,63 @@ def fit_weibull(spells: pd.DataFrame, *, ages_known: bool = True) -> Weibull:
         )
     if failed["exit_days"].nunique() < 3:
         raise NoEstimateError(_UNSETTLED)
+    trend = find_trend(spells) if is_dated(spells) else None
+    curve, covariance, spread = _with_shape(spells, trend) if trend else _by_lifelines(spells)
+    level, shape, reference = curve.level, curve.shape, curve.reference_days
+    log_scale = (np.log(shape) - level) / shape
+    slopes = np.array([-1 / shape, 1 / shape - log_scale])
+    scale_error = np.sqrt(slopes @ covariance @ slopes)
+    sides = Z_95 * np.array([0, -1, 1])
+    shapes = shape * np.exp(sides * np.sqrt(covariance[1, 1]))
+    if trend:
+        shapes = np.maximum(shape + sides * trend.error, _SHAPES[0])
+    scales = reference * np.exp(np.clip(log_scale + sides * scale_error, -600, 600))
+    bands = _bands(spells, curve, trend)
+    cause = trend.cause if trend else None
+    (a, b), (c, d) = covariance.tolist()
+    return Weibull(
+        shape=shape,
+        shape_low=float(shapes[1]),
+        shape_high=float(shapes[2]),
+        scale_days=float(scales[0]),
+        scale_low_days=float(scales[1]),
+        scale_high_days=float(scales[2]),
+        pattern=_pattern(shapes[1], shapes[2], ages_known and cause != "unknown"),
+        failures=failures,
+        dead_on_arrival=dead_on_arrival,
+        youngest_days=float(spells["entry_days"].min()),
+        oldest_days=float(spells["exit_days"].max()),
+        reference_days=reference,
+        covariance=((a, b), (c, d)),
+        bands=bands,
+        fits_well=_fits_well(bands, spread),
+        trend_follows="unknown" if cause == "age" and not ages_known else cause,
+        is_steady=bool(trend and trend.is_steady),
+        changes=trend.changes if trend else [],
+    )
+
+
+def _with_shape(spells: pd.DataFrame, trend: Trend) -> tuple["_Curve", Array, float]:
+    """The curve of this shape that has as many failures as were seen, and their spread."""
+    shape, weight = trend.shape, spells["weight"].to_numpy()
+    if not (_SHAPES[0] < shape < _SHAPES[1] and trend.error < shape):
+        raise NoEstimateError(_UNSETTLED)
+    entry, exit_ = ages(spells)
+    curve = _Curve(0, shape, float(exit_.max()))
+    total, slope = (curve.totals(exit_) - curve.totals(entry)) @ weight
+    # At this age, the errors of the level and of the shape are independent.
+    curve = _Curve(0, shape, float(curve.reference_days * np.exp(slope / total / shape)))
+    expected, failures = (
+        (curve.totals(exit_) - curve.totals(entry))[0] * weight,
+        count_failures(spells),
+    )
+    spread = dispersion(spells, expected * failures / expected.sum())
+    covariance = np.diag([spread / failures, (trend.error / shape) ** 2])
+    return replace(curve, level=float(np.log(failures / expected.sum()))), covariance, spread
+
+
+def _by_lifelines(spells: pd.DataFrame) -> tuple["_Curve", Array, float]:
+    failed, failures = spells[spells["failed"]], count_failures(spells)
     reference = float(np.exp(np.average(np.log(failed["exit_days"]), weights=failed["weight"])))
     rows = _condensed(spells)
     entry, exit_ = (age / reference for age in ages(rows))
@@ -84,46 +144,25 @@ def fit_weibull(spells: pd.DataFrame, *, ages_known: bool = True) -> Weibull:
     step = covariance @ scores @ rows["weight"].to_numpy()
     level, shape = float(level + step[0]), float(shape * np.exp(step[1]))
     curve = _Curve(level, shape, reference)
-    covariance, growth = widened(covariance, spells, curve.scores, uneven_term=1)
-    log_scale = (np.log(shape) - level) / shape
-    slopes = np.array([-1 / shape, 1 / shape - log_scale])
-    scale_error = np.sqrt(slopes @ covariance @ slopes)
-    sides = Z_95 * np.array([0, -1, 1])
-    shapes = shape * np.exp(sides * np.sqrt(covariance[1, 1]))
-    scales = reference * np.exp(np.clip(log_scale + sides * scale_error, -600, 600))
-    bands = _bands(spells, curve)
-    (a, b), (c, d) = covariance.tolist()
-    return Weibull(
-        shape=shape,
-        shape_low=float(shapes[1]),
-        shape_high=float(shapes[2]),
-        scale_days=float(scales[0]),
-        scale_low_days=float(scales[1]),
-        scale_high_days=float(scales[2]),
-        pattern=_pattern(shapes[1], shapes[2], ages_known),
-        failures=failures,
-        dead_on_arrival=dead_on_arrival,
-        youngest_days=float(spells["entry_days"].min()),
-        oldest_days=float(spells["exit_days"].max()),
-        reference_days=reference,
-        covariance=((a, b), (c, d)),
-        bands=bands,
-        fits_well=_fits_well(bands, float(growth[0])),
-    )
+    scores = curve.scores(*ages(spells), spells["failed"].to_numpy())
+    covariance, growth = widened(covariance, spells, scores)
+    return curve, covariance, float(growth[0])
 
 
+@dataclass(frozen=True)
 class _Curve:
-    def __init__(self, level: float, shape: float, reference_days: float) -> None:
-        self._level, self._shape, self._reference_days = level, shape, reference_days
+    level: float
+    shape: float
+    reference_days: float
 
     def log_power(self, age_days: Array) -> Array:
-        power: Array = self._shape * np.log(np.maximum(age_days, 1e-300) / self._reference_days)
+        power: Array = self.shape * np.log(np.maximum(age_days, 1e-300) / self.reference_days)
         return power
 
     def totals(self, age_days: Array) -> Array:
         """The derivatives of the cumulative hazard by level (which is itself) and log shape."""
         power = self.log_power(age_days)
-        total = np.exp(self._level + power) / self._shape
+        total = np.exp(self.level + power) / self.shape
         return np.stack([total, total * (power - 1)])
 
     def scores(self, entry: Array, exit_: Array, failed: Array) -> Array:
@@ -168,8 +207,8 @@ def _pattern(low: float, high: float, ages_known: bool) -> Pattern:
     return "undecided"
 
 
-def _bands(spells: pd.DataFrame, curve: _Curve) -> list[AgeBand]:
-    """Up to ten bands of age, with about as many failures in each."""
+def _bands(spells: pd.DataFrame, curve: _Curve, trend: Trend | None) -> list[AgeBand]:
+    """Up to ten bands of age, with about as many failures in each. The fit allows for its dates."""
     entry, exit_ = ages(spells)
     failed, weight = spells["failed"].to_numpy(), spells["weight"].to_numpy()
     shares = np.linspace(0, 1, min(10, max(2, count_failures(spells) // 20)) + 1)[1:-1]
@@ -179,14 +218,16 @@ def _bands(spells: pd.DataFrame, curve: _Curve) -> list[AgeBand]:
         first, last = np.clip(entry, low, high), np.clip(exit_, low, high)
         seen = int(weight[failed & (exit_ > low) & (exit_ <= high)].sum())
         fitted = float((curve.totals(last)[0] - curve.totals(first)[0]) @ weight)
+        fitted *= trend.calendar_factor(low, high) if trend else 1
         bands.append(AgeBand(low, high, float((last - first) @ weight), seen, fitted))
-    return bands
+    scale = count_failures(spells) / sum(band.fitted_failures for band in bands)
+    return [replace(band, fitted_failures=band.fitted_failures * scale) for band in bands]
 
 
-def _fits_well(bands: list[AgeBand], dispersion: float) -> bool:
+def _fits_well(bands: list[AgeBand], spread: float) -> bool:
     """False where the bands differ from the fit beyond chance, and one of them by a quarter."""
     seen, fitted = np.array([(band.failures, band.fitted_failures) for band in bands]).T
     fitted = np.maximum(fitted, 1e-9)
-    pearson = ((seen - fitted) ** 2 / fitted).sum() / dispersion
+    pearson = ((seen - fitted) ** 2 / fitted).sum() / spread
     is_chance = len(bands) < 3 or stats.chi2.sf(pearson, len(bands) - 2) > 0.01
     return bool(is_chance or np.abs(seen / fitted - 1).max() < 0.25)

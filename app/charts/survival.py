@@ -98,7 +98,9 @@ def ratios_chart(scores: Sequence[Score]) -> alt.LayerChart:
     reach = max(2.0, 1.1 * frame["high"].max(), 1.1 / frame["low"].min())
     scale = alt.Scale(type="log", base=2, domain=[1 / reach, reach], nice=False)
     ranges = base.mark_rule(strokeWidth=2).encode(
-        x=alt.X("low:Q", scale=scale, title="Failure rate against the rest, at equal ages"),
+        x=alt.X(
+            "low:Q", scale=scale, title="Failure rate against the rest, at the same dates and ages"
+        ),
         x2="high:Q",
     )
     points = base.mark_circle(size=90, opacity=1).encode(x="value:Q")

@@ -7,10 +7,20 @@ from fleetgauge.app.wording.table import Table as Table
 
 NOUNS = {"lifetimes": "unit", "nodes": "node", "gpus": "GPU", "parts": "part", "links": "link"}
 SCORECARD_KEY = (
-    "Each ratio is against all the other rows, at equal ages. Like for like also holds the other "
-    "dimensions equal, and is unknown where they can't be told apart. Intervals are 95%; verdicts "
-    "also allow for the number of rows."
+    "Each ratio is against all the other rows, on the same dates (where the records have dates) "
+    "and at the same ages. Like for like also holds the other dimensions equal, and is unknown "
+    "where they can't be told apart. Intervals are 95%; verdicts also allow for the number of rows."
 )
+_DOUBTS = {
+    "age_or_date": "age or date?",
+    "cluster": "or its cluster?",
+    "other_dimension": "or another dimension?",
+}
+_AGE_OR_DATE = (
+    "entered service at different dates, so age can't be fully told from the date. The interval "
+    "allows for both."
+)
+_OWN_CLUSTER = "shares no cluster with the others, so the difference may be its cluster's."
 
 
 def name(group: str | None) -> str:
@@ -22,6 +32,11 @@ def ranged(estimate: Estimate | None, spec: str = ",.2f", scale: float = 1) -> s
         return UNKNOWN
     value, low, high = (scale * x for x in (estimate.value, estimate.low, estimate.high))
     return f"{value:{spec}} ({low:{spec}} to {high:{spec}})"
+
+
+def verdict(score: Score) -> str:
+    doubt = f" ({_DOUBTS[score.confounded_with]})" if score.confounded_with else ""
+    return score.verdict.replace("_", " ") + doubt
 
 
 def totals(found: Survival, lives: Lives) -> str:
@@ -40,12 +55,17 @@ def comparison(found: Survival) -> str | None:
     others = {group: ratio for group, ratio in cox.ratios.items() if group != cox.reference}
     group = max(others, key=lambda g: max(others[g].low, 1 / others[g].high))
     ratio, reference = others[group], f"{found.by} {name(cox.reference)}"
-    if ratio.low <= 1 <= ratio.high:
-        return f"No {found.by} clearly fails more or less often than {reference}."
-    return (
-        f"At equal ages, {found.by} {name(group)} fails {ratio.value:,.2f} times as often as "
-        f"{reference} (95%: {ratio.low:,.2f} to {ratio.high:,.2f})."
+    dates = " and date" * cox.is_dated
+    text = (
+        f"Allowing for age{dates}, {found.by} {name(group)} fails {ratio.value:,.2f} times as "
+        f"often as {reference} (95%: {ratio.low:,.2f} to {ratio.high:,.2f})."
     )
+    doubt = cox.confounded_with.get(group)
+    if ratio.low <= 1 <= ratio.high:
+        text = f"No {found.by} clearly fails more or less often than {reference}."
+    elif doubt == "cluster":
+        return f"No verdict: {found.by} {name(group)} {_OWN_CLUSTER}"
+    return f"{text} The groups {_AGE_OR_DATE}" if doubt == "age_or_date" else text
 
 
 def groups_table(found: Survival) -> Table:
@@ -137,14 +157,26 @@ def scorecard_answers(card: Scorecard) -> list[str]:
         if worst and (ratio := worst.ratio):
             answers.append(
                 f"{dimension.capitalize()} {name(worst.group)} fails {ratio.value:,.2f} times as "
-                f"often as the rest at equal ages (95%: {ratio.low:,.2f} to {ratio.high:,.2f})."
-                + _doubt(worst)
+                f"often as the rest (95%: {ratio.low:,.2f} to {ratio.high:,.2f})." + _doubt(worst)
             )
-    if answers or not card.dimensions:
-        return answers
-    if compared := [d for d, scores in card.dimensions.items() if any(s.ratio for s in scores)]:
-        return [f"No {' or '.join(compared)} is clearly worse than the rest."]
-    return ["Nothing can be compared: that needs two groups with 10 failures at shared ages."]
+    compared = [d for d, scores in card.dimensions.items() if any(s.ratio for s in scores)]
+    if card.dimensions and not compared:
+        return ["Nothing can be compared: that needs two groups, side by side for 10 failures."]
+    if compared and not answers:
+        answers = [f"No {' or '.join(compared)} is clearly worse than the rest."]
+    return answers + [text for each in card.dimensions.items() if (text := _unsettled(*each))]
+
+
+def _unsettled(dimension: str, scores: list[Score]) -> str | None:
+    """Why the worst group that has no verdict for want of a fair comparison has none."""
+    if not (score := next((s for s in scores if s.confounded_with), None)):
+        return None
+    if score.confounded_with == "age_or_date":
+        return f"{dimension.capitalize()} {name(score.group)} and the rest {_AGE_OR_DATE}"
+    reason = "differs from the rest, but not like for like, so another dimension may be the cause."
+    if score.confounded_with == "cluster":
+        reason = _OWN_CLUSTER
+    return f"{dimension.capitalize()} {name(score.group)} {reason}"
 
 
 def _doubt(score: Score) -> str:
@@ -172,7 +204,7 @@ def scorecard_tables(card: Scorecard) -> list[Table]:
                     ranged(score.rate, scale=100),
                     ranged(score.ratio),
                     ranged(score.like_for_like),
-                    score.verdict.replace("_", " "),
+                    verdict(score),
                 ]
                 for score in scores
             ],

@@ -14,16 +14,18 @@ select
     null::string as part,
     null::string as supplier,
     null::string as tier,
-    null::string as building
+    null::string as building,
+    spells.installed_at,
+    spells.repeats_until
 from {{ ref('int_unit_spells') }} as spells
 left join {{ ref('int_recorded_faults') }} as faults on faults.fault_id = spells.fault_id
 
 union all
 
-select 'part', cluster, unit, node, 1, born_at, started_at, ended_at, failed, null, null, part, supplier, null, null
+select 'part', cluster, unit, node, 1, born_at, started_at, ended_at, failed, null, null, part, supplier, null, null, born_at, null
 from {{ ref('int_part_spells') }}
 
 union all
 
-select 'link', cluster, unit, node, 1, null, started_at, ended_at, failed, null, null, null, null, tier, building
+select 'link', cluster, unit, node, 1, null, started_at, ended_at, failed, null, null, null, null, tier, building, null, null
 from {{ ref('int_link_spells') }}

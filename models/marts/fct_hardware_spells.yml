@@ -23,3 +23,5 @@ models:
       - {name: supplier, data_type: string, description: "For a part, the supplier on the repair that put it in."}
       - {name: tier, data_type: string, description: "For a link, its tier in the fabric."}
       - {name: building, data_type: string, description: "For a link, its building, where its own records say."}
+      - {name: installed_at, data_type: timestamp, description: "As `born_at`, but a node or GPU that replaced a failed one has the date of the one that it replaced."}
+      - {name: repeats_until, data_type: timestamp, description: "For a node or GPU, until when a fault would be a repeat of the node's last, by `refail_days`. Null if that was over before the stretch began."}

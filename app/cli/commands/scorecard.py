@@ -41,7 +41,7 @@ def scorecard(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
 ) -> None:
-    """Score manufacturers, platforms and sites, adjusted for age and exposure.
+    """Score manufacturers, platforms and sites, on the same dates and at the same ages.
 
     Example: fleetgauge scorecard --class hbm --from 2026-01-01
     """

@@ -91,8 +91,12 @@ def _fraction(text: str) -> float:
 def _document(pack: SupplierPack) -> dict[str, object]:
     figures = ("units", "failures", "unit_years", "observed_from", "observed_to")
     rows = {key: value for key, value in vars(pack).items() if key not in ("scope", "rate")}
+    score = pack.rate.against_others if pack.rate else None
     return (
         flat("afr", pack.rate.afr if pack.rate else None)
         | {key: getattr(pack.rate, key, None) for key in figures}
+        | flat("ratio", score.ratio if score else None)
+        | {"ratio_verdict": score.verdict if score else "no_comparison"}
+        | {"confounded_with": score and score.confounded_with}
         | rows
     )

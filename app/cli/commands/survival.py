@@ -129,7 +129,7 @@ def _group(lives: Lives, cox: Cox | None) -> dict[str, object]:
     curve, fit = lives.curve, lives.weibull
     weibull = None
     if fit:
-        inner = ("covariance", "reference_days")
+        inner = ("covariance", "reference_days", "is_steady")
         weibull = {key: value for key, value in asdict(fit).items() if key not in inner}
         weibull["scale_years"] = fit.scale_days / DAYS_PER_YEAR
     return {
@@ -146,6 +146,7 @@ def _group(lives: Lives, cox: Cox | None) -> dict[str, object]:
         **flat("hazard_ratio", cox.ratios.get(lives.group) if cox else None),
         **flat("earlier_hazard_ratio", cox.earlier.get(lives.group) if cox else None),
         **flat("later_hazard_ratio", cox.later.get(lives.group) if cox else None),
+        "confounded_with": cox.confounded_with.get(lives.group) if cox else None,
         "statement": lives.statement,
         "weibull": weibull,
         "burn_in": [asdict(gain) for gain in lives.burn_in],

@@ -104,7 +104,10 @@ def _age(found: Survival, overall: Lives) -> None:
     if overall.weibull:
         st.subheader(f"Failure rate by {_clock(found).lower()}", anchor=False)
         st.altair_chart(hazard_chart(overall.weibull, _clock(found)))
-        st.caption("A rate that falls with age is infant mortality; one that rises is wear-out.")
+        st.caption(
+            "A rate that falls with age is infant mortality, and one that rises is wear-out, "
+            "unless the date explains it. The fit allows for changes that came with the date."
+        )
     for table in survival_wording.detail_tables(found):
         st.subheader(plain(table.title), anchor=False)
         _table(table)

@@ -39,17 +39,18 @@ stops as (
         watched.*,
         outages.started_at as stopped_at,
         coalesce(outages.ended_at, to_at) as resumed_at,
-        case when outages.started_at >= from_at then faults.fault_id end as fault_id
+        case when outages.started_at >= from_at and faults.is_own_fault then faults.fault_id end as fault_id,
+        case when not faults.is_shared then {{ add_seconds('outages.ended_at', var('refail_days') * 86400) }} end as repeats_until
     from watched
     inner join {{ ref('fct_node_outages') }} as outages
         on outages.cluster = watched.cluster
         and outages.node = watched.node
         and outages.started_at < to_at
         and coalesce(outages.ended_at, to_at) >= from_at
-    left join {{ ref('fct_node_failures') }} as faults on faults.outage_id = outages.outage_id and faults.is_own_fault
+    left join {{ ref('fct_node_failures') }} as faults on faults.outage_id = outages.outage_id
     where from_at < to_at
     union all
-    select *, to_at, to_at, null from watched where from_at < to_at
+    select *, to_at, to_at, null, null from watched where from_at < to_at
 ),
 
 spells as (
@@ -61,11 +62,16 @@ spells as (
         to_at as watched_to,
         coalesce(lag(resumed_at) over (partition by cluster, node, from_at order by stopped_at), from_at) as started_at,
         stopped_at as ended_at,
-        fault_id
+        fault_id,
+        max(repeats_until) over (
+            partition by cluster, node, from_at order by stopped_at rows between unbounded preceding and 1 preceding
+        ) as repeats_until
     from stops
 )
 
-select cluster, node, spells.gpus, nodes.in_service_from as born_at, started_at, ended_at, fault_id, watched_from, watched_to
+select
+    cluster, node, spells.gpus, nodes.in_service_from as born_at, started_at, ended_at, fault_id, watched_from, watched_to,
+    case when repeats_until > started_at then repeats_until end as repeats_until
 from spells
 inner join {{ ref('dim_nodes') }} as nodes using (cluster, node)
 where started_at < ended_at or fault_id is not null

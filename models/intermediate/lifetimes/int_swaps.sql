@@ -4,6 +4,7 @@
 with parts as (
     select
         repair_id, repairs.cluster, repairs.node, {{ words_of('part') }} as part, serial_out,
+        repairs.fault_id is null and coalesce(repairs.planned, true) as is_planned,
         -- On a sheet that gives only the day, that day's fault would else be the new part's.
         greatest(repaired_at, failed_at) as repaired_at
     from {{ ref('fct_repairs') }} as repairs
@@ -26,7 +27,7 @@ repairs as (
 -- Which GPU a repair replaced: the one with its serial, else the last to have failed there.
 repaired_slots as (
     select
-        repairs.cluster, repairs.node, repairs.repaired_at,
+        repairs.cluster, repairs.node, repairs.repaired_at, repairs.is_planned,
         coalesce(
             stays.gpu, case when faults.pci_address = stays.pci_address then faults.slot end, stays.pci_address, faults.slot, 'unnamed'
         ) as slot
@@ -48,12 +49,12 @@ stays as (
     from {{ ref('dim_gpus') }}
 )
 
-select cluster, node, replaces, null as slot, repaired_at as swapped_at from repairs where replaces != 'gpu'
+select cluster, node, replaces, null as slot, repaired_at as swapped_at, is_planned from repairs where replaces != 'gpu'
 union
-select cluster, node, 'gpu', slot, repaired_at from repaired_slots
+select cluster, node, 'gpu', slot, repaired_at, is_planned from repaired_slots
 union
 -- A snapshot shows a swap late, so a repair since the old GPU was last seen speaks for it.
-select cluster, node, 'gpu', slot, valid_from
+select cluster, node, 'gpu', slot, valid_from, false
 from stays
 inner join {{ ref('int_snapshot_sightings') }} as snapshots using (cluster, node)
 where snapshots.observed_at = valid_from and not is_first_in_slot and slot is not null and not exists (

@@ -26,18 +26,28 @@ places as (
     group by cluster, node
 ),
 
-births as (
-    select kind, cluster, node, place, null::timestamp as swapped_at from places
-    union
-    select 'gpu', cluster, node, place, swapped_at from swaps inner join slots using (cluster, node, slot)
-    union
-    select kind, cluster, node, place, swapped_at
+changes as (
+    select kind, cluster, node, place, null::timestamp as swapped_at, false as is_planned from places
+    union all
+    select 'gpu', cluster, node, place, swapped_at, is_planned from swaps inner join slots using (cluster, node, slot)
+    union all
+    select kind, cluster, node, place, swapped_at, is_planned
     from places inner join swaps using (cluster, node)
     where replaces = 'node' or (replaces = 'gpus' and kind = 'gpu')
 ),
 
+births as (
+    select kind, cluster, node, place, swapped_at, bool_and(is_planned) as is_planned
+    from changes
+    group by kind, cluster, node, place, swapped_at
+),
+
 units as (
-    select *, row_number() over in_place as generation, lead(swapped_at) over in_place as removed_at
+    select
+        *,
+        row_number() over in_place as generation,
+        lead(swapped_at) over in_place as removed_at,
+        max(case when is_planned then swapped_at end) over in_place as renewed_at
     from births
     inner join places using (kind, cluster, node, place)
     window in_place as (partition by kind, cluster, node, place order by swapped_at nulls first)
@@ -55,6 +65,8 @@ cut as (
         units.node,
         case when units.kind = 'gpu' and units.place = 0 then spells.gpus - units.named else 1 end as units,
         greatest(units.swapped_at, spells.born_at) as born_at,
+        greatest(units.renewed_at, spells.born_at) as installed_at,
+        spells.repeats_until,
         greatest(spells.started_at, units.swapped_at) as started_at,
         least(spells.ended_at, units.removed_at) as ended_at,
         -- A fault at the very moment of a swap is the old unit's.

@@ -1,8 +1,13 @@
 """From files to `survival`, `scorecard` and the page. fleet.py has the histories."""
 
+from datetime import date
+
 import pytest
+from scipy import stats
 from streamlit.testing.v1 import AppTest
 
+from fleetgauge.analytics import Scope
+from fleetgauge.analytics.spares import load_ageing
 from tests.support import cli, values
 
 SPELLS = """
@@ -54,8 +59,6 @@ def test_a_whole_rack_going_down_is_no_failure_of_its_nodes(fleet):
     query = "select node, count(*) from fct_hardware_spells where cluster = 'racks' and kind = 'node' and failed"
     assert values(fleet, f"{query} group by 1 order by 1") == [
         ("t0", 1),  # It flapped four times.
-        ("t4", 1),
-        ("t5", 1),
     ]
 
 
@@ -206,3 +209,27 @@ def test_the_page_shows_every_kind_of_unit(fleet):
 def test_the_page_with_no_units_says_what_to_ingest(empty):
     app = AppTest.from_function(page, args=(str(empty.root),), default_timeout=120).run()
     assert "Ingest an inventory" in app.info[0].value
+
+
+def test_a_pack_has_the_scorecards_ratio(fleet):
+    options = "--cluster planted --class gpu --json"
+    pack = ask(fleet, f"supplier Bad {options}").json
+    bad = ask(fleet, f"scorecard {options}").json["dimensions"]["manufacturer"][0]
+    assert (pack["ratio_verdict"], pack["ratio"]) == ("worse", pytest.approx(bad["ratio"]))
+    assert pack["ratio_low"] < 2 < pack["ratio_high"]
+
+
+def test_a_count_has_the_interval_that_status_gives_it(fleet):
+    found = ask(fleet, "survival --cluster planted --json").json["overall"]
+    ((dispersion,),) = values(fleet, "select dispersion from burstiness(null, null, 'planted')")
+    count = found["failures"] / dispersion
+    low = found["failures_per_unit_year_low"] / found["failures_per_unit_year"]
+    assert low == pytest.approx(stats.chi2.ppf(0.025, 2 * count) / 2 / count)
+
+
+def test_a_plan_starts_from_the_ages_that_its_rate_was_measured_at(fleet):
+    start, scope = date(2026, 4, 11), Scope(cluster="planted")
+    whole = load_ageing(fleet, start, scope, "h100-nvl8")
+    lately = load_ageing(fleet, start, scope, "h100-nvl8", (date(2026, 4, 1), start))
+    assert whole.rate_factor(whole.cohorts, 1)[0] < 0.75
+    assert lately.rate_factor(lately.cohorts, 1)[0] == pytest.approx(1, abs=0.05)

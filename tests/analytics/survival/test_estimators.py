@@ -7,7 +7,7 @@ from lifelines import AalenJohansenFitter, CoxPHFitter
 from lifelines.statistics import proportional_hazard_test
 from statsmodels.duration.hazard_regression import PHReg
 
-from fleetgauge.analytics.survival import cox
+from fleetgauge.analytics.survival import cells
 from fleetgauge.analytics.survival.burn_in import burn_in_gains, meaning
 from fleetgauge.analytics.survival.cox import fit_cox
 from fleetgauge.analytics.survival.curves import competing_risks, kaplan_meier
@@ -73,13 +73,13 @@ def test_cox_matches_statsmodels_with_ties_late_entry_and_strata():
     )
 
 
-def test_pooling_ages_does_not_move_a_ratio(monkeypatch):
+def test_pooling_ages_into_200_bands_hardly_moves_a_ratio(monkeypatch):
     spells = in_groups(
         a=lives(3, 700, 2, 400, oldest_entry=300), b=lives(4, 700, 2, 400, watched=200, ratio=3)
     )
     exact = fit_cox(spells, ["a", "b"]).ratios["b"]
-    monkeypatch.setattr(cox, "_MOST_WORK", 0)
-    assert vars(fit_cox(spells, ["a", "b"]).ratios["b"]) == pytest.approx(vars(exact), rel=1e-4)
+    monkeypatch.setattr(cells, "_MOST_AGED_CELLS", 400)
+    assert vars(fit_cox(spells, ["a", "b"]).ratios["b"]) == pytest.approx(vars(exact), rel=0.01)
 
 
 def test_the_check_of_proportional_hazards():

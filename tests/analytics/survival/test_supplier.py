@@ -21,8 +21,9 @@ def test_the_rate_counts_the_vendors_classes_over_time_in_service(fleet):
     pack = ask(fleet, "acme", "--contracted-afr", "20%", "--json").json
     years = (96 + 80) / 365.25
     assert (pack["units"], pack["failures"], pack["verdict"]) == (2, 2, "above")
+    ((bursts,),) = values(fleet, "select dispersion from burstiness()")
     assert (pack["afr"], pack["afr_low"]) == pytest.approx(
-        (2 / years, stats.chi2.ppf(0.025, 4) / 2 / years)
+        (2 / years, bursts * stats.chi2.ppf(0.025, 4 / bursts) / 2 / years)
     )
     assert [fault["serials_removed"] for fault in pack["faults"]] == ["007", "008"]
     assert pack["returns_by_outcome"] == {"credited": 1, "no fault found": 1}
@@ -48,11 +49,8 @@ def test_a_period_bounds_every_part_of_the_pack(fleet):
 
 def test_faults_that_a_rack_shared_are_listed_but_not_in_the_rate(fleet):
     pack = ask(fleet, "Racks", "--class", "nvswitch", "--json").json
-    assert (pack["failures"], [f["in_rate"] for f in pack["faults"]]) == (
-        3,
-        [False] * 4 + [True] * 3,
-    )
-    assert pack["gpu_hours_lost"] == pytest.approx(4 * (7 * 24 - 21 / 60))
+    assert (pack["failures"], [f["in_rate"] for f in pack["faults"]]) == (0, [False] * 6)
+    assert pack["gpu_hours_lost"] == pytest.approx(4 * (6 * 24 - 15 / 60))
 
 
 def test_a_supplier_of_parts_has_returns_but_no_rate_per_node(fleet):

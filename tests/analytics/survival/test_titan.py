@@ -29,3 +29,9 @@ def test_cages_within_the_old_batch(titan):
     found = ask(titan, "--where batch=old --by cage")
     ratios = {group["group"]: group["hazard_ratio"] for group in found["groups"]}
     assert ratios == pytest.approx({"0": 1, "1": 3.044, "2": 9.826}, abs=5e-4)
+
+
+def test_the_batches_have_one_ratio(titan):
+    old = ask(titan, "--by batch")["groups"][1]
+    card = cli("scorecard", "--cluster", "titan", "--by", "batch", "--json", workspace=titan).json
+    assert card["dimensions"]["batch"][0]["ratio"] == pytest.approx(old["hazard_ratio"])
