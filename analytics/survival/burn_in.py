@@ -44,6 +44,8 @@ def finding(fit: Weibull, *, ages_known: bool = True) -> str:
     text = _MEANINGS[fit.pattern]
     if fit.pattern == "undecided" and not ages_known:
         text = "Failures show no clear trend since the records began"
+    if fit.changes and fit.pattern in ("falling", "rising"):
+        text = f"Between steps in the calendar, the rate has been {fit.pattern}"
     text += f" (Weibull shape {fit.shape:.2f}, 95%: {fit.shape_low:.2f} to {fit.shape_high:.2f})."
     if fit.trend_follows == "date":
         text += " The rate has drifted with the date, for young and old units alike."
@@ -53,8 +55,8 @@ def finding(fit: Weibull, *, ages_known: bool = True) -> str:
             like = "wear-out or a change in how the fleet is run"
         text += f" These records can't tell age from the date, so it may be {like}."
     if fit.changes:
-        steps = " and ".join(f"by {c.ratio:.2f} times around {c.day}" for c in fit.changes)
-        text += f" The rate changed at a stroke, {steps}, which is not counted as ageing."
+        steps = " and ".join(f"{c.ratio:.2f}-fold around {c.day}" for c in fit.changes)
+        text += f" The rate changed {steps}. A step in the calendar is not counted as ageing."
     return text
 
 

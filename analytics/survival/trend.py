@@ -133,6 +133,10 @@ def _trend(spells: pd.DataFrame) -> Trend:
     as_one = replace(cells, group=np.zeros_like(cells.group))
     across = across.widened(spread_over_units(spells, as_one, across.fit.fitted, 1)[0])
 
+    if stepped.ticks:
+        # The steps were placed to fit these records, and a slope can make up for a misplaced one.
+        along = along.widened((_SURE / Z_95) ** 2)
+
     def outlasts(steps: int) -> bool:
         moment = with_steps(cells, by_batch, at_least=steps, at_most=steps).fit.model.moment
         return along.is_echoed_by(_slope(cells, replace(by_batch, moment=moment), term))
