@@ -138,8 +138,8 @@ def compare(
     is_split = is_dated(spells) and cluster.any() and not are_places
     within = _comparison(spells, group, len(against), numbered(stratum, cluster * is_split))
     ratios = within.ratios(against)
-    is_alone = against.any(axis=1, where=~np.eye(len(against), dtype=bool)) & np.equal(ratios, None)
-    if not (is_split and is_alone.any()):
+    has_others = against.any(axis=1, where=~np.eye(len(against), dtype=bool))
+    if not (is_split and any(has_others[n] for n, ratio in enumerate(ratios) if not ratio)):
         return within, ratios
     across = _comparison(spells, group, len(against), stratum)
     loose = [ratio and replace(ratio, doubt="cluster") for ratio in across.ratios(against)]

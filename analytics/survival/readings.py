@@ -52,7 +52,7 @@ def readings(cells: Cells, same_dates: Fit, free: Fit, spread: float) -> list[Re
 def mean_log_age(cells: Cells) -> Array:
     first, last = np.maximum(cells.from_age, 1e-12), cells.to_age
     mean = (last * np.log(last) - first * np.log(first)) / (last - first) - 1
-    return np.nan_to_num(mean)
+    return np.asarray(np.nan_to_num(mean))
 
 
 def _free_curve(cells: Cells, model: Model) -> Model:
@@ -66,10 +66,10 @@ def _free_curve(cells: Cells, model: Model) -> Model:
 def _early_life(cells: Cells) -> Array:
     """The ages that part it. It ends soon enough to leave every group some time to be compared."""
     is_counted = np.bincount(cells.group, cells.failures) >= FEWEST_FAILURES
-    mean_ages = np.bincount(cells.group, cells.age * cells.exposure)[is_counted]
-    mean_ages = mean_ages / np.bincount(cells.group, cells.exposure)[is_counted]
+    ages, days = (np.bincount(cells.group, x * cells.exposure)[is_counted] for x in (cells.age, 1))
+    mean_ages = ages / days
     end = 1.1 * mean_ages[mean_ages > 0].min(initial=np.inf)
-    return EARLY_LIFE_DAYS[end >= EARLY_LIFE_DAYS]
+    return np.extract(end >= EARLY_LIFE_DAYS, EARLY_LIFE_DAYS)
 
 
 def _below(cells: Cells, age_days: Array) -> Array:

@@ -39,7 +39,7 @@ class Model:
 
     def score(self, fitted: Array) -> Array:
         surplus = self.failures - fitted
-        return np.r_[np.bincount(self.level, surplus, self.levels), surplus @ self.terms]
+        return np.append(np.bincount(self.level, surplus, self.levels), surplus @ self.terms)
 
     def information(self, fitted: Array) -> Array:
         """Of the levels and then the terms, less what the moments' rates take."""
@@ -56,7 +56,7 @@ class Model:
 
     @property
     def prior(self) -> Array:
-        return np.r_[np.full(self.levels, FREE), self.penalties]
+        return np.append(np.full(self.levels, FREE), self.penalties)
 
 
 def plain_model(
