@@ -138,7 +138,7 @@ def compare(
     is_split = is_dated(spells) and cluster.any() and not are_places
     within = _comparison(spells, group, len(against), numbered(stratum, cluster * is_split))
     ratios = within.ratios(against)
-    has_others = against.any(axis=1, where=~np.eye(len(against), dtype=bool))
+    has_others = against.sum(axis=1) > against.diagonal()
     if not (is_split and any(has_others[n] for n, ratio in enumerate(ratios) if not ratio)):
         return within, ratios
     across = _comparison(spells, group, len(against), stratum)

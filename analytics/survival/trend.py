@@ -19,6 +19,7 @@ from fleetgauge.analytics.survival.spells import (
     NoEstimateError,
     as_installed,
     count_failures,
+    unit_days,
 )
 from fleetgauge.analytics.survival.steps import Stepped, with_steps
 from fleetgauge.analytics.survival.variance import spread_of_ticks, spread_over_units
@@ -104,7 +105,8 @@ def _without_repeats(spells: pd.DataFrame) -> pd.DataFrame:
         return spells
     entry = np.fmax(spells["entry_days"], spells["repeats_until_days"])
     kept: pd.DataFrame = spells.assign(entry_days=entry)[entry < spells["exit_days"]]
-    return kept
+    # Where failures come so often that most time follows one, they are the rate and no repeats.
+    return kept if unit_days(kept) > unit_days(spells) / 2 else spells
 
 
 def _trend(spells: pd.DataFrame) -> Trend:

@@ -1,10 +1,12 @@
 """What the planner reads from a warehouse, and `spares parts`."""
 
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 import pytest
 
 from fleetgauge.analytics import Scope, firmware, spares
+from fleetgauge.analytics.spares import ageing
 from tests.support import cli
 
 
@@ -194,12 +196,17 @@ def test_a_site_that_opened_late_is_stocked_for_its_own_days(warehouse):
     assert (old.days_at_size, old.lead_time_demand) == pytest.approx((100, 0.1))
 
 
-def test_a_platform_that_the_fleet_lacks_starts_new(warehouse):
-    own, other = (
-        spares.load_ageing(warehouse, day(100).date(), Scope(cluster="worn"), platform)
-        for platform in ("h100-nvl8", "gb300-nvl72")
-    )
-    assert (own.cohorts, other.cohorts) == ([(100, 1)], [(0, 1)])
+def test_a_platform_that_the_fleet_lacks_starts_new_if_age_is_the_cause(warehouse, monkeypatch):
+    def cohorts(platform):
+        return spares.load_ageing(warehouse, day(100).date(), worn, platform).cohorts
+
+    worn = Scope(cluster="worn")
+    # Its nodes are one batch, so their rise may be the calendar's.
+    assert cohorts("gb300-nvl72") == [(100, 1)]
+    hazard = ageing.node_hazard(warehouse, worn)
+    by_age = replace(hazard, fit=replace(hazard.fit, pattern="wear_out"))
+    monkeypatch.setattr(ageing, "node_hazard", lambda *_: by_age)
+    assert (cohorts("h100-nvl8"), cohorts("gb300-nvl72")) == ([(100, 1)], [(0, 1)])
 
 
 def test_a_rollout_does_not_gain_again_what_the_history_already_has(warehouse, monkeypatch):
