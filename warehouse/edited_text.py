@@ -1,6 +1,5 @@
 """Reads the text and TOML files that people edit."""
 
-import codecs
 import re
 import tomllib
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from fleetgauge.warehouse.errors import DataError
+from fleetgauge.warehouse.text_encoding import encoding_of
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -16,12 +16,9 @@ Model = TypeVar("Model", bound=BaseModel)
 def read_edited_text(path: Path) -> str:
     """Read a small file that people edit, in whichever encoding their editor chose."""
     content = path.read_bytes()
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
+    if (encoding := encoding_of(content)) is None:
+        raise DataError(path, "its encoding is unclear; save it as UTF-8")
+    return content.decode(encoding).removeprefix("\ufeff")
 
 
 def read_toml(path: Path, model: type[Model]) -> Model:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import yaml
 
+from fleetgauge.warehouse.edited_text import read_edited_text
 from fleetgauge.warehouse.errors import DataError
 from fleetgauge.warehouse.workspace import Workspace
 
@@ -46,7 +47,7 @@ def with_own_models(workspace: Workspace, packaged: Path, place: Workspace | Non
             _write(project / path.relative_to(packaged), path.read_bytes())
     for path in files:
         copy = (project / path.relative_to(workspace.root)).with_suffix(path.suffix.lower())
-        _write(copy, _text(path).encode())
+        _write(copy, read_edited_text(path).encode())
     settings = yaml.safe_load((packaged / "dbt_project.yml").read_bytes())
     settings["model-paths"].append(FOLDER)
     settings["on-run-start"] = ["{{ attach_rollups() }}"]
@@ -79,17 +80,6 @@ def _check_names(files: list[Path], packaged: Path) -> None:
             )
         if seen.setdefault(path.stem, path) != path:
             raise DataError(path, f"{seen[path.stem]} has the same name; rename one of them")
-
-
-def _text(path: Path) -> str:
-    content = path.read_bytes()
-    try:
-        return content.decode(
-            "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        )
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise DataError(path, "this is not UTF-8; save it as UTF-8", line) from None
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -40,7 +40,7 @@ def test_a_rename_makes_the_build_stale(copy):
         ("Dim_Nodes.sql", b"", "lower-case"),
         ("z/site_usage.sql", b"", "has the same name"),
         ("site_x.py", b"", "only SQL"),
-        ("site_x.sql", b"select\n'\xe9'", "line 2: this is not UTF-8"),
+        ("site_x.sql", "select 'メモリ故障'".encode("shift_jis"), "save it as UTF-8"),
     ],
 )
 def test_a_file_is_refused_by_name(copy, name, content, cause):
