@@ -1,43 +1,26 @@
 """Turns a file's bytes into one form for every reader: uncompressed UTF-8 with LF line ends."""
 
-import codecs
-import gzip
 import hashlib
-import lzma
 import re
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO, Protocol
+from typing import BinaryIO
 
 import numpy as np
-import zstandard
 
 from fleetgauge.ingest import limits
+from fleetgauge.ingest.compression import uncompressed
 from fleetgauge.ingest.errors import UnknownFileError
+from fleetgauge.ingest.text import Text
 from fleetgauge.warehouse.errors import DataError
+from fleetgauge.warehouse.text_encoding import AS_SAVED, UNICODE
 
-# No longer than a line may be, so that only a line that spans chunks can be too long.
-_CHUNK_BYTES = limits.LINE_BYTES
-_CONTAINERS = {b"PAR1": "parquet", b"PK\x03\x04": "xlsx"}
+ZIP_MAGIC = b"PK\x03\x04"
+_CONTAINERS = {b"PAR1": "parquet", ZIP_MAGIC: "xlsx"}
 _CONTROL_BYTES = re.compile(rb"[\x01-\x07\x0e-\x1a\x1c-\x1f]")
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-
-
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("fleetgauge_windows_1252", _as_windows_1252)
 
 
 @dataclass(frozen=True)
@@ -67,49 +50,82 @@ class Copy:
     sha256: str
     line_count: int
     ends_mid_line: bool
+    encoding: str | None = None
+    has_stray_bytes: bool = False
 
 
 class Content:
     """A file being read. The head comes first, so that an unknown file costs no more than that."""
 
-    def __init__(self, name: str, stream: BinaryIO) -> None:
-        self._name = name
-        chunks = _uncompressed(name, stream)
-        first = next(chunks, b"")
-        if first[257:263] in (b"ustar ", b"ustar\0"):
+    def __init__(self, name: str, stream: BinaryIO, encoding: str | None = None) -> None:
+        self._name, self._encoding = name, encoding
+        rest = uncompressed(name, stream)
+        first = next(rest, b"")
+        if is_tar(first):
             # Its headers are text and NULs, so it would pass for one of its members.
-            raise UnknownFileError(name, "it is a tar archive; unpack it, and ingest the folder")
-        container = _CONTAINERS.get(first[:4])
-        chunks = chain([first], chunks)
-        if not container:
-            chunks = _unix_lines(_utf8(chunks, _wide_encoding(first)))
-        start = next((chunk for chunk in chunks if chunk), b"")
-        self._chunks = chain([start], chunks)
-        self.head = Head(Path(name).name, "" if container else start.decode(), container)
-        if not container:
-            _require_text(name, start, is_all_nul=bool(first) and not first.strip(b"\0"))
+            raise UnknownFileError(name, "it is a tar archive; save it as a file, and ingest that")
+        self._chunks = chain([first], rest)
+        if container := _CONTAINERS.get(first[:4]):
+            self.head = Head(Path(name).name, "", container)
+            return
+        # A crash can leave a log with more NULs at its start than a chunk holds.
+        start = first
+        while start and not start.strip(b"\0"):
+            start = next(rest, b"")
+        self._chunks = chain([start], rest)
+        text = next(self._checked(Text([start], encoding, AS_SAVED)))
+        _require_text(name, text, is_all_nul=bool(first) and not start)
+        self.head = Head(Path(name).name, text.decode())
 
-    def chunks(self) -> Iterator[bytes]:
-        """In place of `save`: what it would write."""
-        return self._chunks
+    def text(self, *, is_table: bool) -> Text:
+        """In place of `save`: what it would write. A table may have been saved by a spreadsheet."""
+        return Text(self._chunks, self._encoding, AS_SAVED if is_table else UNICODE)
 
-    def save(self, path: Path) -> Copy:
+    def save(self, path: Path, *, is_table: bool) -> Copy:
+        if self.head.container:
+            return self._save_bytes(path)
         is_document = self.head.is_json or self.head.text.lstrip().startswith("<?xml")
         longest = limits.DOCUMENT_LINE_BYTES if is_document else limits.LINE_BYTES
-        digest, lines, line_bytes = hashlib.sha256(), 0, 0
+        text, lines, line_bytes = self.text(is_table=is_table), 0, 0
         with path.open("wb") as copy:
-            for chunk in self._chunks:
+            for chunk in self._checked(text):
                 first_end = chunk.find(b"\n")
                 line_bytes += len(chunk) if first_end < 0 else first_end
-                if line_bytes > longest and not self.head.container:
+                if line_bytes > longest:
                     cause = f"the line is over the limit of {longest // limits.MIB} MiB"
                     raise DataError(self._name, f"{cause}; is this the right file?", lines + 1)
                 if first_end >= 0:
                     lines += _line_ends(chunk)
                     line_bytes = len(chunk) - chunk.rfind(b"\n") - 1
+                copy.write(chunk)
+        is_cut = line_bytes > 0
+        return Copy(
+            path,
+            text.digest.hexdigest(),
+            lines + is_cut,
+            is_cut,
+            text.encoding,
+            text.has_stray_bytes,
+        )
+
+    def _save_bytes(self, path: Path) -> Copy:
+        digest = hashlib.sha256()
+        with path.open("wb") as copy:
+            for chunk in self._chunks:
                 digest.update(chunk)
                 copy.write(chunk)
-        return Copy(path, digest.hexdigest(), lines + (line_bytes > 0), line_bytes > 0)
+        return Copy(path, digest.hexdigest(), 0, False)
+
+    def _checked(self, text: Text) -> Iterator[bytes]:
+        try:
+            yield from text
+        except UnicodeError as error:
+            cause = f"it is not in {text.encoding} ({error}); name its encoding with --encoding"
+            raise DataError(self._name, cause) from None
+
+
+def is_tar(start: bytes) -> bool:
+    return start[257:263] in (b"ustar ", b"ustar\0")
 
 
 def _line_ends(chunk: bytes) -> int:
@@ -125,121 +141,3 @@ def _require_text(name: str, start: bytes, *, is_all_nul: bool) -> None:
         )
     if not start.strip():
         raise UnknownFileError(name, "the file is empty; check the export that wrote it")
-
-
-class _Readable(Protocol):
-    def read(self, size: int, /) -> bytes: ...
-
-
-class _Rewound:
-    """A stream whose first bytes were read already, counting what has been taken from it."""
-
-    def __init__(self, start: bytes, rest: BinaryIO) -> None:
-        self._start, self._rest = start, rest
-        self.bytes_read = 0
-
-    def read(self, size: int, /) -> bytes:
-        data, self._start = self._start[:size], self._start[size:]
-        data += self._rest.read(size - len(data))
-        self.bytes_read += len(data)
-        return data
-
-
-def _in_chunks(stream: _Readable) -> Iterator[bytes]:
-    return iter(lambda: stream.read(_CHUNK_BYTES), b"")
-
-
-def _zstd_pieces(stream: _Readable) -> Iterator[bytes]:
-    """Decompress frame by frame, since zstandard's stream reader ends silently on a cut file."""
-    frame = zstandard.ZstdDecompressor().decompressobj()
-    # Small steps, as 1 KiB can expand to 32 MiB.
-    for data in iter(lambda: stream.read(1024), b""):
-        while data:
-            if frame.eof:
-                frame = zstandard.ZstdDecompressor().decompressobj()
-            yield frame.decompress(data)
-            data = frame.unused_data if frame.eof else b""
-    if not frame.eof:
-        raise EOFError("it ends in the middle of a frame")
-
-
-def _zstd_chunks(stream: _Readable) -> Iterator[bytes]:
-    pending = bytearray()
-    for piece in _zstd_pieces(stream):
-        pending += piece
-        while len(pending) >= _CHUNK_BYTES:
-            yield bytes(pending[:_CHUNK_BYTES])
-            del pending[:_CHUNK_BYTES]
-    yield bytes(pending)
-
-
-def _gzip_chunks(stream: Any) -> Iterator[bytes]:
-    with gzip.open(stream) as file:
-        yield from _in_chunks(file)
-
-
-def _xz_chunks(stream: Any) -> Iterator[bytes]:
-    with lzma.open(stream) as file:
-        yield from _in_chunks(file)
-
-
-_DECOMPRESSORS: dict[bytes, Callable[[_Rewound], Iterator[bytes]]] = {
-    b"\x1f\x8b": _gzip_chunks,
-    b"\xfd7zXZ\x00": _xz_chunks,
-    b"\x28\xb5\x2f\xfd": _zstd_chunks,
-}
-
-
-def _uncompressed(name: str, stream: BinaryIO) -> Iterator[bytes]:
-    magic = stream.read(6)
-    source = _Rewound(magic, stream)
-    chunks = next((d for m, d in _DECOMPRESSORS.items() if magic.startswith(m)), _in_chunks)
-    expanded = 0
-    try:
-        for chunk in chunks(source):
-            expanded += len(chunk)
-            if expanded > max(
-                limits.EXPANSION_FLOOR_BYTES, source.bytes_read * limits.EXPANSION_RATIO
-            ):
-                cause = f"it expands to over {limits.EXPANSION_RATIO} times its size"
-                raise DataError(name, f"{cause}; if that is right, decompress it first")
-            yield chunk
-    except (EOFError, gzip.BadGzipFile, zlib.error, lzma.LZMAError, zstandard.ZstdError) as error:
-        raise DataError(name, f"it can't be decompressed ({error}); copy it again") from None
-
-
-def _wide_encoding(start: bytes) -> str | None:
-    """UTF-16 or UTF-32, by its byte-order mark or by the NUL in every other byte."""
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if start.startswith(mark):
-            return encoding
-    even, odd = start[0:400:2], start[1:400:2]
-    for encoding, high, low in (("utf-16-le", odd, even), ("utf-16-be", even, odd)):
-        if high.count(0) > len(high) * 0.7 and low.count(0) < len(low) * 0.1:
-            return encoding
-    return None
-
-
-def _utf8(chunks: Iterator[bytes], wide_encoding: str | None) -> Iterator[bytes]:
-    """Bytes that aren't UTF-8 are read as Windows-1252, one by one, as logs mix the two."""
-    errors = "replace" if wide_encoding else "fleetgauge_windows_1252"
-    decoder = codecs.getincrementaldecoder(wide_encoding or "utf-8")(errors)
-    for chunk in chunks:
-        if not wide_encoding and chunk.isascii() and not decoder.getstate()[0]:
-            yield chunk
-        else:
-            # Files that were joined carry a byte-order mark at each seam.
-            yield decoder.decode(chunk).replace("\ufeff", "").encode()
-    yield decoder.decode(b"", final=True).encode()
-
-
-def _unix_lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """End every line with LF, and drop the runs of NUL that a crash leaves in a log."""
-    after_return = False
-    for chunk in chunks:
-        if after_return:
-            chunk = chunk.removeprefix(b"\n")
-        after_return = chunk.endswith(b"\r")
-        if b"\r" in chunk:
-            chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        yield chunk.replace(b"\0", b"") if b"\0" in chunk else chunk

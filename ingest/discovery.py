@@ -28,6 +28,10 @@ class Candidate:
     is_simulated: bool = False
     label: str | None = None
     """What to record in place of the path of a temporary file, such as a pull's."""
+    location: str | None = None
+    """Of a file that was unpacked: its archive's full path, and its own within that."""
+    refusal: DataError | None = None
+    """Why an archive could not be unpacked."""
 
     @property
     def is_standard_input(self) -> bool:
@@ -36,13 +40,13 @@ class Candidate:
     @property
     def name(self) -> str:
         """As the person gave it."""
-        return self.label or ("standard input" if self.is_standard_input else _printable(self.path))
+        return self.label or ("standard input" if self.is_standard_input else printable(self.path))
 
     @property
     def full_path(self) -> str:
         if self.label or self.is_standard_input:
-            return self.label or STANDARD_INPUT
-        return _printable(self.path.resolve())
+            return self.location or self.label or STANDARD_INPUT
+        return printable(self.path.resolve())
 
     def modified_at(self) -> datetime:
         if self.is_standard_input:
@@ -50,6 +54,8 @@ class Candidate:
         return datetime.fromtimestamp(self.path.stat().st_mtime, UTC)
 
     def open(self) -> AbstractContextManager[BinaryIO]:
+        if self.refusal:
+            raise self.refusal
         if self.is_standard_input:
             return nullcontext(sys.stdin.buffer)
         if self.path.is_dir():
@@ -115,5 +121,5 @@ def _simulation_in(folder: Path) -> dict[Path, str]:
     return roles | {marker: "truth"}
 
 
-def _printable(path: Path) -> str:
+def printable(path: Path) -> str:
     return os.fsencode(path).decode(errors="backslashreplace")

@@ -1,10 +1,11 @@
 """Reads lines of an ingested file again, to show a record among its neighbours."""
 
-import hashlib
 from pathlib import Path
 
 from fleetgauge.ingest.content import Content
 from fleetgauge.ingest.limits import MIB
+from fleetgauge.ingest.registry import native_readers
+from fleetgauge.ingest.text import Text
 from fleetgauge.warehouse import FleetgaugeError
 from fleetgauge.warehouse.manifest import Source
 
@@ -21,37 +22,39 @@ def excerpt(source: Source, line: int, reach: int = 8) -> list[tuple[int, str]]:
     path = Path(source.path)
     try:
         if source.path == "-" or not path.is_file():
-            raise NoExcerptError("the file is not there any more, or was read from a stream")
+            raise NoExcerptError(
+                "the file is not there any more, or came from a stream or an archive"
+            )
         with path.open("rb") as stream:
-            content = Content(source.path, stream)
+            content = Content(source.path, stream, source.options.get("encoding"))
             if content.head.container:
                 raise NoExcerptError("the file is not text")
-            digest, lines = _scan(content, range(max(line - reach, 1), line + reach + 1))
+            text = content.text(is_table=source.format not in native_readers())
+            digest, lines = _scan(text, range(max(line - reach, 1), line + reach + 1))
     except OSError as error:
         raise NoExcerptError(f"the file can't be read ({error.strerror})") from None
     except NoExcerptError:
         raise
-    except FleetgaugeError:
+    except (FleetgaugeError, UnicodeError):
         digest, lines = "", {}
     if digest != source.sha256:
         raise NoExcerptError("the file has changed since it was ingested")
-    return [(number, _text(text)) for number, text in lines.items() if text or number == line]
+    return [(number, _text(found)) for number, found in lines.items() if found or number == line]
 
 
-def _scan(content: Content, wanted: range) -> tuple[str, dict[int, bytes]]:
-    digest, number, size = hashlib.sha256(), 1, 0
+def _scan(text: Text, wanted: range) -> tuple[str, dict[int, bytes]]:
+    number, size = 1, 0
     lines: dict[int, bytes] = {}
-    for chunk in content.chunks():
+    for chunk in text:
         if (size := size + len(chunk)) > MOST_BYTES:
             raise NoExcerptError(f"the file is over {MOST_BYTES // MIB} MiB")
-        digest.update(chunk)
         ends = chunk.count(b"\n")
         if number < wanted.stop and number + ends >= wanted.start:
             for at, piece in enumerate(chunk.split(b"\n"), number):
                 if at in wanted:
                     lines[at] = (lines.get(at, b"") + piece)[: _MOST_BYTES_OF_A_LINE + 1]
         number += ends
-    return digest.hexdigest(), lines
+    return text.digest.hexdigest(), lines
 
 
 def _text(line: bytes) -> str:

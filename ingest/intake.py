@@ -15,6 +15,7 @@ from fleetgauge.ingest.content import Content
 from fleetgauge.ingest.detection import choose_reader
 from fleetgauge.ingest.discovery import Candidate
 from fleetgauge.ingest.options import ReadOptions
+from fleetgauge.ingest.plain.selection import selected_table
 from fleetgauge.ingest.plain.table_reader import PLAIN_TABLE
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.schema import Rule
@@ -88,11 +89,11 @@ class Intake:
     def identify(self, candidate: Candidate, known: Mapping[str, Source]) -> Identified:
         options = replace(self._options, node=_node_of(candidate.path, self._options.node))
         with candidate.open() as stream:
-            content = Content(candidate.name, stream)
+            content = Content(candidate.name, stream, options.encoding)
             reader = choose_reader(candidate.name, content.head, options)
             if _is_large_and_new(candidate, known):
                 gate.load_in_background()
-            copy = content.save(self._copy)
+            copy = content.save(self._copy, is_table=reader is PLAIN_TABLE)
         reading = Reading(
             candidate.name,
             content.head,
@@ -102,7 +103,7 @@ class Intake:
             candidate.modified_at(),
             self._engine,
         )
-        source_id = _digest(copy.sha256, options.identity())
+        source_id = _source_id(copy.sha256, options, known)
         reading_id = _digest(
             source_id,
             options.as_text() | {"format": options.format if reader is PLAIN_TABLE else None},
@@ -158,6 +159,8 @@ class Intake:
             raise DataError(reading.name, f"{cause}; check the export") from None
         finally:
             self._engine.execute("use main; drop schema reading cascade")
+        if reading.copy.has_stray_bytes:
+            reading.warn("bytes that are not UTF-8 are read as \ufffd; --encoding names another")
         if reading.has_local_times and not self._zones.is_stated:
             reading.warn(
                 "its times carry no zone and are read as UTC; if they are local, ingest it again "
@@ -177,6 +180,16 @@ class Intake:
             "roll-ups of earlier days, to which no sample can be added",
         )
         return replace(rows, table=replace(rows.table, rules=(*rows.table.rules, late)))
+
+
+def _source_id(sha256: str, options: ReadOptions, known: Mapping[str, Source]) -> str:
+    """A file has one reading, but `--select` may make it give one more for each other table."""
+    first = _digest(sha256, options.identity())
+    if (table := selected_table(options)) is None:
+        return first
+    further = _digest(first, table)
+    is_taken = first in known and table not in known[first].format.split("+")
+    return further if is_taken or further in known else first
 
 
 def _is_large_and_new(candidate: Candidate, known: Mapping[str, Source]) -> bool:

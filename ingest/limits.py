@@ -23,9 +23,15 @@ YAML_BYTES = 4 * MIB
 # With its aliases expanded.
 YAML_VALUES = 1_000_000
 WORKBOOK_BYTES = 512 * MIB
-# A compressed file may grow to the larger of these.
+# A compressed file or an archive may grow to the larger of these.
 EXPANSION_RATIO = 500
 EXPANSION_FLOOR_BYTES = 256 * MIB
+ARCHIVE_MEMBERS = 100_000
+ARCHIVE_LEVELS = 3
+# `--select` may give the larger of these.
+SELECTED_ROWS = 2_000_000
+SELECTED_ROWS_PER_ROW = 100
+SELECT_SECONDS = 300
 FILES_AT_ONCE = 4
 # For each of them, DuckDB spills to disk past this.
 ENGINE_MEMORY_MIB = 1200

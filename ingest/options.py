@@ -42,6 +42,8 @@ class ReadOptions:
     columns: tuple[str, ...] = ()
     date_order: str | None = None
     decimal_mark: str | None = None
+    encoding: str | None = None
+    select: str | None = None
 
     def __post_init__(self) -> None:
         if (self.nodes is None) != (self.gpus_per_node is None):
@@ -59,6 +61,7 @@ class ReadOptions:
         for flag, name in (("--cluster", self.cluster), ("--node", self.node), ("--job", self.job)):
             if name is not None and not name.strip():
                 raise UsageError(f"{flag} is empty; give a name, or leave it out.")
+        _check_encoding(self.encoding)
         if self.timezone is not None:
             try:
                 check_timezone(self.timezone)
@@ -74,3 +77,10 @@ class ReadOptions:
 
     def identity(self) -> dict[str, str]:
         return {name: text for name, text in self.as_text().items() if name in _IDENTIFYING}
+
+
+def _check_encoding(name: str | None) -> None:
+    try:
+        "a".encode("utf-8" if name is None else name)
+    except (LookupError, ValueError):
+        raise UsageError(f"--encoding is '{name}'; give a name such as gbk or cp1251.") from None

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from fleetgauge.ingest import gate
+from fleetgauge.ingest.archives import unpacked
 from fleetgauge.ingest.discovery import Candidate, discover
 from fleetgauge.ingest.errors import UnknownFileError
 from fleetgauge.ingest.intake import Intake, Taken
@@ -60,6 +61,7 @@ def ingest(
         raise UsageError(f"--max-reject-share is {max_reject_share}; give a share from 0 to 1.")
     candidates = discover(paths)
     with _scratch(workspace, progress) as folder:
+        candidates = unpacked(candidates, folder)
         stored = {source.source_id: source for source in workspace.sources()}
         intact = {key: s for key, s in stored.items() if raw_store.is_intact(workspace, s)}
         zones, dropped = Zones.choose(options, settings), workspace.dropped()

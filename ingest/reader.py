@@ -44,6 +44,8 @@ class Rows:
     """The query reads a small scratch table and does nothing else."""
     is_columnar: bool = False
     """A pass over one column costs next to nothing."""
+    is_plain: bool = False
+    """They are a plain table's, whose records may be older than any tool's."""
 
 
 @dataclass

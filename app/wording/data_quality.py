@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from fleetgauge.analytics import AttributionGaps, Finding, Question
@@ -84,7 +85,10 @@ def coverage_row(found: "Coverage") -> tuple[str, ...]:
 
 
 def source_row(source: Source) -> tuple[str, ...]:
-    remarks = [f"--{name.replace('_', '-')} {value}" for name, value in source.options.items()]
+    remarks = [
+        f"--{name.replace('_', '-')} {shorten(value, 50) if name == 'select' else value}"
+        for name, value in source.options.items()
+    ]
     remarks += ["(simulated)"] if source.simulated else []
     return (
         source.source_id,

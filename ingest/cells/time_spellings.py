@@ -37,7 +37,7 @@ _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:[T _]?(\d\d)(\d\d)(\d\d)(Z
 _ZONE_HOURS = {"Z": 0, "UTC": 0, "GMT": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9}
 _ZONE_HOURS |= {"EST": -5, "EDT": -4, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _SPREADSHEET_DAY_0 = datetime(1899, 12, 30)
-_SPREADSHEET_DAYS = (36_526, 73_051)  # The years 2000 to 2099.
+_SPREADSHEET_DAYS = (32_874, 73_051)  # The years 1990 to 2099.
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -112,7 +112,7 @@ def _from_number(text: str) -> datetime:
     # A spreadsheet's 1.77E+09 has lost the digits that held the day.
     if "e" not in text.lower() or len(number.as_tuple().digits) >= 10:
         for per_second in (1, 10**3, 10**6, 10**9):
-            if 9e8 <= number / per_second < 5e9:
+            if 6.3e8 <= number / per_second < 5e9:
                 return after(_EPOCH, number / per_second, "seconds")
     raise ValueError(text)
 
@@ -142,7 +142,7 @@ def _numeric_date(date: re.Match[str], dialect: TimeDialect) -> datetime:
 
 
 def _full_year(digits: str) -> int:
-    return int(digits) + {2: 2000, 4: 0}[len(digits)]
+    return int(digits) + {2: 1900 if int(digits) >= 69 else 2000, 4: 0}[len(digits)]
 
 
 def _time_of_day(clock: re.Match[str]) -> timedelta:

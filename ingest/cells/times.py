@@ -13,6 +13,8 @@ from fleetgauge.ingest.cells.time_spellings import TimeDialect, possible_orders,
 from fleetgauge.ingest.reader import Reading
 
 FIRST_YEAR, LAST_YEAR = 2000, 2099
+# In 1970 and before, a time is a clock that was never set, or a placeholder.
+FIRST_YEAR_OF_TABLES = 1971
 _SECONDS_SHAPE = "____-__-_____:__:__"
 _ISO = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?"
 _OFFSET = r"(Z|[+-](0\d|1[0-4])(:?[0-5]\d)?)"

@@ -104,6 +104,7 @@ class _Typing:
     ) -> None:
         self._reading, self._table, self._types, self._enums = reading, rows.table, types, enums
         self._plan = _Plan()
+        self._first_year = times.FIRST_YEAR_OF_TABLES if rows.is_plain else times.FIRST_YEAR
         dialect = times.choose_dialect(reading, cells, self._text_cells(Kind.TIME))
         self._respell = times.register_respelling(reading, dialect)
         lengths = self._text_cells(Kind.DURATION)
@@ -217,8 +218,8 @@ class _Typing:
             local = times.local_to_utc(local, zone)
         self._reject(
             column,
-            f"{name} not between '{times.FIRST_YEAR}-01-01' and '{times.LAST_YEAR}-12-31'",
-            f"'is not between the years {times.FIRST_YEAR} and {times.LAST_YEAR}'",
+            f"{name} not between '{self._first_year}-01-01' and '{times.LAST_YEAR}-12-31'",
+            f"'is not between the years {self._first_year} and {times.LAST_YEAR}'",
         )
         return f"coalesce({exact}, {local})"
 

@@ -16,7 +16,7 @@ from pyarrow import csv
 
 from fleetgauge.ingest.line_stream import BLOCK_BYTES
 from fleetgauge.ingest.plain.grid import TOTALS, Record, cell_names, data_rows
-from fleetgauge.ingest.plain.header import Header
+from fleetgauge.ingest.plain.header import Heading
 from fleetgauge.ingest.reader import NOTE_COLUMNS, Reading
 from fleetgauge.warehouse.errors import DataError
 
@@ -30,7 +30,7 @@ class BulkText:
     """The rows under a header. Each scan reads the file anew."""
 
     def __init__(
-        self, reading: Reading, header: Header, delimiter: str, forgiving: ForgivingReader
+        self, reading: Reading, header: Heading, delimiter: str, forgiving: ForgivingReader
     ) -> None:
         self._reading, self._header = reading, header
         self._delimiter, self._forgiving = delimiter, forgiving
@@ -97,7 +97,7 @@ class BulkText:
 
     def _has_filler(self, cells: pa.Table) -> bool:
         """An empty row, a ruled line, a row of totals or another header."""
-        first = min(self._header.positions.values())
+        first = self._header.first_used
         signs = (
             reduce(pc.and_, map(pc.is_null, cells.columns)),
             pc.is_in(cells[first], pa.array([name for name in self._header.names if name])),

@@ -9,9 +9,8 @@ from itertools import islice
 from fleetgauge.ingest import limits
 from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
-from fleetgauge.ingest.plain import header as headers
-from fleetgauge.ingest.plain.grid import Record, as_rows, load_records
-from fleetgauge.ingest.plain.header import Header
+from fleetgauge.ingest.plain.grid import Record, as_rows, find_heading, load_records
+from fleetgauge.ingest.plain.header import Heading
 from fleetgauge.ingest.reader import Reading, Rows
 
 _DELIMITERS = ",;\t|"
@@ -21,22 +20,20 @@ BULK_LINES = 20_000
 csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
 
 
-def find_header(file: str, head: Head, options: ReadOptions) -> tuple[Header, str]:
+def find_header(file: str, head: Head, options: ReadOptions) -> tuple[Heading, str]:
     """The header and the delimiter. With `--columns` the header is on line 0."""
     lines = list(islice(io.StringIO(head.text), limits.HEADER_SEARCH_ROWS))
     if options.columns:
-        header = headers.choose(file, headers.readings(0, options.columns, options), options)
+        header = find_heading(file, [(0, options.columns)], options)
         widths = {d: [len(_split(line, d)) for line in lines] for d in _DELIMITERS}
         return header, max(widths, key=lambda d: widths[d].count(len(options.columns)))
-    candidates = [
-        (header, delimiter)
-        for number, line in enumerate(lines, start=1)
-        for delimiter in _DELIMITERS
-        if delimiter in line or delimiter == ","
-        for header in headers.readings(number, _split(line, delimiter), options)
-    ]
-    header = headers.choose(file, (header for header, _ in candidates), options)
-    return next(candidate for candidate in candidates if candidate[0] is header)
+    delimiters: dict[tuple[int, tuple[str, ...]], str] = {}
+    for number, line in enumerate(lines, start=1):
+        for delimiter in (d for d in _DELIMITERS if d in line or d == ","):
+            names = tuple(name.strip() for name in _split(line, delimiter))
+            delimiters.setdefault((number, names), delimiter)
+    header = find_heading(file, list(delimiters), options)
+    return header, delimiters[header.line, header.names]
 
 
 def read_delimited(reading: Reading) -> Iterator[Rows]:
@@ -64,7 +61,7 @@ def _split(line: str, delimiter: str) -> list[str]:
 
 
 def _records(
-    reading: Reading, header: Header, delimiter: str, lines: Iterable[str], first_line: int
+    reading: Reading, header: Heading, delimiter: str, lines: Iterable[str], first_line: int
 ) -> Iterator[Record]:
     taken: list[str] = []
     reader = csv.reader(

@@ -5,8 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from fleetgauge.ingest import limits
+from fleetgauge.ingest.options import ReadOptions
+from fleetgauge.ingest.plain import header as headers
+from fleetgauge.ingest.plain import selection
 from fleetgauge.ingest.plain.ends import end_is_unknown
-from fleetgauge.ingest.plain.header import SECOND_TABLE, Header, bare, snake_case
+from fleetgauge.ingest.plain.header import SECOND_TABLE, Header, Heading, bare, snake_case
 from fleetgauge.ingest.reader import NOTE_COLUMNS, Reading, Rows
 from fleetgauge.ingest.schema import Kind
 from fleetgauge.warehouse.sql_text import literal
@@ -25,11 +28,21 @@ class Record:
     remark: str | None = None
 
 
-def cell_names(header: Header) -> list[str]:
+def find_heading(
+    file: str, rows: Sequence[tuple[int, Sequence[str]]], options: ReadOptions
+) -> Heading:
+    """Which of these numbered rows names the columns. Without `--select`, it is a Header."""
+    if options.select:
+        return selection.find_heading(file, rows, options.select)
+    readings = (header for line, names in rows for header in headers.readings(line, names, options))
+    return headers.choose(file, readings, options)
+
+
+def cell_names(header: Heading) -> list[str]:
     return [f"c{position}" for position in range(len(header.names))]
 
 
-def load_records(reading: Reading, header: Header, records: Iterable[Record]) -> str:
+def load_records(reading: Reading, header: Heading, records: Iterable[Record]) -> str:
     """A scratch table of records, less empty rows, ruled lines, totals and repeated headers."""
     if len(header.names) > limits.TABLE_COLUMNS:
         raise reading.refuse(f"it has over {limits.TABLE_COLUMNS:,} columns, which is the limit")
@@ -37,7 +50,7 @@ def load_records(reading: Reading, header: Header, records: Iterable[Record]) ->
 
 
 def data_rows(
-    reading: Reading, header: Header, records: Iterable[Record]
+    reading: Reading, header: Heading, records: Iterable[Record]
 ) -> Iterator[list[object]]:
     width, names = len(header.names), set(header.names)
     for record in records:
@@ -62,7 +75,7 @@ def _is_aside(filled: list[str], is_short: bool) -> bool:
     return filled[0].startswith("# ") and (is_short or len(filled) == 1)
 
 
-def _is_other_header(cells: list[str | None], header: Header) -> bool:
+def _is_other_header(cells: list[str | None], header: Heading) -> bool:
     """Exports that were joined, of which the later has its columns in another order."""
     names = header.names
     moved = [c for at, c in enumerate(cells) if c and c in names and (c,) != names[at : at + 1]]
@@ -71,9 +84,12 @@ def _is_other_header(cells: list[str | None], header: Header) -> bool:
 
 
 def as_rows(
-    reading: Reading, header: Header, grid: str, *, comma_may_be_decimal: bool = False
+    reading: Reading, header: Heading, grid: str, *, comma_may_be_decimal: bool = False
 ) -> Rows:
     """Name the cells `c0`, `c1`, … of the relation `grid` for the fields that they hold."""
+    if not isinstance(header, Header):
+        header, grid = selection.reshape(reading, header, grid)
+    _warn_of_nameless_columns(reading, header, grid)
     selected = [f"c{position} as {name}" for name, position in header.positions.items()]
     if "end_is_unknown" in header.table.stored_types:
         selected.append(f"{end_is_unknown(header)} as end_is_unknown")
@@ -91,7 +107,13 @@ def as_rows(
             "--map FIELD=COLUMN puts one to use"
         )
     query = f"select columns('^source_'), {', '.join(selected)} from {grid}"
-    return Rows(header.table, query, comma_may_be_decimal)
+    return Rows(header.table, query, comma_may_be_decimal, is_plain=True)
+
+
+def _warn_of_nameless_columns(reading: Reading, header: Header, grid: str) -> None:
+    for at in (at for at, name in enumerate(header.names) if not bare(name)):
+        if reading.db.execute(f"from {grid} where trim(c{at}::varchar) != '' limit 1").fetchall():
+            reading.warn(f"column {at + 1} has no name, so it is not read; give it a header")
 
 
 def _require_distinct_names(reading: Reading, header: Header) -> None:

@@ -16,18 +16,32 @@ SECOND_TABLE = "a second table begins here, with other columns; give each its ow
 
 
 @dataclass(frozen=True)
-class Header:
+class Heading:
+    """The row that names a file's columns."""
+
+    line: int
+    names: tuple[str, ...]
+
+    @property
+    def first_used(self) -> int:
+        return next((at for at, name in enumerate(self.names) if name), 0)
+
+
+@dataclass(frozen=True)
+class Header(Heading):
     """A row of names, read as the header of one table."""
 
     table: RawTable
-    line: int
-    names: tuple[str, ...]
     positions: dict[str, int]
     """Column of the raw table → index in `names`."""
     missing: tuple[str, ...]
     """Fields that the table needs, and that neither the header nor an option gives."""
     likeness: int
     """How many of its names speak for this table."""
+
+    @property
+    def first_used(self) -> int:
+        return min(self.positions.values())
 
     @property
     def score(self) -> tuple[int, bool]:
@@ -148,7 +162,7 @@ def _match(
     needs = [(need,) if isinstance(need, str) else need for need in table.plain.needs]
     missing = tuple(table.column(need[0]).field for need in needs if not given & set(need))
     return Header(
-        table, line, tuple(name.strip() for name in names), positions, missing, len(positions)
+        line, tuple(name.strip() for name in names), table, positions, missing, len(positions)
     )
 
 

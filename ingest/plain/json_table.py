@@ -9,7 +9,7 @@ from fleetgauge.ingest import limits
 from fleetgauge.ingest.errors import unknown_format
 from fleetgauge.ingest.json_stream import JsonValue, json_values
 from fleetgauge.ingest.plain import header as headers
-from fleetgauge.ingest.plain.grid import Record, as_rows, load_records
+from fleetgauge.ingest.plain.grid import Record, as_rows, find_heading, load_records
 from fleetgauge.ingest.reader import Reading, Rows
 
 _SCALAR_MEMBER = r'"[^"]*"\s*:\s*(?:"[^"]*"|[^,"\[\]{}]+)\s*,\s*'
@@ -34,8 +34,7 @@ def read_json_table(reading: Reading) -> Iterator[Rows]:
             names.setdefault(headers.bare(key), key)
     if not names or len(names) > limits.TABLE_COLUMNS:
         raise unknown_format(reading.name)
-    readings = headers.readings(1, list(names.values()), reading.options)
-    header = headers.choose(reading.name, readings, reading.options)
+    header = find_heading(reading.name, [(1, list(names.values()))], reading.options)
     records = (_record(item, list(names)) for item in items())
     yield as_rows(reading, header, load_records(reading, header, records))
 

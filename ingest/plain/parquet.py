@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import duckdb
 
-from fleetgauge.ingest.plain import header as headers
-from fleetgauge.ingest.plain.grid import as_rows
+from fleetgauge.ingest.plain.grid import as_rows, find_heading
+from fleetgauge.ingest.plain.selection import as_cell
 from fleetgauge.ingest.reader import Reading, Rows
 from fleetgauge.warehouse.sql_text import file_pattern, identifier
 
@@ -17,15 +17,10 @@ def read_parquet(reading: Reading) -> Iterator[Rows]:
         table = reading.db.sql(f"from {scan}")
     except duckdb.Error:
         raise reading.refuse("it is Parquet, but damaged or cut short; copy it again") from None
-    readings = headers.readings(1, table.columns, reading.options)
-    header = headers.choose(reading.name, readings, reading.options)
+    header = find_heading(reading.name, [(1, table.columns)], reading.options)
     cells = ", ".join(
-        f"{_as_cell(identifier(name), str(sql_type))} as c{position}"
+        f"{as_cell(identifier(name), str(sql_type))} as c{position}"
         for position, (name, sql_type) in enumerate(zip(table.columns, table.types, strict=True))
     )
     grid = f"(select file_row_number + 1 as source_line, {cells} from {scan})"
     yield replace(as_rows(reading, header, grid), is_columnar=True)
-
-
-def _as_cell(column: str, sql_type: str) -> str:
-    return f"array_to_string({column}, ',')" if sql_type.endswith("[]") else column

@@ -1,5 +1,6 @@
 """The reader of last resort: a plain table, in whichever container."""
 
+import re
 from collections.abc import Iterable
 
 from fleetgauge.ingest.content import Head
@@ -22,7 +23,24 @@ def _read(reading: Reading) -> Iterable[Rows]:
         return read_parquet(reading)
     if reading.head.container == "xlsx":
         return read_workbook(reading)
+    _check_encoding(reading)
     return read_json_table(reading) if reading.head.is_json else read_delimited(reading)
+
+
+def _check_encoding(reading: Reading) -> None:
+    """Almost any bytes are valid Windows-1252, so a reading as that shows what it made of them."""
+    stated = reading.options.encoding
+    if reading.copy.has_stray_bytes:
+        line = next(number for number, text in reading.lines() if "\ufffd" in text)
+        cause = f"it is not in {stated or 'UTF-8 or UTF-16, and does not look like Windows-1252'}"
+        raise reading.refuse(f"{cause}; name its encoding, as in --encoding gbk", line)
+    if reading.copy.encoding == "cp1252" and not stated:
+        line, text = next((number, text) for number, text in reading.lines() if not text.isascii())
+        word = next(word for word in re.split(r"[ ,;|\t]", text) if not word.isascii())
+        reading.warn(
+            f"it is read as Windows-1252, which gives '{word[:40]}' on line {line}; if that is "
+            "wrong, ingest it again with --encoding"
+        )
 
 
 PLAIN_TABLE = Reader("a plain table", detect=lambda head, options: True, read=_read)

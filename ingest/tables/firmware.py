@@ -8,9 +8,14 @@ from fleetgauge.ingest.schema import (
     Kind,
     PlainForm,
     RawTable,
+    Rule,
     in_order,
     node_column,
 )
+
+# What Excel makes of 1.10 or 1-10, in a workbook and when it saves one as CSV.
+_MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+_DATE = rf"\d{{4}}-\d\d-\d\d 00:00:00|\d\d?[-.] ?{_MONTH}|{_MONTH}[- ]\d\d"
 
 TABLE = RawTable(
     name="firmware",
@@ -30,6 +35,10 @@ TABLE = RawTable(
     rules=(
         in_order("started_at", "installed_at"),
         *ONE_NODE,
+        Rule(
+            f"regexp_full_match(version, '{_DATE}')",
+            "version '{version}' was made a date by a spreadsheet; format the column as text",
+        ),
     ),
     checks=(
         Check(

@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from fleetgauge.ingest import content, excerpts
+from fleetgauge.ingest import compression, excerpts
 from fleetgauge.ingest.excerpts import NoExcerptError, excerpt
 from tests.support import take
 
@@ -23,7 +23,7 @@ def source(workspace, path):
 
 
 def test_lines_are_numbered_as_at_ingest_wherever_a_chunk_ends(source, monkeypatch):
-    monkeypatch.setattr(content, "_CHUNK_BYTES", 301)
+    monkeypatch.setattr(compression, "_CHUNK_BYTES", 301)
     for line in range(1, 400, 7):
         expected = [pair for pair in enumerate(LINES, 1) if abs(pair[0] - line) <= 8]
         assert excerpt(source, line) == expected

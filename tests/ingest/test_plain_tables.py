@@ -6,7 +6,6 @@ import io
 import json
 import lzma
 import sys
-import tarfile
 from datetime import datetime
 
 import openpyxl
@@ -104,12 +103,6 @@ def test_saved_forms_read_alike(workspace, tmp_path, form):
     source = take(workspace, path).source
     assert (source.format, source.rows, source.rejected) == ("faults", 2, 0)
     assert faults(workspace) == EXPECTED
-
-
-def test_a_tar_archive_does_not_pass_for_its_member(workspace, tmp_path):
-    with tarfile.open(tmp_path / "site.tar.gz", "w:gz") as archive:
-        archive.add(write(tmp_path / "faults.csv", "\n" * 2 + CLEAN), "faults.csv")
-    assert "unpack it" in refusal(workspace, tmp_path / "site.tar.gz")
 
 
 def test_standard_input(workspace, monkeypatch):
@@ -230,3 +223,11 @@ def test_a_record_that_begins_like_a_comment_or_a_total_is_kept(workspace, tmp_p
 def test_a_dotted_date_settles_nothing_for_one_with_slashes(workspace, tmp_path):
     path = write(tmp_path / "faults.csv", "node,started_at\na,04.03.2026\nb,05/03/2026\n")
     assert "--date-order" in refusal(workspace, path)
+
+
+def test_a_table_may_go_back_before_2000_but_not_to_an_unset_clock(workspace, tmp_path):
+    times = ["1998-03-01 10:00", "3/1/98 10:00", "888746400", "35855.4166667", "1970-01-01", "0"]
+    text = "node,started_at\n" + "".join(f"p,{time}\n" for time in times)
+    take(workspace, write(tmp_path / "f.csv", text), date_order="mdy", max_reject_share=1)
+    assert [row[1] for row in faults(workspace)] == [datetime(1998, 3, 1, 10)] * 4
+    assert len(rejects(workspace)) == 2

@@ -156,7 +156,7 @@ def test_a_folders_readme_is_no_record_and_the_folder_can_be_forgotten(workspace
     take(workspace, write(tmp_path / "site2/faults.csv", FAULT))
     run = cli("ingest", tmp_path / "site", "--no-build", workspace=workspace)
     assert (run.exit_code, raw_rows(workspace, "inventory")) == (0, [])
-    assert (run.stderr.count("has an ended_at"), "3 more files" in run.stderr) == (1, True)
+    assert (run.stderr.count("--map ended_at"), "3 more files" in run.stderr) == (1, True)
     with pytest.raises(WorkspaceError, match="was not ingested"):
         raw_store.forget(workspace, "/")
     assert len(raw_store.forget(workspace, str(tmp_path / "site"))) == 4

@@ -67,6 +67,10 @@ def ingest(
     columns: Annotated[str | None, _option("A,B,...", "For a file with no header.")] = None,
     date_order: Annotated[str | None, _option("ORDER", "For 01/02/26: dmy, mdy or ymd.")] = None,
     decimal_mark: Annotated[str | None, _option("MARK", "For 1,234: point or comma.")] = None,
+    encoding: Annotated[str | None, _option("NAME", "Of text, such as gbk or cp1251.")] = None,
+    select: Annotated[
+        str | None, _option("SQL", "Reshape a table with one SELECT over its cells, as `rows`.")
+    ] = None,
     max_reject_share: Annotated[
         float | None, _option("SHARE", "Refuse a file with more rejects than this, 0 to 1.")
     ] = None,
@@ -99,10 +103,12 @@ def ingest(
         nodes=nodes,
         gpus_per_node=gpus_per_node,
         time_unit=time_unit,
-        map=dict(map(_field_and_column, mappings or [])),
+        map=_columns_by_field(mappings or []),
         columns=tuple(columns.split(",")) if columns else (),
         date_order=date_order,
         decimal_mark=decimal_mark,
+        encoding=encoding,
+        select=select,
     )
     with output.showing_progress() as progress:
         outcomes = ingesting.ingest(
@@ -130,11 +136,21 @@ def report_and_build(
         raise typer.Exit(1)
 
 
-def _field_and_column(mapping: str) -> tuple[str, str]:
-    field, _, column = mapping.partition("=")
-    if not field or not column:
-        raise UsageError(f"--map {mapping} needs the form FIELD=COLUMN, such as node=hostname.")
-    return field, column
+def _columns_by_field(mappings: Sequence[str]) -> dict[str, str]:
+    from fleetgauge.ingest.plain.header import bare
+
+    columns: dict[str, str] = {}
+    for mapping in mappings:
+        field, _, column = mapping.partition("=")
+        if not field or not column:
+            raise UsageError(f"--map {mapping} needs the form FIELD=COLUMN, such as node=hostname.")
+        if bare(field) in map(bare, columns):
+            raise UsageError(
+                f"--map names {field} twice, but a field takes one column. To merge columns, use "
+                f'--select, as in "select *, coalesce(a, b) as {field} from rows".'
+            )
+        columns[field] = column
+    return columns
 
 
 def report_problems(outcomes: Sequence["FileOutcome"], workspace: Path) -> None:
