@@ -16,6 +16,22 @@ work as (
     group by cluster, node, coalesce(fault_id, repaired_at::string)
 ),
 
+-- A node that was pulled on the advice of `actions` is out for its repair, though for no fault.
+pulled as (
+    select
+        work.cluster,
+        work.node,
+        work.repaired_at,
+        count(taken.ended_at) < count(*) as is_open,
+        max(taken.ended_at) as ended_at
+    from work
+    inner join {{ ref('fct_actions_taken') }} as taken on taken.cluster = work.cluster and taken.node = work.node
+        and (work.repaired_at >= taken.started_at or work.repaired_at = date_trunc('day', taken.started_at))
+        and coalesce(work.repaired_at <= taken.ended_at, true)
+    where taken.action != 'reset'
+    group by work.cluster, work.node, work.repaired_at
+),
+
 cycles as (
     select
         coalesce(failures.cluster, work.cluster) as cluster,
@@ -29,12 +45,16 @@ cycles as (
         work.repaired_at,
         work.validated_at,
         -- The scheduler's record of the return comes before the sheet's.
-        case when failures.is_listed and not failures.end_is_unknown then failures.ended_at else work.released_at end
-            as released_at,
-        coalesce(failures.is_listed and failures.ended_at is null, false) as is_open,
+        case
+            when pulled.node is not null then pulled.ended_at
+            when failures.is_listed and not failures.end_is_unknown then failures.ended_at
+            else work.released_at
+        end as released_at,
+        coalesce(pulled.is_open, failures.is_listed and failures.ended_at is null, false) as is_open,
         failures.ended_at
     from failures
     full join work on work.fault_id = failures.fault_id
+    left join pulled on pulled.cluster = work.cluster and pulled.node = work.node and pulled.repaired_at = work.repaired_at
     where work.parts > 0 or failures.is_own_fault
 ),
 
@@ -64,13 +84,24 @@ last_tests as (
     group by cycle_id
 ),
 
-early_jobs as (
-    select distinct cycle_id
+jobs as (
+    select
+        cycle_id,
+        bool_or(
+            held.held_from > {{ add_seconds('followed.started_at', var('fault_after_end_minutes') * 60) }}
+            and held.held_from < {{ add_seconds('followed.released_at', -var('fault_after_end_minutes') * 60) }}
+        ) as took_a_job,
+        -- A check finds a fault just after the job, and a ticket may be opened hours after one that died.
+        bool_or(
+            held.held_from <= followed.failed_at and {{ seconds_between('held.held_to', 'followed.failed_at') }}
+                <= case when held.job_outcome in ('NODE_FAIL', 'FAILED') then 86400 else 3600 end
+        ) as was_working
     from followed
     inner join {{ ref('int_held_nodes') }} as held on held.cluster = followed.cluster and held.node = followed.node
-        and held.held_from > {{ add_seconds('followed.started_at', var('fault_after_end_minutes') * 60) }}
-        and held.held_from < {{ add_seconds('followed.released_at', -var('fault_after_end_minutes') * 60) }}
+        and held.held_to >= {{ add_seconds('followed.started_at', -86400) }}
+        and held.held_from <= greatest(followed.started_at, followed.released_at)
     where held.has_worked
+    group by cycle_id
 ),
 
 watched as (
@@ -85,7 +116,11 @@ joined as (
         next_failed_at,
         coalesce(followed.validated_at, case when coalesce(passed_at > test_failed_at, true) then passed_at end)
             as checked_at,
-        early_jobs.cycle_id is not null as took_a_job,
+        coalesce(jobs.took_a_job, false) as took_a_job,
+        case
+            when clusters.basis = 'allocated' and followed.failed_at >= clusters.observed_from::timestamp
+                and followed.failed_at < clusters.observed_to::timestamp then coalesce(jobs.was_working, false)
+        end as was_working,
         clusters.basis,
         clusters.observed_to::timestamp as observed_to,
         back_at >= watched_from as is_watched,
@@ -94,7 +129,7 @@ joined as (
     inner join {{ ref('dim_clusters') }} as clusters on clusters.cluster = followed.cluster
     left join next_failures on next_failures.cycle_id = followed.cycle_id
     left join last_tests on last_tests.cycle_id = followed.cycle_id
-    left join early_jobs on early_jobs.cycle_id = followed.cycle_id
+    left join jobs on jobs.cycle_id = followed.cycle_id
     left join watched on watched.cluster = followed.cluster and watched.node = followed.node
 )
 
@@ -127,5 +162,6 @@ select
     -- Near the end of the records only failures could be seen, so neither outcome counts there.
     case when is_watched and {{ add_seconds('back_at', follow_up_s) }} <= watched_to
         then coalesce(next_failed_at <= {{ add_seconds('back_at', follow_up_s) }}, false) end as failed_again,
-    is_own_fault
+    is_own_fault,
+    was_working
 from joined

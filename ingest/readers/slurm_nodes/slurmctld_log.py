@@ -22,6 +22,7 @@ _OWN_WORDS = re.compile(
 _OF_INTEREST = (
     "state set to|reason set to|setting DOWN|returned to service|unexpectedly rebooted"
     "|with reason:|failed node|failure of node|started on cluster|: Kill task failed"
+    "|poor_performer_"
 )
 _RETURNED = "returned to service"
 # A line's pattern, with the nodes as its first group; then SQL for its state and its reason.
@@ -33,6 +34,9 @@ _CHANGES = (
     (r"Node (\S+) (unexpectedly rebooted)", "'DOWN'", "'Node unexpectedly rebooted'"),
     (r"on node\(s\)=(\S+): (Kill task failed)", "null", "second"),
     (rf"[Nn]ode (\S+) ({_RETURNED})", "second", "null"),
+    # The reservation that `actions` advises keeps jobs off the node that it is named after.
+    (r"Created reservation=poor_performer_(\S+)()", "'MAINT'", "'fleetgauge: reserve'"),
+    (r"delete_reservation complete for poor_performer_(\S+)()", literal(_RETURNED), "null"),
 )
 _KILL = (
     r"(Killing|[Rr]equeue job|Removing) (?:failed node (\S+) from )?(?:JobId=|job_id )?"

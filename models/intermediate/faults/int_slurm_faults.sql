@@ -1,4 +1,6 @@
 -- One row per fault, or piece of planned work, in Slurm's records of a node: its touching spans as one.
+{% set longest_reboot_s, longest_silence_s = 4 * 3600, 3600 %}
+
 with spans as (
     select *, case origin when 'event' then 1 when 'log' then 2 else 3 end as trust
     from {{ ref('int_slurm_spans') }}
@@ -18,7 +20,7 @@ recorded as (
 fitted as (
     select
         spans.cluster, spans.node, origin, trust, condition, is_dead, in_maintenance, reason, reason_is_cut,
-        since, seen_at, is_certain, source_id, source_line,
+        since, seen_at, known_out_until, is_certain, source_id, source_line,
         greatest(started_at, recorded_from) as started_at,
         case when recorded_from is null then ended_at else recorded_to end as ended_at,
         start_is_estimated and recorded_from is null as start_is_estimated,
@@ -40,7 +42,8 @@ classed as (
         classes.planned as reads_as_planned,
         -- Silence, reboots and software changes are all part of maintenance. Broken hardware is not.
         classes.failure_class not in ('unattributed', 'software')
-            and lower(reason) not like 'node unexpectedly rebooted%' as names_hardware,
+            and lower(reason) not like 'node unexpectedly rebooted%' as blames_hardware,
+        {{ advised_action('reason') }} as advice,
         row_number() over (
             partition by cluster, node, island, started_at
             order by reason is null, reason_is_cut, trust, since, source_id, source_line
@@ -50,12 +53,32 @@ classed as (
         on classes.source_class = '' and classes.cause = coalesce(islands.reason, '')
 ),
 
+-- Whatever is done to a node that was pulled on our advice is that repair. One that stays down after our reset has failed.
+advised as (
+    select
+        *,
+        coalesce(
+            bool_or(advice = 'reset') over so_far and (is_dead or lower(reason) like '%reboot issued%') and (
+                {{ seconds_between('started_at', 'known_out_until') }}
+                    > case when advice is null then {{ longest_silence_s }} else {{ longest_reboot_s }} end
+                or (advice is null and ended_at is null and not reads_as_planned)
+            ),
+            false
+        ) as stays_down,
+        coalesce(bool_or(advice != 'reset') over so_far, false) as is_pulled
+    from classed
+    window so_far as (partition by cluster, node, island order by started_at)
+),
+
 judged as (
     select
         *,
-        reads_as_planned or ((in_maintenance or condition = 'maintenance') and not names_hardware) as is_planned,
+        (blames_hardware or stays_down) and not is_pulled as names_hardware,
+        is_pulled or (
+            not stays_down and (reads_as_planned or ((in_maintenance or condition = 'maintenance') and not blames_hardware))
+        ) as is_planned,
         min(started_at) over (partition by cluster, node, island) as outage_from
-    from classed
+    from advised
 ),
 
 -- Work on a node that has failed is its repair. Planned work turns into a fault only where a later

@@ -80,8 +80,11 @@ returns as (
     inner join signs_of_return as signs using (cluster, node)
     where claims.ended_at is null and case signs.sign
         when 'log' then
-            -- `returned to service` lifts a DOWN, but not a drain.
-            (signs.condition != 'returned' or claims.condition = 'down') and case
+            -- `returned to service` lifts a DOWN, but no drain except those that end with a reboot or a reservation.
+            (
+                signs.condition != 'returned' or claims.condition = 'down'
+                or {{ advised_action('claims.reason') }} in ('reset', 'reserve')
+            ) and case
                 when claims.origin != 'log' then back_at >= {{ add_seconds('since', 1) }}
                 when back_at = since then signs.source_id != claims.source_id or signs.source_line > claims.source_line
                 else back_at > since
@@ -109,6 +112,11 @@ spans as (
         date_trunc('second', coalesce(ended_at, back_at)) as ended_at,
         since,
         seen_at,
+        case
+            when ended_at is not null or sign in ('log', 'event_end') then coalesce(ended_at, back_at)
+            when back_at is null then greatest(seen_at, log_ends_at)
+            else seen_at
+        end as known_out_until,
         -- A drain that is lifted while its job runs took nothing out of service.
         condition != 'draining' or coalesce(left_at >= seen_at, false)
             or coalesce(sign = 'log' and back_as = 'idle', false) as is_certain,

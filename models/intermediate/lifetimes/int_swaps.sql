@@ -1,6 +1,8 @@
 -- One row per swap of a whole node, of all its GPUs, or of the GPU in one slot.
 {{ config(materialized='ephemeral') }}
 
+{% set note = "' ' || " ~ words_of("concat_ws(' ', reason, outcome)") ~ " || ' '" %}
+
 with parts as (
     select
         repair_id, repairs.cluster, repairs.node, {{ words_of('part') }} as part, serial_out,
@@ -9,8 +11,11 @@ with parts as (
         greatest(repaired_at, failed_at) as repaired_at
     from {{ ref('fct_repairs') }} as repairs
     left join {{ ref('fct_node_failures') }} as failures on failures.fault_id = repairs.fault_id
-    -- With no serial, or the same one out and in, it may have been a reseat.
-    where serial_out is distinct from serial_in
+    -- With the same serial out and in, or with none and no word of a swap, it may have been a reseat.
+    where serial_out is distinct from serial_in or (
+        serial_in is null and {{ has_any_word(note, ['swap', 'replace']) }}
+        and not {{ has_any_word(note, ['no ', 'not ', 'without ', 'reseat', 'pending', 'await', 'need']) }}
+    )
 ),
 
 repairs as (

@@ -1,17 +1,36 @@
 {#
-    One row per node: its own faults, and those that its peers' rate gives for its time in service.
+    One row per node: its own faults since it was last swapped, and those that its peers' rate gives for the hours that it worked.
     Peers share its cluster, platform, manufacturer, number of GPUs and month, and whether they were under 30 days old.
+    With maybe_hardware, faults that are known not to be the hardware's are left out. Without since_swap, a node has
+    the record of all that bore its name.
 #}
 {% macro stored_node_fault_scores() %}
-    with spells as (
+    with swaps as (
+        select cluster, node, max(swapped_at) as swapped_at
+        from fct_node_swaps
+        where since_swap and coalesce(swapped_at < to_day::date, true)
+        group by cluster, node
+    ),
+
+    own_faults as (
+        select fault_id, is_hardware, opens_episode, was_working
+        from fct_node_failures
+        inner join fct_repair_cycles using (fault_id)
+        where not maybe_hardware or coalesce(is_hardware, true)
+    ),
+
+    spells as (
         select
-            cluster, node, platform, manufacturer, gpus, failure_class,
+            cluster, node, platform, manufacturer, gpus, failure_class, is_hardware, opens_episode, was_working,
             greatest(started_at, from_day::date::timestamp) as from_at,
             least(ended_at, to_day::date::timestamp) as to_at,
-            failed and coalesce(ended_at < to_day::date, true) as failed,
-            coalesce(born_at + interval 30 day, timestamp '-infinity') as grown_at
-        from fct_hardware_spells
+            own_faults.fault_id is not null and coalesce(ended_at < to_day::date, true) as failed,
+            coalesce(born_at + interval 30 day, timestamp '-infinity') as grown_at,
+            coalesce(ended_at > swapped_at, true) as is_current
+        from fct_hardware_spells as spells
         inner join dim_nodes using (cluster, node)
+        left join swaps using (cluster, node)
+        left join own_faults on own_faults.fault_id = spells.fault_id
         where kind = 'node' and cluster = coalesce(only_cluster::varchar, cluster) and from_at <= to_at
     ),
 
@@ -31,10 +50,91 @@
         where days > 0 or has_fault
     ),
 
-    rated as (
-        select *, days * sum(has_fault::int) over peers / nullif(sum(days) over peers, 0) as expected
+    job_windows as (
+        select cluster, observed_from::timestamp as jobs_from, observed_to::timestamp as jobs_to
+        from dim_clusters
+        where basis = 'allocated'
+    ),
+
+    -- Work is known by the month, so its share is of all the month's days in service, whatever the period.
+    work_shares as (
+        select
+            cluster, node, month::timestamp as month_at,
+            least(any_value(gpu_hours) * 3600 / nullif(any_value(gpus) * sum(greatest({{ seconds_between(
+                'greatest(started_at, month::timestamp, jobs_from)', 'least(ended_at, month + interval 1 month, jobs_to)'
+            ) }}, 0)), 0), 1) as work_share
+        from mart_node_work_monthly
+        inner join job_windows using (cluster)
+        inner join dim_nodes using (cluster, node)
+        inner join fct_hardware_spells using (cluster, node)
+        where kind = 'node' and cluster = coalesce(only_cluster::varchar, cluster)
+        group by cluster, node, month
+    ),
+
+    worked as (
+        select
+            *,
+            case when jobs_from is null then 0 else greatest(
+                {{ seconds_between('greatest(piece_from, jobs_from)', 'least(piece_to, jobs_to)') }} / 86400, 0
+            ) end as known_days,
+            known_days * coalesce(work_share, 0) as days_worked
         from pieces
-        window peers as (partition by cluster, platform, manufacturer, gpus, month_at, is_young)
+        left join job_windows using (cluster)
+        left join work_shares using (cluster, node, month_at)
+    ),
+
+    -- Idle nodes fail too. An idle day counts for as much of a working one as the cluster's faults say,
+    -- and for a tenth until they do.
+    idle_weights as (
+        select
+            cluster,
+            count(*) filter (where has_fault and was_working) / nullif(sum(days_worked), 0) as rate_at_work,
+            case when rate_at_work > 0 then least(
+                (0.1 + count(*) filter (where has_fault and not was_working))
+                    / (1 + rate_at_work * sum(known_days - days_worked)),
+                1
+            ) else 1 end as idle_weight,
+            sum(days_worked) / nullif(sum(known_days), 0) as usual_share
+        from worked
+        group by cluster
+    ),
+
+    -- Beyond the job records, a node is taken to have been as busy as within them, and no less than is usual.
+    node_shares as (
+        select cluster, node, sum(days_worked) / nullif(sum(known_days), 0) as own_share from worked group by cluster, node
+    ),
+
+    -- A lone new tray would be its own only peer.
+    intakes as (
+        select cluster, platform, manufacturer, gpus, month_at, count(distinct node) >= 10 as is_intake
+        from pieces
+        where is_young
+        group by all
+    ),
+
+    weighted as (
+        select
+            worked.*,
+            is_young and is_intake as is_new,
+            days_worked + (days - known_days) * coalesce(greatest(own_share, usual_share), 1) as busy_days,
+            busy_days + idle_weight * (days - busy_days) as exposure
+        from worked
+        inner join idle_weights using (cluster)
+        inner join node_shares using (cluster, node)
+        left join intakes on intakes.cluster = worked.cluster and intakes.month_at = worked.month_at
+            and (intakes.platform, intakes.manufacturer, intakes.gpus) is not distinct from (worked.platform, worked.manufacturer, worked.gpus)
+    ),
+
+    rated as (
+        select
+            *,
+            exposure / nullif(sum(exposure) over peers, 0) as share,
+            -- A fault with no time at risk beside it says nothing against the node.
+            coalesce(share * sum(has_fault::int) over peers, has_fault::int) as expected,
+            coalesce(share * sum((has_fault and opens_episode)::int) over peers, has_fault::int) as expected_episodes,
+            coalesce(share * sum((has_fault and is_hardware is true)::int) over peers, has_fault::int) as expected_hardware
+        from weighted
+        window peers as (partition by cluster, platform, manufacturer, gpus, month_at, is_new)
     )
 
     select
@@ -42,11 +142,17 @@
         node,
         sum(days) as days_in_service,
         count(*) filter (where has_fault) as faults,
-        -- A fault with no time at risk beside it says nothing against the node.
-        sum(coalesce(expected, has_fault::int)) as expected_faults,
+        sum(expected) as expected_faults,
         max(to_at) filter (where has_fault) as last_fault_at,
-        list(failure_class order by to_at) filter (where has_fault) as failure_classes
+        list(failure_class order by to_at) filter (where has_fault) as failure_classes,
+        case when sum(known_days) > 0 then sum(busy_days) end as days_worked,
+        count(*) filter (where has_fault and opens_episode) as episodes,
+        sum(expected_episodes) as expected_episodes,
+        coalesce(sum(1 - exp(-{{ var('refail_days') }} * expected / nullif(days, 0))) filter (where has_fault), 0) as chance_repeats,
+        count(*) filter (where has_fault and is_hardware) as hardware_faults,
+        sum(expected_hardware) as expected_hardware_faults
     from rated
+    where is_current
     group by cluster, node
     order by cluster, node
 {% endmacro %}

@@ -19,7 +19,7 @@
         create or replace macro nodes_down({{ period }}, only_platform := null) as table {{ stored_nodes_down() }};
         create or replace macro downtime({{ period }}, only_platform := null) as table {{ stored_downtime() }};
         create or replace macro node_health({{ period }}, only_platform := null) as table {{ stored_node_health() }};
-        create or replace macro node_fault_scores({{ period }}) as table {{ stored_node_fault_scores() }};
+        create or replace macro node_fault_scores({{ period }}, maybe_hardware := false, since_swap := true) as table {{ stored_node_fault_scores() }};
         create or replace macro fault_counts({{ period }}, only_platform := null) as table {{ stored_fault_counts() }};
         create or replace macro occupancy({{ period }}) as table {{ stored_occupancy() }};
         create or replace macro job_spread({{ period }}) as table {{ stored_job_spread() }};
