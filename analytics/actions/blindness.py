@@ -1,5 +1,6 @@
 """What the rules could not look at, so that a short list doesn't pass for a healthy fleet."""
 
+from fleetgauge.analytics.actions.standing import lagging_clusters
 from fleetgauge.warehouse import Warehouse
 
 _UNSEEN = (
@@ -13,8 +14,13 @@ _UNSEEN = (
 
 
 def blind_spots(warehouse: Warehouse, cluster: str | None = None) -> list[str]:
-    """A sentence for each input that some cluster lacks."""
-    sentences = []
+    """A sentence for each cluster whose records are old, and each input that some cluster lacks."""
+    outcome = "it gets no action" if cluster is None else "this list is as of then"
+    sentences = [
+        f"The records of {name} end on {last_day}, long before the newest, so {outcome}."
+        for name, last_day in lagging_clusters(warehouse).items()
+        if cluster in (None, name)
+    ]
     for table, needed, missed in _UNSEEN:
         rows = warehouse.rows(
             f"select cluster from dim_clusters anti join {table} using (cluster) "

@@ -7,9 +7,9 @@ from fleetgauge.analytics.slurm_names import is_one_name
 
 
 def scontrol_line(action: Action, *, is_out: bool, names_cluster: bool) -> str | None:
-    if action.component != "node":
+    if action.action == "inspect" or not all(map(is_one_name, action.members)):
         return None
-    if not is_one_name(action.node) or (is_out and action.action in ("return", "retire")):
+    if is_out and action.action in ("return", "retire"):
         return None
     words = ["scontrol"]
     if names_cluster:
@@ -29,5 +29,5 @@ def scontrol_line(action: Action, *, is_out: bool, names_cluster: bool) -> str |
             resume = [] if is_out else ["nextstate=RESUME"]
             words += ["reboot", "ASAP", *resume, reason, action.node]
         case _:
-            words += ["update", f"NodeName={action.node}", "State=DRAIN", reason]
+            words += ["update", f"NodeName={','.join(action.members)}", "State=DRAIN", reason]
     return " ".join(words)

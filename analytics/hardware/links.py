@@ -8,6 +8,8 @@ from fleetgauge.warehouse import UsageError, Warehouse
 
 STATES = ("degraded", "suspect", "transient", "healthy", "unknown")
 TROUBLED = ("degraded", "suspect")
+SHARED_PARTS = ("cable cartridge", "switch tray")
+"""Those that belong to a rack, and to none of its nodes."""
 _IN_CLUSTER = "cluster = coalesce($cluster::varchar, cluster)"
 _COUNTS = f"""
     select

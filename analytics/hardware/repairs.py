@@ -56,7 +56,7 @@ def repairs(warehouse: Warehouse, scope: Scope | None = None) -> Repairs:
     cycles = warehouse.sql(_CYCLES, scope_parameters(scope))
     (fleet,) = warehouse.rows(
         "select sum(faults) / nullif(sum(days_in_service), 0) as faults_per_day "
-        "from node_fault_scores(?, ?, ?)",
+        "from node_fault_scores(?, ?, ?, since_swap := false)",
         scope.arguments,
     )
     return summarise_repairs(cycles, fleet["faults_per_day"])

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import streamlit as st
+
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.actions import Action, actions
 from fleetgauge.app.dashboard.builds import remembered
@@ -18,17 +20,17 @@ def actions_in(warehouse: Warehouse, scope: Scope) -> list[Action]:
     rows = warehouse.rows(
         "select cluster, node from dim_nodes "
         "where platform = ? and node in (select unnest(?::varchar[]))",
-        [scope.platform, [each.node for each in found]],
+        [scope.platform, [node for each in found for node in each.members]],
     )
     own = {(row["cluster"], row["node"]) for row in rows}
-    return [each for each in found if (each.cluster, each.node) in own]
+    return [each for each in found if any((each.cluster, node) in own for node in each.members)]
 
 
 def show_actions(found: Sequence[Action], name: str, *, with_evidence: bool = False) -> None:
     header, rows = hardware_wording.ACTION_HEADER, hardware_wording.action_rows(found)
-    if not with_evidence:
-        show_table(header, rows, name)
-        return
-    more = [("; ".join(each.evidence), each.command or "") for each in found]
-    whole = [(*row, *rest) for row, rest in zip(rows, more, strict=True)]
-    show_table((*header, "Evidence", "Command"), whole, name)
+    if with_evidence:
+        more = [("; ".join(each.evidence), each.command or "") for each in found]
+        rows = [(*row, *rest) for row, rest in zip(rows, more, strict=True)]
+    show_table((*header, "Evidence", "Command") if with_evidence else header, rows, name)
+    if found:
+        st.caption(hardware_wording.ACTION_UNITS)

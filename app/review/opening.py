@@ -8,6 +8,7 @@ from fleetgauge.analytics.review.weekly import BasisWeek
 from fleetgauge.app import wording
 from fleetgauge.app.review.figure_names import FIGURES, listed
 from fleetgauge.app.wording import goodput as goodput_wording
+from fleetgauge.app.wording.hardware import action_places
 
 _STANDINGS = {
     "met": "which meets",
@@ -159,7 +160,7 @@ def _decisions(review: Review) -> str:
     if review.actions:
         urgent = sum(action.is_urgent for action in review.actions)
         sentences.append(
-            f"As of the newest records, act on {wording.counted(len(review.actions), 'node')}"
+            f"As of the newest records, act on {action_places(review.actions)}"
             + (f", {urgent:,} at once." if urgent else ".")
         )
     if weeks := [str(each.week) for each in review.issue.restatements]:

@@ -11,10 +11,15 @@ if TYPE_CHECKING:
     from fleetgauge.analytics.hardware.repairs import Proportion, Repairs
 
 NEEDS_FAULTS = "an inventory, and node events, kernel logs or a `faults` table"
-ACTION_HEADER = ("Action", "Node", "Cluster", "Why", "GPU-hours gained in 30 days")
+ACTION_HEADER = ("Action", "Node", "Cluster", "Why", "Gain", "Cost", "Net gain")
+ACTION_UNITS = (
+    "In GPU-hours: the gain over 30 days, and the work lost while the GPUs are out. "
+    "Nodes that are broken now come first."
+)
 OFFENDER_HEADER = (
     "Node",
     "Cluster",
+    "Days worked",
     "Faults",
     "Expected",
     "Times its peers (95%)",
@@ -36,9 +41,16 @@ def actions_answer(actions: Sequence["Action"]) -> str:
         return "No node needs action."
     verbs = [action.action for action in actions]
     counts = ", ".join(f"{verb} {verbs.count(verb):,}" for verb in dict.fromkeys(verbs))
+    return f"Act on {action_places(actions)}: {counts}."
+
+
+def action_places(actions: Sequence["Action"]) -> str:
     places = [action.component for action in actions]
-    what = " and ".join(wording.counted(places.count(each), each) for each in sorted(set(places)))
-    return f"Act on {what}: {counts}."
+    return " and ".join(wording.counted(places.count(each), each) for each in sorted(set(places)))
+
+
+def action_figures(action: "Action") -> tuple[float | None, ...]:
+    return action.gain_gpu_hours, action.cost_gpu_hours, action.net_gain_gpu_hours
 
 
 def action_rows(actions: Sequence["Action"]) -> list[tuple[str, ...]]:
@@ -48,7 +60,7 @@ def action_rows(actions: Sequence["Action"]) -> list[tuple[str, ...]]:
             each.node,
             each.cluster,
             each.reason,
-            wording.whole(each.gain_gpu_hours),
+            *map(wording.whole, action_figures(each)),
         )
         for each in actions
     ]
@@ -73,6 +85,7 @@ def offender_rows(found: "Offenders") -> list[tuple[str, ...]]:
         (
             each.node,
             each.cluster,
+            wording.whole(each.days_worked),
             str(each.faults),
             wording.rate(each.expected_faults),
             f"{each.rate_ratio:.1f} ({each.low:.1f} to {each.high:.1f})",

@@ -201,9 +201,9 @@ def test_xids_count_but_not_injected_ones(warehouse):
 
 def test_a_degraded_link_is_drained_unless_repaired_since(warehouse):
     assert [(x.action, x.node) for x in actions(warehouse, "mended")] == [("drain", "mended1")]
-    assert {x.reason for x in actions(warehouse, "cartridge")} == {
-        "a degraded NVLink; suspect the cable cartridge, not this node"
-    }
+    assert [x.reason for x in actions(warehouse, "cartridge")] == [
+        "4 degraded NVLinks on 4 nodes of one rack; suspect the cable cartridge"
+    ]
     assert actions(warehouse, "sweep") == actions(warehouse, "storm") == []
 
 

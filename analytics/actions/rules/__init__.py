@@ -1,1 +1,1 @@
-"""Each module defines `propose(warehouse, cluster)`, which yields actions."""
+"""Each module defines `propose(warehouse, cluster)`, which yields proposals."""

@@ -3,11 +3,13 @@
 A failed test of several nodes blames none of them by itself.
 """
 
+import re
 from collections.abc import Iterator
 
-from fleetgauge.analytics.actions.action import Action
+from fleetgauge.analytics.actions.action import Proposal
 from fleetgauge.warehouse import Warehouse
 
+_OVER_NVLINK = re.compile("nvlink|nvbandwidth|nccl|all_?reduce|alltoall", re.IGNORECASE)
 _STILL_FAILING = """
     with latest as (
         from fct_validations
@@ -26,10 +28,10 @@ _STILL_FAILING = """
 """
 
 
-def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Action]:
+def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Proposal]:
     for row in warehouse.rows(_STILL_FAILING, [cluster]):
         where = "" if row["gpu"] is None else f" on GPU {row['gpu']}"
-        yield Action(
+        yield Proposal(
             row["cluster"],
             row["node"],
             "drain",
@@ -40,4 +42,6 @@ def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Action]:
             ),
             faults_avoided=1,
             is_urgent=True,
+            seen_at=row["started_at"],
+            may_be_fabric=bool(_OVER_NVLINK.search(row["test"])),
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fleetgauge.analytics.actions.action import Action
+from fleetgauge.analytics.actions.action import Proposal
 from fleetgauge.warehouse import Warehouse
 
 _SINGLED_OUT = """
@@ -12,9 +12,9 @@ _SINGLED_OUT = """
 """
 
 
-def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Action]:
+def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Proposal]:
     for row in warehouse.rows(_SINGLED_OUT, [cluster]):
-        yield Action(
+        yield Proposal(
             row["cluster"],
             row["node"],
             "drain",
@@ -25,4 +25,6 @@ def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Action]:
             ),
             faults_avoided=1,
             is_urgent=True,
+            seen_at=row["last_run_at"],
+            may_be_fabric=True,
         )

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 
-from fleetgauge.analytics.actions.action import Action
+from fleetgauge.analytics.actions.action import Proposal
 from fleetgauge.analytics.hardware.memory import SIGNATURES, Finding, Part, flagged_parts
 from fleetgauge.analytics.hardware.retirement import decisions
 from fleetgauge.warehouse import Warehouse
 
 
-def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Action]:
+def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Proposal]:
+    swap_hours = warehouse.workspace.settings().metrics.memory_swap_hours
     for part in flagged_parts(warehouse, cluster, decisions(warehouse)):
         if part.verdict == "watch":
             continue
         first = part.findings[0]
-        yield Action(
+        yield Proposal(
             part.cluster,
             part.node,
             part.verdict,
@@ -21,6 +22,8 @@ def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Action]:
             tuple(_evidence(part, each) for each in part.findings),
             faults_avoided=_faults_avoided(first),
             is_urgent=part.verdict == "return",
+            seen_at=first.last_at,
+            hours_out=swap_hours if part.verdict == "retire" else None,
         )
 
 

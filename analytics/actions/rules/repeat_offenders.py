@@ -1,77 +1,145 @@
-"""A repeat offender that has failed lately, and has had no repair since."""
+"""A node whose hardware fails too often, and goes on failing."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
 
-from fleetgauge.analytics.actions.action import GAIN_DAYS, Action, Verb
-from fleetgauge.analytics.hardware.offenders import Offender, repeat_offenders
-from fleetgauge.analytics.scope import Scope
+from scipy import stats
+
+from fleetgauge.analytics.actions.action import FABRIC_CLASSES, GAIN_DAYS, Proposal, Verb
+from fleetgauge.analytics.actions.precedents import RECENT_DAYS, Precedents
+from fleetgauge.analytics.hardware.offenders import FALSE_DISCOVERY_RATE, Offender, find_offenders
 from fleetgauge.warehouse import Warehouse
 
+_DAY = timedelta(days=1)
 _QUIET_DAYS = 30
+_SHORTEST_RUN = 3
 _REPAIRS_BEFORE_RETIRING = 3
-_FEWEST_PRECEDENTS = 10
-_HISTORY = """
-    select
-        epoch(observed_to::timestamp - max(failed_at) filter (is_own_fault)) / 86400
-            as quiet_days,
-        count(*) filter (where is_own_fault and parts > 0 and next_failed_at is not null)
-            as failed_repairs,
-        arg_max(parts > 0, started_at) as is_repaired
-    from fct_repair_cycles inner join dim_clusters using (cluster)
-    where cluster = ? and node = ?
-    group by observed_to
-"""
-# What followed where a node had failed three times or more, and then been quiet for as long.
-_PRECEDENTS = """
-    with failures as (
+# A run of faults is over after a quiet stretch that its own pace would give as seldom as this.
+_RUN_ENDS = {"unrepaired": 0.01, "repaired": 0.1}
+_FAULTS = """
+    with faults as (
         select
-            node,
-            failed_at,
-            failed_at + to_seconds($quiet_days * 86400) as from_at,
-            from_at + to_days($days) as to_at,
-            observed_to,
-            row_number() over in_order as number,
-            lead(failed_at) over in_order as next_at
-        from fct_repair_cycles inner join dim_clusters using (cluster)
-        where cluster = $cluster and is_own_fault
-        window in_order as (partition by node order by failed_at)
+            cluster, node, failed_at, ended_at as back_at, is_hardware,
+            observed_to::timestamp as now_at, least(now_at, in_service_to) as watched_to,
+            lead(failed_at) over (partition by cluster, node order by failed_at) as next_at
+        from fct_node_failures inner join dim_clusters using (cluster)
+        inner join dim_nodes using (cluster, node)
+        where is_own_fault and coalesce(is_hardware, true) and node in (select unnest(?::varchar[]))
+            and not exists (
+                from fct_node_swaps as swaps
+                where swaps.cluster = fct_node_failures.cluster
+                    and swaps.node = fct_node_failures.node and swapped_at >= failed_at
+            )
+    ),
+    work as (
+        select cluster, node, greatest(started_at, failed_at) as done_at
+        from fct_repair_cycles where parts > 0
+        union all
+        select cluster, node, started_at from fct_actions_taken
+        where action in ('return', 'retire', 'drain')
     )
-    select count(distinct (past.node, past.number)) as precedents, count(later.node) as faults
-    from failures as past
-    left join failures as later on later.node = past.node
-        and later.failed_at > past.from_at and later.failed_at <= past.to_at
-    where past.number >= 3 and past.to_at <= past.observed_to
-        and coalesce(past.next_at > past.from_at, true)
+    select *, exists (
+        from work
+        where work.cluster = faults.cluster and work.node = faults.node
+            and done_at >= faults.failed_at and coalesce(done_at < next_at, true)
+    ) as is_repaired
+    from faults
+    order by cluster, node, failed_at
 """
 
-
-def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Action]:
-    for found in repeat_offenders(warehouse, Scope(cluster=cluster)).offenders:
-        (history,) = warehouse.rows(_HISTORY, [found.cluster, found.node])
-        is_hopeless = history["failed_repairs"] >= _REPAIRS_BEFORE_RETIRING
-        if history["quiet_days"] > _QUIET_DAYS or (history["is_repaired"] and not is_hopeless):
-            continue
-        if (avoided := _faults_avoided(warehouse, found, history["quiet_days"])) <= 0:
-            continue
-        classes = ", ".join(f"{name} {count}" for name, count in found.by_class.items())
-        reason = f"{found.faults} faults where its peers would have {found.expected_faults:.1f}"
-        if is_hopeless:
-            reason += f", and it failed again after {history['failed_repairs']} repairs"
-        evidence = (
-            f"Faults in {found.days_in_service:,.0f} days of service: {classes}; the last on "
-            f"{found.last_fault_at:%Y-%m-%d}"
-        )
-        verb: Verb = "retire" if is_hopeless else "drain"
-        yield Action(found.cluster, found.node, verb, reason, (evidence,), faults_avoided=avoided)
+Fault = dict[str, Any]
 
 
-def _faults_avoided(warehouse: Warehouse, found: Offender, quiet_days: float) -> float:
-    """Real repeats come in runs that end, so a node's past rate alone would promise too much."""
-    usual = found.expected_faults / max(found.days_in_service, 1) * GAIN_DAYS
-    to_come = found.rate_ratio * usual
-    (past,) = warehouse.rows(
-        _PRECEDENTS, {"cluster": found.cluster, "quiet_days": max(quiet_days, 0), "days": GAIN_DAYS}
+def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Proposal]:
+    """Each cluster is judged alone, so that its list is the same beside any others."""
+    scores = warehouse.sql(
+        "from node_fault_scores(only_cluster := ?, maybe_hardware := true)", [cluster]
     )
-    if past["precedents"] >= _FEWEST_PRECEDENTS:
-        to_come = min(to_come, past["faults"] / past["precedents"])
-    return to_come - usual
+    offenders = {
+        name: find_offenders(of_cluster, FALSE_DISCOVERY_RATE).offenders
+        for name, of_cluster in scores.groupby("cluster")
+    }
+    repeaters = scores[scores["faults"] > 1].set_index(["cluster", "node"])
+    faults: dict[Any, dict[str, list[Fault]]] = defaultdict(lambda: defaultdict(list))
+    for row in warehouse.rows(_FAULTS, [list(repeaters.index.unique("node"))]):
+        faults[row["cluster"]][row["node"]].append(row)
+    for name, of_cluster in offenders.items():
+        precedents = Precedents(faults[name].values())
+        for found in of_cluster:
+            if len(run := _present_run(faults[name][found.node])) >= _SHORTEST_RUN:
+                is_hardware = _is_hardware(repeaters.loc[found.cluster, found.node])
+                avoided = _faults_avoided(found, run, precedents)
+                yield from _proposal(found, run, avoided, is_hardware)
+
+
+def _is_hardware(score: Any) -> bool:
+    """Faults with no known cause add to a case against the hardware, but don't make one."""
+    known, expected = score["hardware_faults"], score["expected_hardware_faults"]
+    if 2 * known >= score["faults"]:
+        return True
+    return bool(known >= _SHORTEST_RUN and stats.poisson.sf(known - 1, expected) <= 0.01)
+
+
+def _present_run(faults: list[Fault]) -> list[Fault]:
+    """Its faults since it last ran for too long to be still ailing. Time down doesn't count."""
+    run: list[Fault] = []
+    days_up = quiet = 0.0
+    for fault in faults:
+        # A gap this long, after so many that took so long in all, at an unknown steady rate.
+        quiet = max(((fault["next_at"] or fault["now_at"]) - _back_at(fault)) / _DAY, 0)
+        chance = (max(days_up, 1) / (max(days_up, 1) + quiet)) ** len(run)
+        if chance < _RUN_ENDS["repaired" if fault["is_repaired"] else "unrepaired"]:
+            run, days_up = [], 0
+        else:
+            run, days_up = [*run, fault], days_up + quiet
+    return run if quiet <= _QUIET_DAYS else []
+
+
+def _back_at(fault: Fault) -> Any:
+    return fault["back_at"] or fault["now_at"]
+
+
+def _proposal(
+    found: Offender, run: list[Fault], avoided: float, is_hardware: bool
+) -> Iterator[Proposal]:
+    failed_repairs = sum(fault["is_repaired"] for fault in run[:-1])
+    is_hopeless = failed_repairs >= _REPAIRS_BEFORE_RETIRING
+    if avoided <= 0 or (run[-1]["is_repaired"] and not is_hopeless):
+        return
+    reason = f"{found.faults} faults where its peers would have {found.expected_faults:.1f}"
+    verb: Verb = "drain"
+    if not is_hardware:
+        verb, reason = "inspect", f"{reason}, but too few of them point to its hardware"
+    elif is_hopeless:
+        verb, reason = "retire", f"{reason}, and it failed again after {failed_repairs} repairs"
+    classes = ", ".join(f"{name} {count}" for name, count in found.by_class.items())
+    worked = "" if found.days_worked is None else f", {found.days_worked:,.0f} of them at work"
+    evidence = (
+        f"Faults in {found.days_in_service:,.0f} days of service{worked}: {classes}; the last on "
+        f"{found.last_fault_at:%Y-%m-%d}"
+    )
+    in_fabric = sum(found.by_class.get(name, 0) for name in FABRIC_CLASSES)
+    yield Proposal(
+        found.cluster,
+        found.node,
+        verb,
+        reason,
+        (evidence,),
+        faults_avoided=avoided,
+        seen_at=run[-1]["failed_at"],
+        may_be_fabric=2 * in_fabric >= found.faults,
+    )
+
+
+def _faults_avoided(found: Offender, run: list[Fault], precedents: Precedents) -> float:
+    """Runs end, so a short one is spread over a longer time, and drawn towards the peers' rate."""
+    now, days = run[-1]["now_at"], min(max(found.days_in_service, 1), RECENT_DAYS)
+    recent = sum(now - fault["failed_at"] <= RECENT_DAYS * _DAY for fault in run)
+    days = max(days, min((now - run[0]["failed_at"]) / _DAY, RECENT_DAYS))
+    believed = found.rate_ratio * found.expected_faults / found.faults
+    usual = found.expected_faults / max(found.days_in_service, 1)
+    promised = believed * recent / days * GAIN_DAYS
+    quiet_days = max((now - run[-1]["failed_at"]) / _DAY, 0)
+    return float(precedents.faults_to_come(promised, recent, quiet_days) - usual * GAIN_DAYS)

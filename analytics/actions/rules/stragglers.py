@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
-from fleetgauge.analytics.actions.action import GAIN_DAYS, Action
+from fleetgauge.analytics.actions.action import GAIN_DAYS, GAIN_HOURS, Proposal
 from fleetgauge.analytics.performance.stragglers import Straggler, stragglers
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
@@ -13,9 +13,7 @@ from fleetgauge.warehouse import Warehouse
 _MOST_RESERVED = 4
 
 
-def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Action]:
-    if not warehouse.rows("from duckdb_tables() where table_name = 'fct_stragglers'"):
-        return  # built by an earlier release
+def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Proposal]:
     ends = {row["cluster"]: row["observed_to"] for row in warehouse.rows("from dim_clusters")}
     for found in stragglers(warehouse, Scope(cluster=cluster)):
         end = ends.get(found.cluster)
@@ -23,7 +21,7 @@ def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Action]:
             yield from _actions(found)
 
 
-def _actions(found: Straggler) -> Iterator[Action]:
+def _actions(found: Straggler) -> Iterator[Proposal]:
     nodes, slower = found.open_nodes, f"{found.step_ratio - 1:.0%} longer a step"
     reason = f"its jobs took {slower}"
     if not found.node:
@@ -32,13 +30,30 @@ def _actions(found: Straggler) -> Iterator[Action]:
     days = max((found.last_slow_at - found.started_at) / timedelta(days=1), 1)
     gain = found.excess_gpu_hours and found.excess_gpu_hours / days * GAIN_DAYS
     is_reserved = found.node is not None or _is_worth_holding_all(found, gain)
-    action = Action(found.cluster, nodes[0], "reserve", reason, (*_evidence(found, is_reserved),))
+    proposal = Proposal(
+        found.cluster,
+        nodes[0],
+        "reserve",
+        reason,
+        (*_evidence(found, is_reserved),),
+        seen_at=found.last_slow_at,
+        # Nobody knows which of several suspects to repair, so they may stay out.
+        hours_out=None if found.node else GAIN_HOURS,
+        may_be_fabric=found.layer == "collective",
+    )
     if is_reserved:
         for node in nodes:
-            yield replace(action, node=node, gain_gpu_hours=gain and gain / len(nodes))
+            yield replace(proposal, node=node, gain_gpu_hours=gain and gain / len(nodes))
     else:
-        names = nodes[0] + (f" and {len(nodes) - 1:,} more" if nodes[1:] else "")
-        yield replace(action, node=names, action="inspect", component="group", gain_gpu_hours=gain)
+        yield replace(
+            proposal,
+            node=nodes[0] + (f" and {len(nodes) - 1:,} more" if nodes[1:] else ""),
+            action="inspect",
+            component="group",
+            nodes=nodes,
+            gain_gpu_hours=gain,
+            hours_out=None,
+        )
 
 
 def _is_worth_holding_all(found: Straggler, gain: float | None) -> bool:
@@ -46,7 +61,7 @@ def _is_worth_holding_all(found: Straggler, gain: float | None) -> bool:
     held = len(found.open_nodes)
     if not (gain and found.gpus_per_node) or held > _MOST_RESERVED:
         return False
-    return gain > held * found.gpus_per_node * 24 * GAIN_DAYS
+    return gain > held * found.gpus_per_node * GAIN_HOURS
 
 
 def _evidence(found: Straggler, is_reserved: bool) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fleetgauge.analytics.actions.action import Action
+from fleetgauge.analytics.actions.action import GAIN_HOURS, Proposal
 from fleetgauge.analytics.performance.throttled_now import throttled_now
 from fleetgauge.warehouse import Warehouse
 
@@ -13,16 +13,29 @@ _REASONS = {
     ("thermal", "rack"): "heat slows GPUs across the rack; check its air or coolant supply",
 }
 _STATES = {"power_brake": "braked", "thermal": "slowed by heat"}
+# A node's job keeps the pace of its slowest GPU, so all of the node's GPUs lose as much.
+_GPUS_LOST = """
+    select cluster, node, cause, any_value(gpus) * max(estimated_lost_s / observed_s) as gpus
+    from (
+        from mart_throttling_daily
+        where cause in ('power_brake', 'thermal') and is_active and observed_s > 0
+        qualify day = max(day) over (partition by cluster, node, cause)
+    )
+    inner join dim_nodes using (cluster, node)
+    group by cluster, node, cause
+"""
 
 
-def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Action]:
+def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Proposal]:
     """A brake at least halves the clock, so such a node is broken now."""
+    lost = {(r["cluster"], r["node"], r["cause"]): r["gpus"] for r in warehouse.rows(_GPUS_LOST)}
     for each in throttled_now(warehouse, cluster):
+        lost_gpus = sum(lost.get((each.cluster, node, each.cause)) or 0 for node in each.nodes)
         is_node, is_brake = each.component == "node", each.cause == "power_brake"
         gpus = "1 GPU" if each.gpus == 1 else f"{each.gpus} GPUs"
         where = "" if is_node else f" on {len(each.nodes)} nodes"
         clock = f", SM clock down to {each.clock_mhz:,.0f} MHz" if each.clock_mhz else ""
-        yield Action(
+        yield Proposal(
             each.cluster,
             each.place,
             "drain" if is_node else "inspect",
@@ -32,6 +45,9 @@ def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Action]:
                 f"{each.seen_at:%Y-%m-%d %H:%M} UTC{clock}",
             ),
             faults_avoided=1 if is_brake else None,
+            gain_gpu_hours=lost_gpus * GAIN_HOURS or None,
             is_urgent=is_brake,
             component=each.component,
+            nodes=() if is_node else tuple(each.nodes),
+            seen_at=each.seen_at,
         )

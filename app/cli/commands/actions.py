@@ -22,7 +22,7 @@ def actions(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
 ) -> None:
-    """Rank the nodes to drain, reset, retire, return or release, with the evidence.
+    """Rank the nodes to drain, reset, retire, return or release, by gain net of cost.
 
     Example: fleetgauge actions --scontrol > to-review.sh
     """
@@ -43,6 +43,7 @@ def actions(
         if found:
             output.say()
             output.print_table(hardware_wording.ACTION_HEADER, hardware_wording.action_rows(found))
+            output.say(hardware_wording.ACTION_UNITS)
         _print_list(
             "Evidence", [f"{each.node}: {line}" for each in found for line in each.evidence]
         )

@@ -20,12 +20,15 @@ def section(review: Review) -> Section:
             [
                 Word(f"{each.action} now", "bad") if each.is_urgent else each.action,
                 *(each.node, each.cluster, each.reason),
-                cells.whole(each.gain_gpu_hours),
+                *map(cells.whole, hardware_wording.action_figures(each)),
             ]
             for each in shown
         ]
         title = f"The first {len(shown):,}" if len(shown) < len(review.actions) else ""
-        note = "`fleetgauge actions` lists them all, with the evidence and the `scontrol` lines."
+        note = (
+            f"{hardware_wording.ACTION_UNITS} `fleetgauge actions` lists them all, with the "
+            "evidence and the `scontrol` lines."
+        )
         blocks += [Table(title, hardware_wording.ACTION_HEADER, rows), Paragraph(note, "note")]
     if review.blind_spots:
         blocks.append(Paragraph(" ".join(review.blind_spots), "note"))

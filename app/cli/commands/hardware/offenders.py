@@ -27,7 +27,7 @@ def offenders(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
 ) -> None:
-    """List the nodes that fail more often than their time in service explains.
+    """List the nodes that fail more often than the hours that they worked explain.
 
     Example: fleetgauge hardware offenders --from 2026-01-01
     """
