@@ -130,6 +130,8 @@ add("links", "jobless", at(0), "x", "down")
 add("inventory", "brief", "k1", 8, "h100-nvl8")
 for day in (0, 0, 1, 1):
     add("links", "brief", at(len(TABLES["links"]) * 600, day), "s1", "flap", "spine")
+# The switch's end of the flap in that log.
+add("links", "brief", "2026-03-01T08:00:01Z", "leaf1:swp3", "flap", "host", "", "k1")
 KERNEL = """2026-02-17T00:00:00+00:00 k1 kernel: EXT4-fs (sda1): mounted filesystem
 2026-03-01T08:00:00+00:00 k1 systemd-networkd[5]: ib0: Lost carrier
 2026-03-01T08:00:04+00:00 k1 systemd-networkd[5]: ib0: Gained carrier

@@ -63,6 +63,12 @@ def test_each_tier_has_its_rate_over_the_days_it_was_watched(warehouse):
     assert (spine.per_day_low, spine.per_day_high) == pytest.approx((0.2422, 7.2247), rel=0.001)
 
 
+def test_a_flap_that_a_host_and_its_switch_both_report_counts_once(warehouse):
+    query = "select link from {} where cluster = 'brief' and node = 'k1' order by link"
+    assert values(warehouse, query.format("fct_link_flaps")) == [("ib0",), ("leaf1:swp3",)]
+    assert values(warehouse, query.format("fct_network_flaps")) == [("ib0",)]
+
+
 def test_flaps_that_no_job_records_cover_are_not_called_harmless(site):
     run = cli("performance", "network", workspace=site)
     assert run.stdout.startswith("15 flaps on 9 links in 20 days. A job stopped after 4")

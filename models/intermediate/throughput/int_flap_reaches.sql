@@ -27,6 +27,15 @@ distinct_flaps as (
     end
 ),
 
+-- A host and its switch have different names for one link. Only the switch's export states a tier.
+seen_by_the_host as (
+    select distinct switch_end.cluster, switch_end.node, switch_end.link, switch_end.occurred_at
+    from distinct_flaps as switch_end
+    inner join distinct_flaps as host_end on host_end.cluster = switch_end.cluster and host_end.node = switch_end.node
+    where switch_end.tier is not null and host_end.tier is null and host_end.source_id != switch_end.source_id
+        and abs({{ seconds_between('switch_end.occurred_at', 'host_end.occurred_at') }}) <= {{ var('log_skew_seconds') }}
+),
+
 buildings as (
     select cluster, lower(building) as known_as, min(building) as building
     from {{ ref('dim_nodes') }}
@@ -46,6 +55,9 @@ named as (
         flaps.source_id, flaps.source_line
     from distinct_flaps as flaps
     cross join sole_cluster
+    left join seen_by_the_host as seen on seen.cluster = flaps.cluster and seen.node = flaps.node
+        and seen.link = flaps.link and seen.occurred_at = flaps.occurred_at
+    where seen.link is null
 ),
 
 -- No record says which jobs' traffic crosses a link between switches, so any job nearby may have.
