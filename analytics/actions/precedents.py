@@ -45,4 +45,4 @@ class Precedents:
         return min(promised, float(mean))
 
     def _faults_by(self, days_later: float) -> np.ndarray:
-        return np.searchsorted(self._days, self._days + days_later, side="right")
+        return np.asarray(np.searchsorted(self._days, self._days + days_later, side="right"))

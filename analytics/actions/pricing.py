@@ -43,8 +43,8 @@ class Prices:
         nodes = [self._nodes.get((proposal.cluster, node), {}) for node in proposal.members]
         gpus = sum(node.get("gpus") or 0 for node in nodes)
         if not gpus:
-            lost = (proposal.faults_avoided or 0) * (usual["fault_job_gpu_hours"] or 0)
-            return replace(proposal, gain_gpu_hours=proposal.gain_gpu_hours or lost or None)
+            saved = (proposal.faults_avoided or 0) * (usual["fault_job_gpu_hours"] or 0)
+            return replace(proposal, gain_gpu_hours=proposal.gain_gpu_hours or saved or None)
         busy_gpus, hours = gpus * usual["busy_share"], _hours_out(proposal, usual)
         gain = proposal.gain_gpu_hours
         if proposal.faults_avoided is not None:
