@@ -81,6 +81,16 @@ class Warehouse:
         with self._run(query, parameters) as result:
             return result.to_arrow_table()
 
+    @contextmanager
+    def lent(self, table: pa.Table) -> Iterator[str]:
+        """A name under which queries can read `table`, until the block ends."""
+        name = f"lent_{secrets.token_hex(8)}"
+        self._db.register(name, table)
+        try:
+            yield name
+        finally:
+            self._db.unregister(name)
+
     def is_current(self) -> bool:
         """Whether this build has all the sources, settings and catalogues that the folder has."""
         return self._built_from() == build_fingerprint(self.workspace)

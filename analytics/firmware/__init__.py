@@ -10,10 +10,20 @@ from fleetgauge.analytics.firmware.planning import (
     size_canary,
 )
 from fleetgauge.analytics.firmware.progress import Pod, Rollout, rollouts
-from fleetgauge.analytics.firmware.results import Comparison, Look, Ratio, Subject, Throughput
+from fleetgauge.analytics.firmware.results import (
+    Boots,
+    Comparison,
+    Look,
+    Ratio,
+    Reach,
+    Repeats,
+    Subject,
+    Throughput,
+)
 from fleetgauge.analytics.firmware.subjects import subjects
 
 __all__ = [
+    "Boots",
     "Canary",
     "Comparison",
     "Fleet",
@@ -21,6 +31,8 @@ __all__ = [
     "Pod",
     "Rack",
     "Ratio",
+    "Reach",
+    "Repeats",
     "Rollout",
     "Subject",
     "Throughput",

@@ -1,21 +1,43 @@
 """The rollout decision: nodes on each version, at the same time and alike in other ways."""
 
 import math
-from dataclasses import astuple
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
-from fleetgauge.analytics.firmware.decision import decide, gpu_hours_needed
+import numpy as np
+
+from fleetgauge.analytics.firmware.boots import BOOT_MARGIN, judge_boots
+from fleetgauge.analytics.firmware.boundary import PLANNED_DAYS
+from fleetgauge.analytics.firmware.decision import (
+    WIDEST_MARGIN,
+    decide,
+    excluded_rise_by_end,
+    gpu_hours_needed,
+)
 from fleetgauge.analytics.firmware.doubts import doubts
-from fleetgauge.analytics.firmware.estimator import Estimator, Looks
-from fleetgauge.analytics.firmware.history import HISTORY_DAYS
-from fleetgauge.analytics.firmware.results import Comparison, Look, Ratio, Subject, Tally, finite
-from fleetgauge.analytics.firmware.sequence import ALPHA
-from fleetgauge.analytics.firmware.strata import Strata, load_strata
+from fleetgauge.analytics.firmware.estimator import FEWEST_DAYS, Looks
+from fleetgauge.analytics.firmware.likeness import HISTORY_DAYS
+from fleetgauge.analytics.firmware.loading import loaded, usual_boot_share
+from fleetgauge.analytics.firmware.precursors import compare_precursors
+from fleetgauge.analytics.firmware.rates import Rates
+from fleetgauge.analytics.firmware.reach import find_reach
+from fleetgauge.analytics.firmware.repeats import judge_repeats
+from fleetgauge.analytics.firmware.results import Comparison, Look, Ratio, Subject, finite
+from fleetgauge.analytics.firmware.strata import daily
 from fleetgauge.analytics.firmware.subjects import require_known
 from fleetgauge.analytics.firmware.throughput import compare_throughput
+from fleetgauge.analytics.firmware.timeline import DAY, NEVER
 from fleetgauge.analytics.ranges import require_between
 from fleetgauge.analytics.scope import Scope, require_cluster
 from fleetgauge.warehouse import Warehouse
+
+_EPOCH = datetime(1970, 1, 1)
+_BEFORE = timedelta(days=90)
+_FACTS = """
+    select min(observed_to) as observed_to, coalesce(bool_or(simulated), false) as simulated,
+        if(count(distinct basis) > 1, 'mixed', min(basis)) as basis,
+        exists (from fct_repairs where list_contains($clusters::varchar[], cluster)) as has_repairs
+    from dim_clusters where list_contains($clusters::varchar[], cluster)
+"""
 
 
 def rate_ratio(warehouse: Warehouse, subject: Subject, scope: Scope | None = None) -> Ratio:
@@ -23,8 +45,11 @@ def rate_ratio(warehouse: Warehouse, subject: Subject, scope: Scope | None = Non
 
     >>> rate_ratio(warehouse, Subject("driver", "570.86", "580.65")).rate_ratio
     """
-    strata = _load(warehouse, subject, scope or Scope(), HISTORY_DAYS)
-    return _latest(Estimator(strata.exposure).looks(strata.events("incidents")))
+    scope = scope or Scope()
+    require_cluster(warehouse, scope.cluster)
+    require_known(warehouse, subject)
+    with loaded(warehouse, subject, scope, HISTORY_DAYS) as load:
+        return Rates(load.records).overall
 
 
 def compare(
@@ -35,28 +60,42 @@ def compare(
     margin: float = 0.1,
     throughput_margin: float = 0.02,
     history_days: int = HISTORY_DAYS,
+    planned_days: int = PLANNED_DAYS,
+    boot_margin: float = BOOT_MARGIN,
 ) -> Comparison:
     """Everything that `fleetgauge firmware compare` prints. The margins are fractions."""
-    require_between("--margin, a fraction such as 0.1,", margin, 0, 1)
+    require_between("--margin, a fraction such as 0.1,", margin, 0, WIDEST_MARGIN)
     require_between("--throughput-margin, a fraction such as 0.02,", throughput_margin, 0, 1)
+    require_between("--boot-margin, a fraction such as 0.05,", boot_margin, 0, 1)
     require_between("--history-days", history_days, 1, 3650)
+    require_between("--days", planned_days, FEWEST_DAYS, 3650)
     scope = scope or Scope()
-    strata = _load(warehouse, subject, scope, history_days)
-    estimator = Estimator(strata.exposure)
-    looks = estimator.looks(strata.events("incidents"))
-    overall = _latest(looks)
-    speed = compare_throughput(warehouse, subject, scope, strata.since, throughput_margin)
-    action, reason = decide(overall, speed, margin)
+    require_cluster(warehouse, scope.cluster)
+    require_known(warehouse, subject)
+    with loaded(warehouse, subject, scope, history_days) as load:
+        rates = Rates(load.records, planned_days)
+        naive = _naive(rates)
+        precursors = compare_precursors(warehouse, rates, load.nodes, scope.cluster)
+        usual = usual_boot_share(warehouse, load, scope)
+        notes = doubts(warehouse, subject, scope, load, rates)
+    overall, looks = rates.overall, rates.looks
+    found = load.records, rates.upgrades, rates.likeness
+    boots = judge_boots(*found, usual, boot_margin)
+    repeats = judge_repeats(*found, overall.rate_ratio or 1, margin)
+    reach = find_reach(load.records, rates.upgrades)
+    began = int(load.records.nodes.rollout_at.min(initial=NEVER))
+    rollout_at = _EPOCH + timedelta(seconds=began) if began < NEVER else None
+    since = rollout_at - _BEFORE if rollout_at else None
+    speed = compare_throughput(warehouse, subject, scope, since, throughput_margin)
+    action, reason = decide(overall, speed, margin, boots, repeats, reach.stage)
+
     is_open = action == "hold" and (overall.high is None or overall.high >= 1 + margin)
-    needed = gpu_hours_needed(looks, margin) if is_open else None
-    (facts,) = warehouse.rows(
-        "select min(observed_to) as observed_to, coalesce(bool_or(simulated), false) as simulated, "
-        "if(count(distinct basis) > 1, 'mixed', min(basis)) as basis, "
-        "exists (from fct_repairs where list_contains($clusters, cluster)) as has_repairs "
-        "from dim_clusters where list_contains($clusters, cluster)",
-        {"clusters": strata.clusters or _clusters(warehouse, subject, scope)},
-    )
+    # More of the same records would not settle what snapshots leave in doubt.
+    is_open &= not rates.is_doubtful
+    needed = gpu_hours_needed(looks, margin, planned_days) if is_open else None
+    (facts,) = warehouse.rows(_FACTS, {"clusters": load.clusters})
     has_repairs = facts.pop("has_repairs")
+    first_day = _EPOCH.date() + timedelta(rates.strata.first_day)
     end = min(filter(None, [facts["observed_to"], scope.to_day]), default=None)
     return Comparison(
         subject,
@@ -64,64 +103,49 @@ def compare(
         reason,
         margin,
         overall,
-        by_class=_by_class(estimator, strata),
-        replacements=_latest(estimator.looks(strata.events("replacements")))
-        if has_repairs
-        else None,
-        naive=_naive(strata.before_and_after),
+        by_class=rates.by_class,
+        replacements=rates.replacements if has_repairs else None,
+        naive=naive,
         throughput=speed,
         gpu_hours_needed=needed,
-        days_needed=_days_needed(needed, looks, strata.first_day, end),
+        days_needed=_days_needed(needed, looks, first_day, end),
         days_side_by_side=int(looks.days[-1]),
         dispersion=float(looks.dispersion[-1]) if overall.rate_ratio is not None else None,
-        stratified_by=strata.stratified_by,
-        rollout_at=strata.rollout_at,
-        looks=_each_look(looks, strata.first_day),
-        notes=doubts(warehouse, subject, scope, strata),
+        stratified_by=["day", "cluster", "platform", "age", "node_faults"]
+        + ["rack_faults"] * rates.likeness.by_rack,
+        rollout_at=rollout_at,
+        looks=_each_look(rates, first_day),
+        notes=notes,
+        planned_days=planned_days,
+        excluded_rise=None if overall.high is None else max(overall.high - 1, 0),
+        excluded_rise_by_end=excluded_rise_by_end(looks, planned_days) if is_open else None,
+        as_assigned=rates.as_assigned,
+        reach=reach,
+        boots=boots,
+        boot_margin=boot_margin,
+        repeats=repeats,
+        precursors=precursors,
         **facts,
     )
 
 
-def _load(warehouse: Warehouse, subject: Subject, scope: Scope, history_days: int) -> Strata:
-    require_cluster(warehouse, scope.cluster)
-    require_known(warehouse, subject)
-    return load_strata(warehouse, subject, scope, history_days)
-
-
-def _clusters(warehouse: Warehouse, subject: Subject, scope: Scope) -> list[str]:
-    rows = warehouse.rows(
-        "select distinct cluster from version_spans($subject, $baseline, $candidate, $cluster)",
-        subject.arguments | {"cluster": scope.cluster},
+def _naive(rates: Rates) -> Ratio:
+    """All the upgraded nodes' incidents, repeats and failed boots too."""
+    records, spans, events = rates.records, rates.upgrades.spans, rates.records.events
+    since = records.nodes.rollout_at - _BEFORE.days * DAY
+    is_upgraded = np.zeros(len(since), bool)
+    is_upgraded[spans.node[spans.is_candidate]] = True
+    spans = spans.where(is_upgraded[spans.node])
+    start = np.maximum(spans.start, since[spans.node])
+    end = np.minimum(spans.end, records.nodes.observed_to[spans.node])
+    side, _, gpu_hours = daily(records.steps(spans.node, start, end, spans.is_candidate * 1))
+    hours_before, hours_after = map(float, np.bincount(side, gpu_hours, 2))
+    events = events.where(
+        is_upgraded[events.node] & (events.at > since[events.node]) & (events.incident >= 0)
     )
-    return [row["cluster"] for row in rows]
-
-
-def _latest(looks: Looks, alpha: float = ALPHA) -> Ratio:
-    low, high = looks.limits(alpha)
-    return Ratio(
-        float(looks.baseline_events[-1]),
-        float(looks.candidate_events[-1]),
-        float(looks.baseline_gpu_hours[-1]),
-        float(looks.candidate_gpu_hours[-1]),
-        finite(looks.evidence.ratio[-1]),
-        float(low[-1]) if looks.is_judged[-1] else None,
-        finite(high[-1]),
+    _, before, after = map(
+        float, np.bincount(rates.upgrades.side(events.node, events.at) + 1, events.share, 3)
     )
-
-
-def _by_class(estimator: Estimator, strata: Strata) -> dict[str, Ratio]:
-    """The classes share the 5% between them, or one in a dozen would stand out by chance."""
-    names = sorted(strata.rows["failure_class"].dropna().unique())
-    found = {
-        name: _latest(estimator.looks(strata.events("incidents", name)), ALPHA / len(names))
-        for name in names
-    }
-    counts = {name: r.baseline_events + r.candidate_events for name, r in found.items()}
-    return {name: found[name] for name in sorted(names, key=lambda n: -counts[n]) if counts[name]}
-
-
-def _naive(tally: Tally) -> Ratio:
-    before, after, hours_before, hours_after = astuple(tally)
     if not (before and hours_before and hours_after):
         return Ratio(before, after, hours_before, hours_after, None, None, None)
     ratio = after / hours_after / (before / hours_before)
@@ -131,21 +155,21 @@ def _naive(tally: Tally) -> Ratio:
 
 
 def _days_needed(
-    needed: float | None, looks: Looks, first_day: date | None, end: date | None
+    needed: float | None, looks: Looks, first_day: date, end: date | None
 ) -> int | None:
     """At the last week's pace. None where the versions no longer run side by side."""
     hours = [0, *(looks.baseline_gpu_hours + looks.candidate_gpu_hours)]
-    if not (needed and first_day and end) or (end - first_day).days > len(hours):
+    if not (needed and end) or (end - first_day).days > len(hours):
         return None
     days = min(len(hours) - 1, 7)
     pace = (hours[-1] - hours[-1 - days]) / days
     return math.ceil(needed / pace) if pace > 0 else None
 
 
-def _each_look(looks: Looks, first_day: date | None) -> list[Look]:
-    if first_day is None:
-        return []
-    rows = zip(looks.evidence.ratio, *looks.limits(), looks.is_judged, strict=True)
+def _each_look(rates: Rates, first_day: date) -> list[Look]:
+    rows = zip(
+        rates.looks.evidence.ratio, rates.low, rates.high, rates.looks.is_judged, strict=True
+    )
     return [
         Look(first_day + timedelta(day), finite(ratio), finite(low), finite(high))
         for day, (ratio, low, high, is_judged) in enumerate(rows)

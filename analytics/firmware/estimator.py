@@ -3,11 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fleetgauge.analytics.firmware.sequence import ALPHA, Evidence, Floats
-
-Integers = NDArray[np.int64]
+from fleetgauge.analytics.firmware.boundary import (
+    BETTER_ALPHA,
+    PLANNED_DAYS,
+    WORSE_ALPHA,
+    critical_z,
+    due,
+)
+from fleetgauge.analytics.firmware.sequence import Evidence, Floats
+from fleetgauge.analytics.firmware.timeline import Flags, Integers
 
 # With fewer, the spread between days or between units can't be measured.
 FEWEST_DAYS = 3
@@ -22,7 +27,7 @@ class Exposure:
     stratum: Integers
     unit: Integers
     """What may fail again and again together: a rack, a switch or a node."""
-    is_candidate: NDArray[np.bool_]
+    is_candidate: Flags
     gpu_hours: Floats
 
 
@@ -33,15 +38,24 @@ class Looks:
     evidence: Evidence
     dispersion: Floats
     """The variance as a multiple of that of independent events."""
-    is_judged: NDArray[np.bool_]
+    is_judged: Flags
     baseline_events: Floats
     candidate_events: Floats
     baseline_gpu_hours: Floats
     candidate_gpu_hours: Floats
     days: Integers
+    information: Floats
 
-    def limits(self, alpha: float = ALPHA) -> tuple[Floats, Floats]:
-        low, high = self.evidence.limits(alpha)
+    def limits(self, planned_days: int = PLANNED_DAYS) -> tuple[Floats, Floats]:
+        """95% limits for all the looks at a rollout of that length, and any after it."""
+        spent = due(self.days, planned_days)
+        z = (critical_z(self.information, alpha * spent) for alpha in (WORSE_ALPHA, BETTER_ALPHA))
+        return self._if_judged(*self.evidence.limits_at(*z))
+
+    def open_ended_limits(self, alpha: float) -> tuple[Floats, Floats]:
+        return self._if_judged(*self.evidence.limits(alpha))
+
+    def _if_judged(self, low: Floats, high: Floats) -> tuple[Floats, Floats]:
         return np.where(self.is_judged, low, 0.0), np.where(self.is_judged, high, np.inf)
 
 
@@ -57,7 +71,7 @@ class Estimator:
         self._unit_day = version_day * self._unit_shape[2] + exposure.unit
 
         hours = _totals(self._cell, exposure.gpu_hours, self._shape)
-        self._has_both: NDArray[np.bool_] = (hours[0] > 0) & (hours[1] > 0)
+        self._has_both: Flags = (hours[0] > 0) & (hours[1] > 0)
         self._hours = hours * self._has_both
         self._shares = _divide(self._hours, self._hours.sum(axis=0))
         self._row_hours = exposure.gpu_hours * (self._hours.ravel() > 0)[self._cell]
@@ -66,10 +80,10 @@ class Estimator:
         is_present = _totals(self._unit_day, self._row_hours, self._unit_shape) > 0
         self._units = np.logical_or.accumulate(is_present, axis=1).sum(axis=2).min(axis=0)
 
-    def looks(self, events: Floats) -> Looks:
+    def looks(self, events: Floats, blur: Floats | None = None) -> Looks:
+        """`blur` is taken from both sides and from the variance, or it would dilute the ratio."""
         counts = _totals(self._cell, events, self._shape) * self._has_both
         daily = (counts * self._shares[::-1]).sum(axis=2)
-        weighted = daily.cumsum(axis=1)
         cell_variance = counts.sum(axis=0) * self._shares.prod(axis=0)
         variance = cell_variance.sum(axis=1).cumsum()
         hours = self._hours.sum(axis=2).cumsum(axis=1)
@@ -78,6 +92,11 @@ class Estimator:
             _divide((cell_variance * self._shares[1]).sum(axis=1).cumsum(), variance),
             np.where(hours[1] > 0, _divide(hours[1], hours.sum(axis=0)), 0.5),
         )
+        if blur is not None:
+            blurred = (_totals(self._cell, blur, self._shape) * self._has_both).sum(axis=(0, 2))
+            daily, variance = daily - blurred, variance - blurred.cumsum()
+            variance *= variance > 1e-9
+        weighted = np.maximum(daily.cumsum(axis=1), 0)
         # Scaled so that the log ratio has the variance of Greenland and Robins.
         scale = _divide(weighted[1] * share + weighted[0] * (1 - share), variance)
         poisson = Evidence(weighted[1] / (1 - share), weighted[0] / share, share).times(scale)
@@ -88,7 +107,9 @@ class Estimator:
         seen = counts.sum(axis=2).cumsum(axis=1)
         is_judged = (days >= FEWEST_DAYS) & (self._units >= FEWEST_UNITS)
         evidence = poisson.times(1 / dispersion)
-        return Looks(evidence, dispersion, is_judged, seen[0], seen[1], hours[0], hours[1], days)
+        return Looks(
+            evidence, dispersion, is_judged, seen[0], seen[1], hours[0], hours[1], days, variance
+        )
 
     def _dispersion(
         self,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fleetgauge.analytics.recorded_faults import RECORDED_FAULTS
 from fleetgauge.analytics.scope import require_cluster
 from fleetgauge.warehouse import UsageError, Warehouse
+from fleetgauge.warehouse.settings import BURST_FACTOR
 
 _RECENT_DAYS = 90
 
@@ -29,6 +30,7 @@ class Fleet:
     occupancy: float = 1.0
     """The share of installed GPU-hours that count as exposure."""
     simulated: bool = False
+    dispersion: float = BURST_FACTOR
 
 
 _NODES = """
@@ -87,4 +89,6 @@ def load_fleet(
         raise UsageError(f"{which} is in service; ingest an inventory, or give --gpus.")
     (rates,) = warehouse.rows(_RATES, parameters)
     gpus = sum(rack.gpus for rack in racks)
-    return Fleet(gpus, racks, rates["mtbi"], rates["occupancy"], bool(rates["simulated"]))
+    (bursts,) = warehouse.rows("from burstiness(only_cluster := ?)", [cluster])
+    simulated = bool(rates["simulated"])
+    return Fleet(gpus, racks, rates["mtbi"], rates["occupancy"], simulated, bursts["dispersion"])

@@ -10,7 +10,9 @@ from fleetgauge.analytics.reliability import Note
 from fleetgauge.warehouse import UsageError
 
 Verdict = Literal["better", "worse", "undecided"]
-Action = Literal["proceed", "hold", "roll_back"]
+Action = Literal["proceed", "hold", "roll_back", "finished"]
+Stage = Literal["running", "finished", "withdrawn", "superseded"]
+Concern = Literal["none", "hold", "roll_back"]
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,52 @@ class Throughput:
 
 
 @dataclass(frozen=True)
+class Boots:
+    """Upgrades to the candidate, and those that a fault followed at once."""
+
+    upgrades: int
+    failed: int
+    share: float | None = None
+    """Of the upgrades, less the faults that would have come in that time anyway."""
+    low: float | None = None
+    high: float | None = None
+    usual_share: float | None = None
+    """That of these nodes' other upgrades."""
+    is_timed: bool = True
+    """False where most are known only from snapshots or dates, so a fault may have come first."""
+    concern: Concern = "none"
+
+
+@dataclass(frozen=True)
+class Repeats:
+    """Faults, and those that another followed within `refail_days` of the node's return."""
+
+    baseline_faults: int = 0
+    baseline_repeats: int = 0
+    candidate_faults: int = 0
+    candidate_repeats: int = 0
+    ratio: float | None = None
+    low: float | None = None
+    high: float | None = None
+    against_history: bool = False
+    """Whether the baseline's are from before the rollout, as too few stayed on it after a fault."""
+    concern: Concern = "none"
+
+
+@dataclass(frozen=True)
+class Reach:
+    """How far the rollout has come, in nodes."""
+
+    stage: Stage
+    upgraded: int
+    on_candidate: int
+    waiting: int
+    """On the baseline and never upgraded, on a platform that has had the candidate."""
+    rolled_back: int
+    rolled_back_after_fault: int
+
+
+@dataclass(frozen=True)
 class Comparison:
     subject: Subject
     action: Action
@@ -107,6 +155,18 @@ class Comparison:
     simulated: bool
     looks: list[Look]
     notes: list[Note]
+    planned_days: int
+    excluded_rise: float | None
+    """A rise in incidents of more than this fraction is excluded so far."""
+    excluded_rise_by_end: float | None
+    """The same on the last planned day, if the rates and the pace stay."""
+    as_assigned: Ratio
+    """With each node that was rolled back still counted for the candidate."""
+    reach: Reach
+    boots: Boots
+    boot_margin: float
+    repeats: Repeats
+    precursors: dict[str, Ratio]
 
 
 def finite(number: float) -> float | None:

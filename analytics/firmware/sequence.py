@@ -1,4 +1,4 @@
-"""Limits on a rate ratio that hold at every look at once: Robbins' normal mixture."""
+"""Limits on a rate ratio, and those that hold at every look for ever: Robbins' normal mixture."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -18,7 +18,7 @@ _NEWTON_STEPS = 8
 # A limit beyond this says nothing, and is given as none.
 _WIDEST_RATIO = 1000
 _FARTHEST_LOG_RATIO = 25.0
-_HALVINGS = 45
+_HALVINGS = 36
 
 
 def critical_deviance(information: ArrayLike, alpha: float = ALPHA) -> Floats:
@@ -67,27 +67,33 @@ class Evidence:
             return self.candidate * (1 - self.share) / (self.baseline * self.share)
 
     def limits(self, alpha: float = ALPHA) -> tuple[Floats, Floats]:
-        """The ratios at which the binomial deviance is critical; 0 and infinity if there are none.
+        """Limits that hold however long the looks go on."""
+        variance = np.maximum(self._seen * (1 - self._seen), self.share * (1 - self.share))
+        z = np.sqrt(critical_deviance((self.candidate + self.baseline) * variance, alpha))
+        return self.limits_at(z, z)
+
+    def limits_at(self, low_z: ArrayLike, high_z: ArrayLike) -> tuple[Floats, Floats]:
+        """The ratios at which the binomial deviance is z²; 0 and infinity if there are none.
 
         The deviance, unlike a z score, stays honest where a small canary expects few events.
         """
-        events = self.candidate + self.baseline
-        seen = np.clip(self.candidate / np.maximum(events, 1e-12), 1e-9, 1 - 1e-9)
-        variance = np.maximum(seen * (1 - seen), self.share * (1 - self.share))
-        best = np.log(seen / (1 - seen))
-        least = self._log_likelihood(best) - critical_deviance(events * variance, alpha) / 2
+        best = np.log(self._seen / (1 - self._seen))
+        z = np.array(np.broadcast_arrays(low_z, high_z, best)[:2])
+        least = self._log_likelihood(best) - z**2 / 2
         offset = np.log(self.share / (1 - self.share))
-
-        def limit(direction: int) -> Floats:
-            inside, outside = best, offset + direction * _FARTHEST_LOG_RATIO
-            for _ in range(_HALVINGS):
-                middle = (inside + outside) / 2
-                fits = self._log_likelihood(middle) >= least
-                inside, outside = np.where(fits, middle, inside), np.where(fits, outside, middle)
-            return np.asarray(np.exp(outside - offset))
-
-        low, high = limit(-1), limit(1)
+        inside, outside = best, offset + np.array([[-1], [1]]) * _FARTHEST_LOG_RATIO
+        for _ in range(_HALVINGS):
+            middle = (inside + outside) / 2
+            fits = self._log_likelihood(middle) >= least
+            inside, outside = np.where(fits, middle, inside), np.where(fits, outside, middle)
+        low, high = np.exp(outside - offset)
         return low * (low > 1 / _WIDEST_RATIO), np.where(high < _WIDEST_RATIO, high, np.inf)
+
+    @property
+    def _seen(self) -> Floats:
+        """The candidate's share of the events."""
+        events = np.maximum(self.candidate + self.baseline, 1e-12)
+        return np.clip(self.candidate / events, 1e-9, 1 - 1e-9)
 
     def _log_likelihood(self, log_odds: Floats) -> Floats:
         events = self.candidate + self.baseline

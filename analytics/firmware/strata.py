@@ -1,170 +1,172 @@
-"""Loads GPU-hours and events by day, stratum, unit and version."""
+"""GPU-hours and events by day, stratum, unit and version, while both versions ran."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
 
 import numpy as np
-import pandas as pd
 
-from fleetgauge.analytics.firmware.estimator import Exposure, Integers
-from fleetgauge.analytics.firmware.history import fault_level, racks_differ
-from fleetgauge.analytics.firmware.results import Subject, Tally
+from fleetgauge.analytics.firmware.estimator import Exposure
+from fleetgauge.analytics.firmware.likeness import Likeness
+from fleetgauge.analytics.firmware.records import Records, Spans, Steps, Table
 from fleetgauge.analytics.firmware.sequence import Floats
-from fleetgauge.analytics.scope import Scope
-from fleetgauge.warehouse import Warehouse
+from fleetgauge.analytics.firmware.timeline import (
+    DAY,
+    Flags,
+    Integers,
+    codes,
+    extreme,
+    pieces,
+    ranges,
+)
+from fleetgauge.analytics.firmware.upgrades import Upgrades
 
 FEWEST_RACKS = 10
-_BEFORE = timedelta(days=90)
 # Pooling independent units leaves the variance as it is, and bounds the rows of a large fleet.
-_MOST_UNITS = 8192
+_MOST_UNITS = 1024
 # Less is what rounding leaves when an outage is taken from the hours installed.
-_NO_HOURS = 1e-6
+_NO_HOURS = 1e-4
 
-_HISTORY = "fault_history($subject, $baseline, $candidate, $cluster, $from_day, $history_days)"
-_ROWS = f"""
-    with history as materialized (
-        select *, early_faults + late_faults as node_faults,
-            if(rack is null, 0, sum(node_faults) over (partition by cluster, rack))::bigint
-                as rack_faults
-        from {_HISTORY}
-    ),
-    spans as materialized (from version_spans($subject, $baseline, $candidate, $cluster)),
-    placed as (
-        select distinct history.*, is_candidate,
-            coalesce(nullif(device, node), rack, node) as place
-        from spans
-        inner join history using (cluster, node)
-        where started_at < coalesce($to_day::timestamp, 'infinity') and ended_at > $since
-    ),
-    counted as (
-        select *, count(distinct (cluster, place)) over (partition by is_candidate) as places,
-            bool_or(is_candidate) over (partition by cluster, node) as is_upgraded
-        from placed
-    ),
-    units as (
-        select *, dense_rank() over (order by cluster, if(places < {FEWEST_RACKS}, node, place))
-            % {_MOST_UNITS} as unit
-        from counted
-    ),
-    peers as materialized (
-        select cluster, node, platform, cohort, node_faults, is_candidate, is_upgraded, places,
-            if($by_rack, rack_faults, 0) as counted_rack_faults, rollout_at, unit,
-            dense_rank() over (order by cluster, platform, cohort, node_faults, is_candidate,
-                is_upgraded, counted_rack_faults, unit)::int as label
-        from units
-    ),
-    labelled as (
-        select cluster, node, started_at, ended_at, label
-        from spans inner join peers using (cluster, node, is_candidate)
-    ),
-    days as (
-        select label, day, measure, failure_class, sum(amount) as amount,
-            min(started_at) as first_at, max(ended_at) as last_at
-        from ledger_of('labelled', $since, $to_day, $cluster)
-        group by all
-    ),
-    totals as (
-        select cluster, platform, cohort, node_faults, is_candidate, is_upgraded, places,
-            counted_rack_faults as rack_faults,
-            if(day >= rollout_at::date, day, null) as day,
-            if(day >= rollout_at::date, unit, null) as unit,
-            measure, failure_class, sum(amount) as amount,
-            min(first_at) as first_at, max(last_at) as last_at
-        from days inner join (select distinct * exclude (node) from peers) using (label)
-        group by all
-    )
-    select * exclude (first_at, last_at),
-        -- One version in the morning and the other in the afternoon is before and after.
-        coalesce(
-            day is not null
-            and min(first_at) filter (is_candidate) over of_day
-                < max(last_at) filter (not is_candidate) over of_day
-            and min(first_at) filter (not is_candidate) over of_day
-                < max(last_at) filter (is_candidate) over of_day,
-            false
-        ) as is_side_by_side
-    from totals
-    window of_day as (partition by cluster, platform, day)
-"""
+
+@dataclass(frozen=True)
+class Rows(Table):
+    """A row has either hours or an event. `is_candidate` is as assigned."""
+
+    day: Integers
+    stratum: Integers
+    unit: Integers
+    is_candidate: Flags
+    is_put_back: Flags
+    in_wave: Flags
+    in_doubt: Flags
+    gpu_hours: Floats
+    incidents: Floats
+    blur: Floats
+    """The part of an incident that is spread over both versions, and so tells nothing."""
+    failure_class: Integers
+    replacements: Floats
+
+    @property
+    def exposure(self) -> Exposure:
+        return Exposure(self.day, self.stratum, self.unit, self.is_candidate, self.gpu_hours)
 
 
 @dataclass(frozen=True)
 class Strata:
-    rows: pd.DataFrame
-    """Those of days on which the versions ran side by side, in the order of `exposure`."""
-    exposure: Exposure
-    first_day: date | None
-    before_and_after: Tally
-    clusters: list[str]
-    rollout_at: datetime | None
-    since: datetime | None
-    """Where "before" begins, for the naive figure and for throughput."""
-    history_days: float
-    """The shortest history that any platform has."""
-    stratified_by: list[str]
-    fewest_racks: int | None
-
-    def events(self, measure: str, failure_class: str | None = None) -> Floats:
-        chosen = self.rows["measure"] == measure
-        if failure_class:
-            chosen &= self.rows["failure_class"] == failure_class
-        return np.where(chosen, self.rows["amount"], 0.0)
+    rows: Rows
+    first_day: int
+    """Days since 1970 of the rows' day 0."""
+    unit: Integers
+    """For each node."""
+    fewest_racks: int
 
 
-def load_strata(warehouse: Warehouse, subject: Subject, scope: Scope, history_days: int) -> Strata:
-    parameters = subject.arguments | {
-        "cluster": scope.cluster,
-        "from_day": scope.from_day,
-        "history_days": history_days,
-    }
-    nodes = warehouse.sql(f"from {_HISTORY}", parameters)
-    by_rack = _racks_differ(nodes.dropna(subset="rack"))
-    rollout_at = None if nodes.empty else nodes["rollout_at"].min().to_pydatetime()
-    since = rollout_at - _BEFORE if rollout_at else None
-    parameters |= {"by_rack": by_rack, "since": since, "to_day": scope.to_day}
-    everything = warehouse.sql(_ROWS, parameters)
-    is_hours = everything["measure"] == "gpu_hours"
-    everything = everything[~is_hours | (everything["amount"] > _NO_HOURS)]
+def build_strata(records: Records, upgrades: Upgrades, likeness: Likeness) -> Strata:
+    spans, events = upgrades.spans, records.events
+    first, last = side_by_side(records, spans)
 
-    rows = everything[everything["is_side_by_side"]]
-    rows = rows.assign(
-        node_level=fault_level(rows["node_faults"]), rack_level=fault_level(rows["rack_faults"])
+    def is_counted(node: Integers, at: Integers) -> Flags:
+        counted = (at > first[node]) & (at <= last[node]) & ~upgrades.booting.holds(node, at)
+        return counted & (upgrades.side(node, at) >= 0) & likeness.is_at_risk(node, at)
+
+    everyone = np.arange(len(first))
+    covers = (upgrades.booting, upgrades.pulled, upgrades.in_wave, upgrades.in_doubt)
+    cuts = [(everyone, first), (everyone, last), (everyone, upgrades.assigned_at)]
+    cuts += [(spans.node, spans.start), (spans.node, spans.end)]
+    owner, cut = map(
+        np.concatenate, zip(*cuts, *likeness.cuts, *(c.edges for c in covers), strict=True)
     )
-    first_day = rows["day"].min()
-    exposure = Exposure(
-        day=(rows["day"] - first_day).dt.days.to_numpy(np.int64),
-        stratum=_codes(rows, "cluster", "platform", "cohort", "node_level", "rack_level"),
-        unit=_codes(rows, "unit"),
-        is_candidate=rows["is_candidate"].to_numpy(bool),
-        gpu_hours=np.where(rows["measure"] == "gpu_hours", rows["amount"], 0.0),
+    is_within = (cut >= first[owner]) & (cut <= last[owner])
+    node, start, end = pieces(owner[is_within], cut[is_within])
+    kept = is_counted(node, end)
+    node, start, end = node[kept], start[kept], end[kept]
+
+    # A part that is swapped at a repeat is put down to the fault that opened the episode.
+    is_swap = events.incident < 0
+    began = np.where(is_swap, likeness.episodes.began(events.node, events.at), events.at)
+    kept = is_counted(events.node, began)
+    events, began, is_swap = events.where(kept), began[kept], is_swap[kept]
+
+    who, when = np.append(node, events.node), np.append(end, began)
+    runs_it = (upgrades.side(who, when) == 1) | upgrades.pulled.holds(who, when)
+    is_put_back = upgrades.is_put_back(who, when, runs_it)
+    unit, fewest_racks = _units(records, spans, first, last)
+    columns = (
+        *(likeness.stratum(who, when), unit[who], runs_it | is_put_back, is_put_back),
+        *(cover.holds(who, when) for cover in (upgrades.in_wave, upgrades.in_doubt)),
     )
-    lengths = (nodes["rollout_at"] - nodes["history_from"]).dt.total_seconds() / 86_400
-    return Strata(
-        rows,
-        exposure,
-        first_day=None if rows.empty else first_day.date(),
-        before_and_after=_tally(everything[everything["is_upgraded"]]),
-        clusters=sorted(nodes["cluster"].unique()),
-        rollout_at=rollout_at,
-        since=since,
-        history_days=0 if nodes.empty else float(lengths.min()),
-        stratified_by=["day", "cluster", "platform", "age", "node_faults"]
-        + ["rack_faults"] * by_rack,
-        fewest_racks=None if rows.empty else int(rows["places"].min()),
+    label = codes(*columns)
+    example = np.zeros(label.max(initial=-1) + 1, np.int64)
+    example[label] = np.arange(len(label))
+    of_hours, day, gpu_hours = daily(records.steps(node, start, end, label[: len(node)]))
+
+    source = np.append(example[of_hours], np.arange(len(node), len(who)))
+    day = np.append(day, (began - 1) // DAY)
+    first_day = int(day.min()) if len(day) else 0
+    # One fault can be the start of several incidents, such as one for each job on its node.
+    moment = codes(events.node, began - began.min(initial=0), is_swap)
+    share = events.share * ~is_swap
+    share /= np.maximum(np.bincount(moment, share), 1)[moment]
+
+    def padded(values: Floats) -> Floats:
+        return np.append(np.zeros(len(gpu_hours)), values)
+
+    stratum, own_unit, is_candidate, was_put_back, in_wave, in_doubt = (c[source] for c in columns)
+    rows = Rows(
+        day - first_day,
+        stratum,
+        own_unit,
+        is_candidate,
+        was_put_back,
+        in_wave,
+        in_doubt,
+        np.append(gpu_hours, np.zeros(len(began))),
+        padded(share),
+        padded(_blur(events.incident, share, columns[2][len(node) :])),
+        np.append(np.full(len(gpu_hours), -1), events.failure_class),
+        padded(is_swap.astype(float)),
     )
+    return Strata(rows, first_day, unit, fewest_racks)
 
 
-def _racks_differ(nodes: pd.DataFrame) -> bool:
-    halves = (nodes[half].to_numpy(float) for half in ("early_faults", "late_faults"))
-    peers = _codes(nodes, "cluster", "platform", "cohort")
-    return racks_differ(_codes(nodes, "cluster", "rack"), peers, *halves)
+def side_by_side(records: Records, spans: Spans) -> tuple[Integers, Integers]:
+    """For each node, the first and the last time that its group ran both versions."""
+    nodes = records.nodes
+    group, size = nodes.group[spans.node], int(nodes.group.max(initial=0)) + 1
+    first, last = nodes.rollout_at, nodes.observed_to
+    for side in (spans.is_candidate, ~spans.is_candidate):
+        began = extreme(np.minimum, group[side], spans.start[side], size)
+        ended = extreme(np.maximum, group[side], spans.end[side], size)
+        first, last = np.maximum(first, began[nodes.group]), np.minimum(last, ended[nodes.group])
+    return first, last
 
 
-def _codes(frame: pd.DataFrame, *columns: str) -> Integers:
-    return np.asarray(frame.groupby(list(columns), dropna=False).ngroup(), dtype=np.int64)
+def daily(steps: Steps) -> tuple[Integers, Integers, Floats]:
+    """The label, day and GPU-hours of each day on which a label had any."""
+    steps = steps.where(np.lexsort((steps.day, steps.label)))
+    after = steps.gpus.cumsum()
+    is_last = steps.label != np.append(steps.label[1:], -1)[: len(after)]
+    length = np.where(is_last | (after < _NO_HOURS), 1, np.roll(steps.day, -1) - steps.day)
+    step, day = ranges(steps.day, length)
+    first_hours = (after - steps.gpus) * 24 + steps.gpu_hours
+    gpu_hours = np.where(day == steps.day[step], first_hours[step], after[step] * 24)
+    kept = gpu_hours > _NO_HOURS
+    return steps.label[step][kept], day[kept], gpu_hours[kept]
 
 
-def _tally(rows: pd.DataFrame) -> Tally:
-    totals = rows.groupby(["measure", "is_candidate"])["amount"].sum().to_dict()
-    keys = ((measure, side) for measure in ("incidents", "gpu_hours") for side in (False, True))
-    return Tally(*(float(totals.get(key, 0)) for key in keys))
+def _units(records: Records, spans: Spans, first: Integers, last: Integers) -> tuple[Integers, int]:
+    """What may fail together, and how many racks the smaller side has."""
+    place = records.nodes.place
+    spans = spans.where((spans.start < last[spans.node]) & (spans.end > first[spans.node]))
+    by_node, counts = np.zeros(len(place), bool), []
+    for side in (spans.node[spans.is_candidate], spans.node[~spans.is_candidate]):
+        counts.append(np.count_nonzero(np.bincount(place[side])))
+        by_node[side] |= counts[-1] < FEWEST_RACKS
+    unit = codes(place, np.where(by_node, np.arange(len(place)) + 1, 0)) % _MOST_UNITS
+    return unit, int(min(counts))
+
+
+def _blur(incident: Integers, share: Floats, is_candidate: Flags) -> Floats:
+    """Over an incident's rows, it adds up to its two sides' product over their sum."""
+    own = np.unique(incident, return_inverse=True)[1]
+    whole, new = (np.bincount(own, share * side)[own] for side in (True, is_candidate))
+    other = np.where(is_candidate, whole - new, new)
+    return np.asarray(share * other / np.maximum(whole, 1e-12) / 2)

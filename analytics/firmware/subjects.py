@@ -4,16 +4,24 @@ from fleetgauge.analytics.firmware.results import Subject
 from fleetgauge.warehouse import UsageError, Warehouse
 
 _MOST_LISTED = 20
+UPGRADES = """
+    from fct_firmware_history
+    where previous_version is not null
+    qualify lower(version) = arg_min(lower(version), (valid_from, node)) over (
+        partition by cluster, component, list_sort([lower(version), lower(previous_version)])
+    )
+"""
+"""The changes of version that are no roll-backs: those that go the way of the cluster's first."""
 
 
 def subjects(warehouse: Warehouse, cluster: str | None = None) -> list[Subject]:
     """Each upgrade that some node has had, and each change. The widest come first."""
     rows = warehouse.rows(
-        """
+        f"""
         select component as name, min(previous_version) as baseline, min(version) as candidate,
             count(*) as nodes
-        from fct_firmware_history
-        where previous_version is not null and coalesce(cluster = $cluster::varchar, true)
+        from ({UPGRADES})
+        where coalesce(cluster = $cluster::varchar, true)
         group by component, lower(previous_version), lower(version)
         union all
         select name, null, null, sum(node_count)

@@ -49,7 +49,8 @@ _ATTEMPTS = """
     left join dim_nodes as nodes on nodes.cluster = held.cluster and nodes.node = held.node
     left join version_spans($subject, $baseline, $candidate, $cluster) as spans
         on spans.cluster = held.cluster and spans.node = held.node
-        and spans.started_at <= attempts.started_at and spans.ended_at >= attempts.counted_until
+        and spans.started_at <= attempts.started_at
+        and if(year(spans.ended_at) < 9999, seen_until, spans.ended_at) >= attempts.counted_until
     where speed is not null
     group by attempt_id, attempts.cluster, job_name, run_id, attempts.gpus, tflops, speed
     having count(is_candidate) = count(*) and count(distinct is_candidate) = 1

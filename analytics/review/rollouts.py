@@ -1,19 +1,20 @@
 """The changes that mark the charts, and the rollouts to decide on, as of a week's end."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from fleetgauge.analytics import firmware
 from fleetgauge.analytics.firmware.results import Action
+from fleetgauge.analytics.firmware.subjects import UPGRADES
 from fleetgauge.analytics.review.weeks import Week
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import FleetgaugeError, Warehouse
 
-_CHANGES = """
+_CHANGES = f"""
     with steps as (
         select component as name, previous_version as baseline, version as candidate,
             valid_from as made_at, 1 as nodes, cluster
-        from fct_firmware_history where previous_version is not null
+        from ({UPGRADES})
         union all
         select name, null, null, started_at, node_count, cluster from fct_changes
     )
@@ -49,6 +50,7 @@ class Decision:
     reason: str
     ratio: firmware.Ratio | None
     cautions: list[str]
+    comparison: firmware.Comparison | None = None
 
 
 def fleet_changes(
@@ -68,4 +70,5 @@ def decide(warehouse: Warehouse, change: FleetChange, week: Week, cluster: str |
     except FleetgaugeError as error:
         return Decision(change, None, str(error).rstrip("."), None, [])
     cautions = [note.message for note in found.notes]
-    return Decision(change, found.action, found.reason, found.overall, cautions)
+    details = replace(found, looks=[], notes=[])
+    return Decision(change, found.action, found.reason, found.overall, cautions, details)

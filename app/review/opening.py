@@ -4,6 +4,7 @@ from fleetgauge.analytics.firmware import Subject
 from fleetgauge.analytics.review import Figure, Review
 from fleetgauge.analytics.review.drivers import fewest_to_close
 from fleetgauge.analytics.review.headline import RECENT_WEEKS
+from fleetgauge.analytics.review.rollouts import Decision
 from fleetgauge.analytics.review.weekly import BasisWeek
 from fleetgauge.app import wording
 from fleetgauge.app.review.figure_names import FIGURES, listed
@@ -14,6 +15,13 @@ _STANDINGS = {
     "met": "which meets",
     "missed": "which misses",
     "undecided": "with too few events to tell it from",
+}
+_ROLLOUT_SENTENCES = {
+    "roll_back": "Roll back {}.",
+    "hold": "Hold {}.",
+    "proceed": "Proceed with {}.",
+    "finished": "Finished rolling out {}.",
+    "withdrawn": "Withdrew {}.",
 }
 _UNLIKE = ("clusters_differ", "log_coverage_differs")
 # At this share of the target MTBI, one interruption is ten times the target rate.
@@ -150,11 +158,10 @@ def _level(review: Review, figure: Figure) -> str:
 
 def _decisions(review: Review) -> str:
     sentences = []
-    for action, verb in (("roll_back", "Roll back"), ("hold", "Hold"), ("proceed", "Proceed with")):
-        if names := [
-            _rollout(review, d.change.subject) for d in review.decisions if d.action == action
-        ]:
-            sentences.append(f"{verb} {listed(names)}.")
+    outcomes = [(_outcome(each), each.change.subject) for each in review.decisions]
+    for outcome, sentence in _ROLLOUT_SENTENCES.items():
+        if names := [_rollout(review, subject) for own, subject in outcomes if own == outcome]:
+            sentences.append(sentence.format(listed(names)))
     if short := [c.cluster for c in review.spare_cover if c.is_short]:
         sentences.append(f"Too few spare nodes are held for {listed(short)}.")
     if review.actions:
@@ -166,6 +173,12 @@ def _decisions(review: Review) -> str:
     if weeks := [str(each.week) for each in review.issue.restatements]:
         sentences.append(f"Figures published for {listed(weeks)} are restated.")
     return " ".join(sentences)
+
+
+def _outcome(decision: Decision) -> str | None:
+    stage = decision.comparison.reach.stage if decision.comparison else "running"
+    is_to_do = stage == "running" or (stage, decision.action) == ("finished", "roll_back")
+    return decision.action if is_to_do else stage
 
 
 def _rollout(review: Review, subject: Subject) -> str:

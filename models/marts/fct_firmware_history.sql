@@ -43,7 +43,8 @@ spells as (
         min(known_at) as valid_from,
         max(known_at) as last_seen_at,
         min(case when not is_observed then known_at end) as installed_at,
-        min(started_at) as started_at
+        min(started_at) as started_at,
+        count(case when not is_observed and started_at is null then 1 end) as listings
     from numbered
     group by cluster, node, component, spell
 )
@@ -56,7 +57,12 @@ select
     valid_from,
     lead(valid_from) over in_order as valid_to,
     lag(version) over in_order as previous_version,
-    case when installed_at = valid_from then 'installed' else 'observed' end as basis,
+    case
+        -- A table that lists one version again and again is a series of snapshots.
+        when started_at is null and max(listings) over (partition by cluster, node, component) >= 3 then 'observed'
+        when installed_at = valid_from then 'installed'
+        else 'observed'
+    end as basis,
     started_at,
     installed_at,
     last_seen_at

@@ -15,7 +15,7 @@ models:
       - {name: valid_from, data_type: timestamp, description: "When it was installed, or first seen running if that is earlier."}
       - {name: valid_to, data_type: timestamp, description: "When the next interval begins. Null for the current one."}
       - {name: previous_version, data_type: string, description: "The version of the interval before."}
-      - {name: basis, data_type: string, description: "`installed` where `valid_from` is a listed install. With `observed`, the change came at some time since the previous interval's `last_seen_at`."}
+      - {name: basis, data_type: string, description: "`installed` where `valid_from` is a listed install. With `observed`, the change came at some time since the previous interval's `last_seen_at`. A table that lists a node's version three times or more is taken for snapshots."}
       - {name: started_at, data_type: timestamp, description: "When the upgrade began, where the table says."}
       - {name: installed_at, data_type: timestamp, description: "The first listed install in the interval."}
       - {name: last_seen_at, data_type: timestamp, description: "The last install or sighting in the interval."}

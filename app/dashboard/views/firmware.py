@@ -3,6 +3,7 @@
 import streamlit as st
 
 from fleetgauge.analytics import Scope, firmware
+from fleetgauge.analytics.firmware.boundary import PLANNED_DAYS
 from fleetgauge.app import wording
 from fleetgauge.app.charts.firmware import looks_chart
 from fleetgauge.app.dashboard import address
@@ -22,13 +23,14 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
     subjects = remembered(firmware.subjects, warehouse, scope.cluster)
     rollouts = remembered(firmware.rollouts, warehouse, scope)
     if subjects:
-        left, right = st.columns([3, 1])
+        left, middle, right = st.columns([2, 1, 1])
         named = {firmware_wording.subject(each): each for each in subjects}
         # Another cluster may not have had the rollout that was chosen.
         name = next((name for name in named if name == address.read("rollout")), next(iter(named)))
         left.selectbox("Rollout", named, **address.bound("rollout", name))
-        margin = right.number_input("Tolerable rise in incidents (%)", 0, 100, _USUAL_PERCENT) / 100
-        _comparison(remembered(_compare, warehouse, named[name], scope, margin))
+        percent = middle.number_input("Tolerable rise in incidents (%)", 0, 400, _USUAL_PERCENT)
+        days = right.number_input("Planned days", 3, 3650, PLANNED_DAYS)
+        _comparison(remembered(_compare, warehouse, named[name], scope, percent / 100, days))
     else:
         needs = "a firmware or changes table to compare rollouts"
         show_empty("No upgrade is on record.", needs, "fleetgauge ingest firmware.csv")
@@ -42,20 +44,22 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
 def prepare(warehouse: Warehouse, scope: Scope) -> None:
     remembered(firmware.rollouts, warehouse, scope)
     if subjects := remembered(firmware.subjects, warehouse, scope.cluster):
-        remembered(_compare, warehouse, subjects[0], scope, _USUAL_PERCENT / 100)
+        remembered(_compare, warehouse, subjects[0], scope, _USUAL_PERCENT / 100, PLANNED_DAYS)
 
 
 def _compare(
-    warehouse: Warehouse, subject: firmware.Subject, scope: Scope, margin: float
+    warehouse: Warehouse, subject: firmware.Subject, scope: Scope, margin: float, days: int
 ) -> firmware.Comparison:
-    return firmware.compare(warehouse, subject, scope, margin=margin)
+    return firmware.compare(warehouse, subject, scope, margin=margin, planned_days=days)
 
 
 def _comparison(found: firmware.Comparison) -> None:
     if found.simulated:
         st.info(wording.SIMULATED)
-    banner = {"proceed": st.success, "hold": st.warning, "roll_back": st.error}[found.action]
-    banner(f"**{plain(firmware_wording.answer(found))}**")
+    banners = {"proceed": st.success, "hold": st.warning, "roll_back": st.error}
+    banners.get(found.action, st.info)(f"**{plain(firmware_wording.answer(found))}**")
+    for remark in firmware_wording.remarks(found):
+        st.warning(plain(remark))
     show_notes(found.notes)
     facts = firmware_wording.facts(found)[1:]
     st.markdown("\n".join(f"- **{name}:** {plain(value)}" for name, value in facts))
@@ -72,3 +76,8 @@ def _comparison(found: firmware.Comparison) -> None:
         columns = ("Class", *firmware_wording.RATIO_HEADER)
         show_table(columns, rows, "rollout by class")
         st.caption("Incidents on each side. The intervals hold for all classes at once.")
+    if found.precursors:
+        st.subheader("Early signs", anchor=False)
+        rows = firmware_wording.precursor_rows(found)
+        show_table(firmware_wording.PRECURSOR_HEADER, rows, "early signs")
+        st.caption("Errors that often come before faults. They warn, and decide nothing.")

@@ -1,6 +1,7 @@
 """Should each rollout go on?"""
 
 from collections import Counter
+from dataclasses import replace
 
 from fleetgauge.analytics.review import Review
 from fleetgauge.analytics.review.rollouts import Decision
@@ -14,6 +15,7 @@ _ACTIONS = {
     "proceed": Word("proceed", "good"),
     "hold": Word("hold", "quiet"),
     "roll_back": Word("roll back", "bad"),
+    "finished": Word("finished", "quiet"),
     None: Word("none", "quiet"),
 }
 
@@ -55,7 +57,7 @@ def _row(decision: Decision) -> dict[str, Cell]:
     ratio = decision.ratio if decision.ratio and decision.ratio.candidate_gpu_hours else None
     return {
         "Rollout": firmware_wording.subject(decision.change.subject),
-        "Decision": _ACTIONS[decision.action],
+        "Decision": _outcome(decision),
         "Incidents on the new": cells.whole(ratio.candidate_events) if ratio else "",
         "On the old": cells.whole(ratio.baseline_events) if ratio else "",
         "Rate ratio": cells.rate(ratio.rate_ratio if ratio else None),
@@ -64,12 +66,29 @@ def _row(decision: Decision) -> dict[str, Cell]:
     }
 
 
+def _outcome(decision: Decision) -> Word:
+    word = _ACTIONS[decision.action]
+    if decision.comparison is None:
+        return word
+    return replace(word, text=firmware_wording.outcome(decision.comparison).lower())
+
+
+def _remarks(decision: Decision) -> list[str]:
+    found = decision.comparison
+    if found is None:
+        return []
+    facts = dict(firmware_wording.facts(found))
+    counts = {"Failed boots": found.boots.failed, "Roll-backs": found.reach.rolled_back}
+    apart = [f"{name}: {facts[name]}." for name, count in counts.items() if count]
+    return firmware_wording.remarks(found) + apart
+
+
 def _notes(review: Review) -> list[str]:
     said = {note.message for note in review.doubts}
     notes = [
         f"{firmware_wording.subject(decision.change.subject)}: {' '.join(own)}"
         for decision in review.decisions
-        if (own := [caution for caution in decision.cautions if caution not in said])
+        if (own := _remarks(decision) + [each for each in decision.cautions if each not in said])
     ]
     if review.undecided_rollouts:
         notes.append(f"Left out: {wording.counted(review.undecided_rollouts, 'older rollout')}.")

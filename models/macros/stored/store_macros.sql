@@ -29,6 +29,10 @@
         {% set versions = 'subject, baseline := null, candidate := null' %}
         create or replace macro version_spans({{ versions }}, only_cluster := null) as table {{ stored_version_spans() }};
         create or replace macro incident_shares() as table {{ stored_incident_shares() }};
+        create or replace macro node_faults() as table {{ stored_node_faults() }};
+        create or replace macro replacements() as table {{ stored_replacements() }};
+        create or replace macro precursors(only_cluster := null) as table {{ stored_precursors() }};
+        create or replace macro exposure_of(labelled_spans, {{ period }}) as table {{ stored_exposure_of() }};
         create or replace macro fault_history({{ versions }}, only_cluster := null, from_day := null, history_days := 365) as table {{ stored_fault_history() }};
         create or replace macro ledger_of(labelled_spans, {{ period }}) as table {{ stored_ledger_of() }};
         create or replace macro version_ledger({{ versions }}, {{ period }}) as table {{ stored_version_ledger() }};

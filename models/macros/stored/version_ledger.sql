@@ -1,18 +1,57 @@
-{# One row per incident and node that may have caused it. Each incident's shares add up to 1. #}
+{#
+    One row per incident and node that may have caused it. Each incident's shares add up to 1.
+    A job can outlive the fault that ends it, so `began_at` is when the fault or its outage began.
+#}
 {% macro stored_incident_shares() %}
+    with shares as (
+        select
+            stops.cluster,
+            incident_id,
+            suspects.node,
+            min(min(occurred_at)) over of_incident as occurred_at,
+            min(stops.failure_class) as failure_class,
+            min(fault_id) as fault_id,
+            1 / count(*) over of_incident as share,
+            min(least(occurred_at, faults.started_at)) as began_at
+        from fct_interruptions as stops
+        left join fct_interruption_nodes as suspects using (interruption_id)
+        left join fct_faults as faults using (fault_id)
+        where is_counted
+        group by stops.cluster, incident_id, suspects.node
+        window of_incident as (partition by stops.cluster, incident_id)
+    )
+
+    select shares.* replace (least(began_at, min(failed_at)) as began_at)
+    from shares
+    left join fct_node_failures as failures
+        on failures.cluster = shares.cluster and failures.node = shares.node
+        and (failures.incident_id = shares.incident_id or began_at between failed_at and failures.ended_at)
+    group by shares.cluster, shares.incident_id, shares.node, occurred_at, shares.failure_class, shares.fault_id, share, began_at
+{% endmacro %}
+
+{# One row per part swapped. It is charged to the version under which its node went down, not the one it came back with. #}
+{% macro stored_replacements() %}
+    select repairs.cluster, repairs.node, coalesce(faults.started_at, repaired_at) as began_at
+    from fct_repairs as repairs
+    left join fct_faults as faults using (fault_id)
+    where coalesce(serial_in != serial_out, true)
+{% endmacro %}
+
+{# One row per unplanned outage, and per incident that names a node but did not take it down. #}
+{% macro stored_node_faults() %}
     select
-        stops.cluster,
-        incident_id,
-        suspects.node,
-        min(min(occurred_at)) over of_incident as occurred_at,
-        min(failure_class) as failure_class,
-        min(fault_id) as fault_id,
-        1 / count(*) over of_incident as share
-    from fct_interruptions as stops
-    left join fct_interruption_nodes as suspects using (interruption_id)
-    where is_counted
-    group by stops.cluster, incident_id, suspects.node
-    window of_incident as (partition by stops.cluster, incident_id)
+        cluster, node, failed_at, ended_at, incident_id, is_shared, is_own_fault,
+        component != 'node' or owner = 'facility' and is_shared as is_external
+    from fct_node_failures
+    left join dim_failure_classes using (failure_class)
+    union all
+    select shares.cluster, shares.node, began_at, occurred_at, shares.incident_id, false, true, false
+    from incident_shares() as shares
+    anti join fct_node_failures as failures
+        on failures.cluster = shares.cluster and failures.node = shares.node and failed_at = began_at
+    semi join fct_incidents as incidents
+        on incidents.cluster = shares.cluster and incidents.incident_id = shares.incident_id and not is_shared
+    where share = 1 and shares.node is not null
 {% endmacro %}
 
 {#
@@ -21,9 +60,7 @@
 #}
 {% macro stored_fault_history() %}
     with faults as (
-        select cluster, node, started_at from fct_faults where node is not null and {{ is_recorded_fault() }}
-        union all
-        select cluster, node, occurred_at from incident_shares() where fault_id is null and share = 1
+        select cluster, node, failed_at as started_at from node_faults() where is_own_fault
     ),
 
     arrivals as (
@@ -60,8 +97,12 @@
         coalesce(rack, domain) as rack,
         history_from,
         rollout_at,
-        -- A newer node is younger, and has had less time to fail.
-        greatest(ceil(epoch(in_service_from - history_from) / 86400 / 30), 0)::bigint as cohort,
+        -- A newer node has had less time to fail, and in its first weeks its rate falls fast.
+        case
+            when in_service_from > greatest(history_from, rollout_at - interval 56 day)
+                then 1000 + floor(epoch(in_service_from - rollout_at) / 86400 / 7)
+            else greatest(ceil(epoch(in_service_from - history_from) / 86400 / 30), 0)
+        end::bigint as cohort,
         count(*) filter (where started_at >= history_from and started_at < halfway_at) as early_faults,
         count(*) filter (where started_at >= halfway_at and started_at < rollout_at) as late_faults
     from dim_nodes as nodes
@@ -85,56 +126,47 @@
 {% endmacro %}
 
 {#
-    The same for any table of nodes' spans, whose `label` each row takes. To group by a small label
-    is far quicker than to join the rows to their nodes again.
+    One row per span of a table of nodes' spans, and span of exposure within it, with the first's `label`.
+    To group by a small label is far quicker than to join the rows to their nodes again.
 #}
+{% macro stored_exposure_of() %}
+    select
+        cluster,
+        node,
+        label,
+        if(kind = 'down', -gpus, gpus) as gpus,
+        greatest(spans.started_at, exposure.started_at) as from_at,
+        least(spans.ended_at, exposure.ended_at) as to_at
+    from ({{ labelled_spans_in_period() }}) as spans
+    inner join fct_exposure as exposure using (cluster, node)
+    where (kind = 'allocated' and basis = 'allocated' or kind in ('installed', 'down') and basis = 'in_service')
+        and from_at < to_at
+{% endmacro %}
+
+{% macro labelled_spans_in_period() %}
+    select
+        spans.* replace (greatest(started_at, from_at) as started_at, least(ended_at, to_at) as ended_at),
+        basis
+    from query_table(labelled_spans) as spans
+    inner join ({{ clusters_in_period() }}) as clusters using (cluster)
+    where greatest(spans.started_at, from_at) < least(spans.ended_at, to_at)
+{% endmacro %}
+
+{# The ledger for any such table. #}
 {% macro stored_ledger_of() %}
-    with clusters as (
-        {{ clusters_in_period() }}
-    ),
+    with spans as ({{ labelled_spans_in_period() }}),
 
-    spans as (
-        select
-            spans.* replace (greatest(started_at, from_at) as started_at, least(ended_at, to_at) as ended_at),
-            basis
-        from query_table(labelled_spans) as spans
-        inner join clusters using (cluster)
-        where greatest(spans.started_at, from_at) < least(spans.ended_at, to_at)
-    ),
-
-    exposed as (
-        select
-            cluster,
-            node,
-            label,
-            if(kind = 'down', -gpus, gpus) as gpus,
-            greatest(spans.started_at, exposure.started_at) as from_at,
-            least(spans.ended_at, exposure.ended_at) as to_at
-        from spans
-        inner join fct_exposure as exposure using (cluster, node)
-        where (kind = 'allocated' and basis = 'allocated' or kind in ('installed', 'down') and basis = 'in_service')
-            and from_at < to_at
-    ),
+    exposed as ({{ stored_exposure_of() }}),
 
     days as (
         select *, unnest(range(from_at::date::timestamp, to_at, interval 1 day)) as midnight from exposed
     ),
 
     events as (
-        select cluster, node, occurred_at, 'incidents' as measure, failure_class, share as amount
+        select cluster, node, began_at as occurred_at, 'incidents' as measure, failure_class, share as amount
         from incident_shares()
         union all
-        -- A part is charged to the version under which its node went down, not the one it came back with.
-        select
-            repairs.cluster,
-            repairs.node,
-            coalesce(faults.started_at, repaired_at),
-            'replacements',
-            null,
-            1
-        from fct_repairs as repairs
-        left join fct_faults as faults using (fault_id)
-        where coalesce(serial_in != serial_out, true)
+        select cluster, node, began_at, 'replacements', null, 1 from ({{ stored_replacements() }})
     )
 
     select
@@ -153,4 +185,34 @@
     from events
     inner join spans using (cluster, node)
     where occurred_at >= started_at and occurred_at < ended_at
+{% endmacro %}
+
+{#
+    One row per node, day and kind of error that often comes before a fault. A counter has a row
+    for each day on which it was read, and a log only for days with such an Xid.
+#}
+{% macro stored_precursors() %}
+    with counters as (
+        select
+            cluster, node, day,
+            if(family = 'ecc', 'correctable_ecc', 'link_recoveries') as signal,
+            -- A lifetime counter drops when it is cleared or the board is swapped.
+            sum(increase) filter (resets = 0 or metric not like '%aggregate') as errors
+        from fct_telemetry_daily
+        where kind = 'counter' and cluster = coalesce(only_cluster::varchar, cluster)
+            and (family = 'ecc' and contains(metric, '_correctable') or contains(metric, 'recover'))
+        -- Metrics overlap, as do a GPU's total and its links, so they are not added up.
+        group by cluster, node, day, signal, metric, link is null
+    )
+
+    select cluster, node, day, signal, max(errors)::double as errors
+    from counters
+    where errors is not null
+    group by all
+    union all
+    select cluster, node, occurred_at::date, 'non_fatal_xids', sum(repeats)::double
+    from fct_gpu_errors
+    where not (kills_job or is_application or is_injected or is_victim) and occurred_at is not null
+        and (failure_class is not null or not is_follow_on) and cluster = coalesce(only_cluster::varchar, cluster)
+    group by all
 {% endmacro %}

@@ -1,16 +1,26 @@
 {#
     One row per node and unbroken span on the baseline or the candidate. With no candidate, the
     subject is a row of `changes`, which a node has from its first start on.
+
+    A version lasts until another is seen, so a fault that ends in a roll-back stays with its version.
+    `changed_from` is the earliest that the change to it can have begun, if another came before, and
+    `seen_until` is the latest that the node was surely on it.
 #}
 {% macro stored_version_spans() %}
     with history as (
         select
             *,
-            -- The version is unknown during an upgrade, and between two differing sightings.
+            -- During an upgrade a node is on neither version.
+            least(valid_to, lead(started_at) over in_order, timestamp '9999-01-01') as known_until,
             case
-                when lead(basis) over in_order = 'observed' then last_seen_at
-                else least(valid_to, lead(started_at) over in_order, timestamp '9999-01-01')
-            end as known_until
+                when basis = 'observed' then lag(last_seen_at) over in_order
+                when previous_version is not null then least(started_at, valid_from)
+            end as changed_from,
+            case
+                when lead(basis) over in_order = 'observed' then least(last_seen_at, known_until)
+                when valid_to is null and (basis = 'observed' or last_seen_at > installed_at) then last_seen_at
+                else known_until
+            end as seen_until
         from fct_firmware_history
         where component = lower(subject::varchar) and candidate::varchar is not null
         window in_order as (partition by cluster, node order by valid_from)
@@ -40,7 +50,9 @@
             devices,
             min(device) over (partition by served.cluster, served.node) as device,
             unnest([valid_from, known_until]) as stepped_at,
-            unnest([1, -1]) as step
+            unnest([1, -1]) as step,
+            unnest([changed_from, seen_until]) as sure_at,
+            basis = 'observed' as is_sighted
         from history
         inner join served on served.cluster = history.cluster and served.device = history.node
         where lower(version) in (lower(baseline::varchar), lower(candidate::varchar))
@@ -49,8 +61,23 @@
 
     -- A node behind several switches is on a version while all of them are.
     versions as (
-        select cluster, node, device, is_candidate, stepped_at as started_at, lead(stepped_at) over in_order as ended_at
-        from (select cluster, node, device, is_candidate, devices, stepped_at, sum(step) as step from steps group by all)
+        select
+            cluster,
+            node,
+            device,
+            is_candidate,
+            stepped_at as started_at,
+            lead(stepped_at) over in_order as ended_at,
+            sure_at as changed_from,
+            lead(sure_at) over in_order as seen_until,
+            is_sighted
+        from (
+            select
+                cluster, node, device, is_candidate, devices, stepped_at,
+                sum(step) as step, min(sure_at) as sure_at, bool_or(is_sighted) as is_sighted
+            from steps
+            group by all
+        )
         window in_order as (partition by cluster, node, is_candidate order by stepped_at)
         qualify sum(step) over in_order = devices
     ),
@@ -76,9 +103,10 @@
     from (
         from versions
         union all
-        select cluster, node, node, false, timestamp '1970-01-01', changed_at from changed
+        select cluster, node, node, false, timestamp '1970-01-01', changed_at, null, changed_at, false from changed
         union all
-        select cluster, node, node, true, changed_at, timestamp '9999-01-01' from changed
+        select cluster, node, node, true, changed_at, timestamp '9999-01-01', changed_at, timestamp '9999-01-01', false
+        from changed
     )
     where started_at < ended_at and cluster = coalesce(only_cluster::varchar, cluster)
 {% endmacro %}

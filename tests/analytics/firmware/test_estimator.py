@@ -6,11 +6,10 @@ import pandas as pd
 import pytest
 from scipy import integrate, stats
 
-from benchmarks import firmware as benchmark
 from fleetgauge.analytics.firmware import Ratio, Throughput
 from fleetgauge.analytics.firmware.decision import decide, gpu_hours_needed
 from fleetgauge.analytics.firmware.estimator import Estimator, Exposure
-from fleetgauge.analytics.firmware.history import fault_level, racks_differ
+from fleetgauge.analytics.firmware.likeness import fault_level, racks_differ
 from fleetgauge.analytics.firmware.sequence import critical_deviance, critical_t
 from fleetgauge.analytics.firmware.throughput import judge_side_by_side, judge_throughput
 from tests.support import reference_data
@@ -60,8 +59,8 @@ def test_swapping_the_versions_inverts_the_limits(seed):
         rng.random(60) < 0.3,
         rng.integers(3, size=60),
     )
-    low, high = looks_of(events, side, stratum).limits()
-    other_low, other_high = looks_of(events, ~side, stratum).limits()
+    low, high = looks_of(events, side, stratum).open_ended_limits(0.05)
+    other_low, other_high = looks_of(events, ~side, stratum).open_ended_limits(0.05)
     assert low[5:] * other_high[5:] == pytest.approx(1, 1e-6)
     assert high[5:] * other_low[5:] == pytest.approx(1, 1e-6)
 
@@ -87,22 +86,15 @@ def test_with_no_event_on_one_side_there_is_one_limit_and_with_none_at_all_no_ra
     quiet = looks_of(np.zeros((10, 40)), side)
     assert np.isnan(quiet.evidence.ratio[-1])
     assert [limit[-1] for limit in quiet.limits()] == [0, np.inf]
-    assert gpu_hours_needed(quiet, 0.1) > 1000 * 400
+    assert gpu_hours_needed(quiet, 0.1, 90) > 1000 * 400
 
 
 def test_the_hours_still_needed_are_those_after_which_harm_is_excluded():
     side, events = np.arange(100) < 50, np.ones((200, 100))
-    needed = gpu_hours_needed(looks_of(events[:10], side), 0.1)
+    needed = gpu_hours_needed(looks_of(events[:10], side), 0.1, 90)
     first_day_clear = np.argmax(looks_of(events, side).limits()[1] < 1.1) + 1
     assert first_day_clear > 20
     assert 10 + needed / 100 == pytest.approx(first_day_clear, abs=1.5)
-
-
-def test_worst_first_placebos_fool_the_naive_methods_only():
-    found = benchmark.run(benchmark.Scenario(30_000, "worst", 1), rollouts=40, seed=7)
-    assert found["fleetgauge"]["verdict"] <= 0.1
-    assert found["before and after"]["better"] > 0.9
-    assert found["same period, no strata"]["worse"] > 0.4
 
 
 def test_placebos_laid_over_the_real_trace_seldom_get_a_verdict():

@@ -40,6 +40,18 @@ def test_the_canary_is_the_smallest_that_fits_or_else_half():
     assert (small_fleet.fits, small_fleet.canary_gpus) == (False, 2000)
 
 
+def test_a_small_fleet_gets_the_margin_that_it_can_settle_in_its_time():
+    canary = size_canary(4096, 47_000, dispersion=1)
+    assert (canary.fits, canary.days, canary.canary_gpus) == (False, 90, 2048)
+    day, unit = (index.ravel() for index in np.indices((90, 128)))
+    hours, rng = np.full(len(day), 32 * 24.0), np.random.default_rng(0)
+    estimator = Estimator(Exposure(day, day * 0, unit, unit < 64, hours))
+    highs = [estimator.looks(1.0 * rng.poisson(hours / 47_000)).limits()[1] for _ in range(150)]
+    assert 0.7 < np.mean(np.min(highs, axis=1) < 1 + canary.margin) < 0.9
+    said = cli("firmware", "plan", "--gpus", 4096, "--baseline-mtbi", 47_000, "--dispersion", 1)
+    assert f"compare --days 90 --margin {canary.margin:g}" in said.stdout
+
+
 def test_waves_hold_each_rack_once_and_are_balanced_random_and_repeatable():
     canary, early = size_canary(200 * 72, 47_000, 54_000, share=0.25), Counter()
     for seed in range(200):

@@ -1,17 +1,16 @@
 """Rollouts from files to commands, in one build with a cluster per case."""
 
-from collections import Counter
 from datetime import UTC, date, datetime, timedelta
 
-import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from benchmarks import firmware as benchmark
+from benchmarks.habits.rollout_records import add_tables, records_of
+from benchmarks.habits.rollouts import Scenario, simulate
+from benchmarks.habits.tables import Tables
 from fleetgauge.analytics import Scope, firmware
 from fleetgauge.analytics.firmware import Subject
-from fleetgauge.analytics.firmware.estimator import Estimator
-from fleetgauge.analytics.firmware.strata import load_strata
+from fleetgauge.analytics.firmware.rates import Rates
 from fleetgauge.warehouse import Warehouse, Workspace
 from tests.support import built, cli, take, values, write
 
@@ -24,28 +23,17 @@ HEADERS = {
     "repairs": "cluster,node,part,repaired_at",
     "jobs": "cluster,job_id,name,started_at,ended_at,state,gpus,nodes",
     "training_events": "cluster,job_id,event,step,started_at,ended_at",
+    "telemetry": "cluster,node,ts,metric,value,gpu",
 }
 SIMULATED = {
-    "alike": benchmark.simulate(benchmark.Scenario(72 * 40, "worst", 1), np.random.default_rng(3)),
-    "unlike": benchmark.simulate(
-        benchmark.Scenario(72 * 60, "worst", 2, rack_variance=1), np.random.default_rng(4)
-    ),
+    "worst": Scenario(2880, order="worst", rack_variance=1, flapping=0.1, dead=0.1),
+    "snapshots": Scenario(8192, 2, back="node", snapshot_days=1),
+    "idle": Scenario(1440, order="idle", jobs=True),
 }
 
 
 def at(day, hours=0):
     return START + timedelta(days=int(day), hours=hours)
-
-
-def simulated_rows(cluster, rollout):
-    for node in range(rollout.racks * 18):
-        yield "inventory", cluster, f"{cluster}{node}", 4, "gb200", f"r{node // 18}", "", ""
-        yield "firmware", cluster, f"{cluster}{node}", cluster, "1", "", at(-200)
-        day = rollout.upgraded_on[node // 18]
-        yield "firmware", cluster, f"{cluster}{node}", cluster, "2", "", at(day)
-    for number, (node, day) in enumerate(zip(rollout.node, rollout.day, strict=True)):
-        time = at(day, 1) + timedelta(seconds=30 * number)
-        yield "faults", cluster, f"{cluster}{node}", "", time, time, "gpu"
 
 
 def small_rows():
@@ -80,37 +68,45 @@ def small_rows():
 
 
 def clear_rows():
-    """Each node fails once in 10 days, and three times as often on `bad`. Odd nodes get `same`."""
+    """Each node fails once in 90 days, and three times on `bad`. Odd nodes get `same`."""
     for n in range(200):
         node = f"c{n}"
         yield "inventory", "clear", node, 8, "h100", f"r{n}", "", ""
-        for component, is_upgraded in (("same", n % 2), ("bad", n % 10 < 2), ("twin", n % 10 < 2)):
+        upgrades = {"same": n % 2, "bad": n % 10 < 2, "twin": n % 10 < 2, "done": n % 10 < 2}
+        for component, is_upgraded in upgrades.items():
             yield "firmware", "clear", node, component, "1", "", at(-200)
-            if is_upgraded:
-                yield "firmware", "clear", node, component, "2", "", at(0)
-        for day in range(n // 20 - 30, 90, 10):
-            for hour in (1, 5, 9) if day >= 0 and n % 10 < 2 else (1,):
-                yield (
-                    "faults",
-                    "clear",
-                    node,
-                    "",
-                    at(day, hour),
-                    at(day, hour),
-                    "hbm" if hour > 1 else "gpu",
-                )
+            if is_upgraded or component == "done":
+                yield "firmware", "clear", node, component, "2", "", at(0 if is_upgraded else 80)
+        classes = {-3: "gpu"} | dict.fromkeys(range(3 * (n % 10 < 2)), "hbm") | {n % 3: "gpu"}
+        for month, failure_class in classes.items():
+            time = at(30 * month, 31 + 3.4 * n)
+            yield "faults", "clear", node, "", time, time, failure_class
 
 
-def mended_rows():
-    """Nodes fail on days 20 and 28. `prompt` comes two days after one, and `late` after both."""
+def early_rows():
+    """No node fails. Each has a correctable error and a link recovery a day, but odd ones get
+    version 2 on day 0 and then have three such errors. The link of e1 alone has a storm."""
     for n in range(40):
-        yield "inventory", "mended", f"m{n}", 8, "h100", f"r{n}", "", ""
-        for day in (20, 28):
-            yield "faults", "mended", f"m{n}", "", at(day), at(day, 1), "gpu"
-        for component, day in (("prompt", 22), ("late", 30)):
-            yield "firmware", "mended", f"m{n}", component, "1", "", at(-50)
-            if n < 20:
-                yield "firmware", "mended", f"m{n}", component, "2", "", at(day if n else 0)
+        yield "inventory", "early", f"e{n}", 8, "h100", f"r{n}", "", ""
+        yield "firmware", "early", f"e{n}", "early", "1", "", at(-50)
+        if n % 2:
+            yield "firmware", "early", f"e{n}", "early", "2", "", at(0)
+        for day in range(12):
+            for hour, count in ((1, day), (2, day + 1)):
+                reading = "telemetry", "early", f"e{n}", at(day, hour)
+                yield *reading, "ecc_correctable_volatile", count * (3 if n % 2 else 1), 0
+                yield *reading, "nvlink_recoveries", count * (5000 if n == 1 else 1), 0
+
+
+def early_log():
+    """An Xid that stops no job comes every fourth day, and daily on version 2."""
+    for day in range(13):
+        for n in range(40):
+            stamp = f"{at(day, 3 + n / 2):%FT%T}+0000 e{n} kernel:"
+            if day in (0, 12):
+                yield f"{stamp} nvidia-nvlink: Nvlink Core is being initialized"
+            elif n % 2 or (day + n // 2) % 4 == 0:
+                yield f"{stamp} NVRM: Xid (PCI:0000:2a:00): 92, High single-bit ECC error rate"
 
 
 def job_rows():
@@ -118,7 +114,7 @@ def job_rows():
     for n in range(1, 5):
         yield "inventory", "busy", f"j{n}", 8, "h100", "", "", ""
         yield "firmware", "busy", f"j{n}", "driver", "570", "", at(-50)
-    yield from (("firmware", "busy", f"j{n}", "driver", "580", "", at(0)) for n in (1, 2))
+    yield from (("firmware", "busy", f"j{n}", "driver", "580", "", at(0, 1)) for n in (1, 2))
     jobs = [(day, *job) for day in range(4) for job in (("j[1-2]", 11), ("j[3-4]", 10))]
     for job, (day, nodes, seconds) in enumerate([*jobs, (5, "j[2-3]", 50)]):
         state = "NODE_FAIL" if job in (0, 8) else "COMPLETED"
@@ -131,12 +127,16 @@ def job_rows():
 def workspace(tmp_path_factory):
     folder = tmp_path_factory.mktemp("rollouts")
     workspace = Workspace(folder / "workspace")
-    rows = [*small_rows(), *clear_rows(), *mended_rows(), *job_rows()]
-    rows += [row for case in SIMULATED.items() for row in simulated_rows(*case)]
+    rows = [*small_rows(), *clear_rows(), *early_rows(), *job_rows()]
     for table, header in HEADERS.items():
         lines = [",".join(map(str, row[1:])) for row in rows if row[0] == table]
         window = {"start_date": at(-90).date(), "as_of": at(90)} if table == "faults" else {}
         take(workspace, write(folder / f"{table}.csv", "\n".join([header, *lines])), **window)
+    take(workspace, write(folder / "kern.log", "\n".join(early_log())), cluster="early")
+    tables = Tables()
+    for cluster, scenario in SIMULATED.items():
+        add_tables(tables, cluster, simulate(scenario, 1))
+    tables.ingest(workspace, tmp_path_factory.mktemp("simulated"))
     built(workspace).close()
     return workspace
 
@@ -152,38 +152,17 @@ def run(workspace, component, *options, versions=("1", "2")):
     return cli("firmware", "compare", *subject, *options, workspace=workspace)
 
 
-def cells(exposure, events, first_day=0):
-    """What is in each stratum on each day that has both versions, whatever the strata are called."""
-    totals = {}
-    columns = exposure.day, exposure.stratum, exposure.is_candidate, exposure.gpu_hours, events
-    for day, stratum, is_candidate, hours, count in zip(*columns, strict=True):
-        cell = totals.setdefault((day + first_day, stratum), np.zeros((2, 2)))
-        cell[int(is_candidate)] += hours, count
-    return Counter((day, *c.round(6).ravel()) for (day, _), c in totals.items() if c[:, 0].all())
-
-
-@pytest.mark.parametrize(("cluster", "by_rack"), [("alike", False), ("unlike", True)])
-def test_the_warehouse_gives_the_strata_that_the_benchmark_works_out(warehouse, cluster, by_rack):
-    rollout = SIMULATED[cluster]
-    exposure, events = benchmark.tabulate(rollout, benchmark.strata_of(rollout))
-    strata = load_strata(warehouse, Subject(cluster, "1", "2"), Scope(), 90)
-    first_day = (strata.first_day - START.date()).days
-    assert ("rack_faults" in strata.stratified_by) == by_rack
-    assert len(cells(exposure, events)) > 30
-    assert cells(strata.exposure, strata.events("incidents"), first_day) == cells(exposure, events)
-
-    looks = Estimator(exposure).looks(events)
-    found = firmware.rate_ratio(warehouse, Subject(cluster, "1", "2"))
-    expected = [series[-1] for series in (looks.evidence.ratio, *looks.limits())]
-    assert [found.rate_ratio, found.low, found.high or np.inf] == pytest.approx(expected)
-
-
 def test_hours_and_incidents_follow_each_nodes_version(warehouse):
     found = firmware.compare(warehouse, Subject("BMC", "1.9", "1.10"))
-    # s1 from 11:00 on day 0, less 6 and 1 hours down; s2 from 12:00 to day 80, less 1 and 4.
-    assert found.overall.candidate_gpu_hours == 8 * ((90 * 24 - 11 - 7) + (80 * 24 - 12 - 5))
-    # s3 and s4 less 3, 1 and 1 hours down; s1 and s2 until 10:00; s2 again from day 81.
-    assert found.overall.baseline_gpu_hours == 8 * (2 * 90 * 24 - 5 + 2 * 10 + 9 * 24)
+    # Left out for all: the hour of the rack's outage, and the day after a rack-mate's fault.
+    # s1 from 6 hours after 11:00, less 6 hours down and a week; s2 from 18:00 to its fault.
+    s1, s2 = 90 * 24 - 17 - 174 - 49, 79 * 24 + 20 - 18 - 49
+    assert found.overall.candidate_gpu_hours == 8 * (s1 + s2)
+    # Both from 16:00, when their rack's wave is over. From s2's roll-back on, faults so far set
+    # the strata, and s4 is the only node with none.
+    s3, s4 = 90 * 24 - 16 - 171 - 49, 79 * 24 + 20 - 16 - 49
+    assert found.overall.baseline_gpu_hours == 8 * (s3 + s4)
+    assert (found.reach.rolled_back, found.reach.rolled_back_after_fault) == (1, 1)
     # The rack's fault is one incident, half of it on each side.
     assert {n: (r.baseline_events, r.candidate_events) for n, r in found.by_class.items()} == {
         "hbm": (0, 2),
@@ -197,14 +176,18 @@ def test_hours_and_incidents_follow_each_nodes_version(warehouse):
 
 def test_a_switchs_version_is_that_of_the_nodes_behind_it(warehouse):
     found = firmware.rate_ratio(warehouse, Subject("nvos", "old", "new"))
-    # s3 and s4, less 5 hours down. s1 had a fault before, so s2 is their only like, and is down on day 80.
-    assert (found.candidate_gpu_hours, found.candidate_events) == (8 * (2 * 79 * 24 - 5), 1.5)
+    # s1 had a fault before, so s2 is their only like, and is in an episode on days 80 to 87.
+    # The upgrade has only a date, so that whole day and 6 hours are left out.
+    s3, s4 = 72 * 24 - 30 - 171 - 1 - 4, 72 * 24 - 30 - 24 - 1 - 4
+    assert (found.candidate_gpu_hours, found.candidate_events) == (8 * (s3 + s4), 1.5)
 
 
 def test_a_change_is_compared_like_a_version(warehouse, workspace):
     found = cli("firmware", "compare", "--change", "SCRUBBING", "--json", workspace=workspace).json
-    # s3 and s4 from day 10, until their only like, s2, has the change too.
-    assert found["candidate_gpu_hours"] == 8 * (2 * 30 * 24 - 5)
+    # s3 and s4 from day 10, until their like, s2, has the change too. Four weeks after its own
+    # fault, s3 is like s1.
+    s3, s4 = 30 * 24 - 30 - 171 - 1 + 42 * 24 - 3 - 24, 30 * 24 - 30 - 24 - 1
+    assert found["candidate_gpu_hours"] == 8 * (s3 + s4)
     assert values(
         warehouse, "select cluster, name, node_count from fct_changes order by started_at"
     ) == [
@@ -217,7 +200,7 @@ def test_a_change_is_compared_like_a_version(warehouse, workspace):
 @pytest.mark.parametrize("subject", [Subject("bundle", "a", "b"), Subject("burn-in")])
 def test_all_at_once_gets_no_verdict_even_within_a_day(warehouse, subject):
     found = firmware.compare(warehouse, subject)
-    assert (found.action, found.overall.verdict) == ("hold", "undecided")
+    assert (found.action, found.overall.verdict) == ("finished", "undecided")
     assert (found.overall.rate_ratio, found.gpu_hours_needed, found.looks) == (None, None, [])
     assert "never ran side by side" in found.reason
 
@@ -225,27 +208,48 @@ def test_all_at_once_gets_no_verdict_even_within_a_day(warehouse, subject):
 def test_a_harmful_release_is_rolled_back_and_its_class_named(workspace):
     found = run(workspace, "bad", "--json").json
     assert (found["verdict"], found["action"]) == ("worse", "roll_back")
-    assert found["rate_ratio"] == pytest.approx(3)
+    # The week after a fault is no time at risk.
+    assert found["rate_ratio"] == pytest.approx(3 / (90 - 21) * (90 - 7), rel=0.03)
     assert found["low"] < 3 < found["high"]
     assert {n: r["verdict"] for n, r in found["by_class"].items()} == {
         "gpu": "undecided",
         "hbm": "worse",
     }
-    # 40 nodes: 27 faults each in the 90 days after, and 3 in the 90 before.
-    assert found["naive"]["rate_ratio"] == pytest.approx(9)
+    # 40 nodes: 3 faults each in the 90 days after, and 1 in the 90 before.
+    assert found["naive"]["rate_ratio"] == pytest.approx(3)
     assert "changed_together:twin" in [note["note"] for note in found["notes"]]
     assert found["replacements"] is None
 
 
-def test_upgrades_that_follow_faults_are_doubted_but_a_worst_first_order_is_not(warehouse):
-    prompt, late = (
-        {n.note: n.message for n in firmware.compare(warehouse, Subject(name, "1", "2")).notes}
-        for name in ("prompt", "late")
+def test_a_finished_rollout_says_what_it_did(workspace):
+    harmful = run(workspace, "done", "--json").json
+    assert (harmful["stage"], harmful["action"]) == ("finished", "roll_back")
+    assert (
+        run(workspace, "done").stdout.count("Finished, and should be rolled back. Incidents") == 1
     )
-    assert prompt["upgraded_after_faults"].startswith(
-        "19 nodes had a fault in the week before their upgrade, against 0 a week earlier."
-    )
-    assert "upgraded_after_faults" not in late
+    assert run(workspace, "done", "--to", at(70).date(), "--json").json["stage"] == "running"
+
+
+def test_precursors_warn_before_any_fault_and_one_nodes_storm_does_not(workspace):
+    found = run(workspace, "early", "--json").json
+    signs = {name: (r["rate_ratio"], r["verdict"]) for name, r in found["precursors"].items()}
+    assert signs["correctable_ecc"] == (pytest.approx(3), "worse")
+    assert signs["non_fatal_xids"] == (pytest.approx(4), "worse")
+    assert (signs["link_recoveries"][1], found["action"]) == ("undecided", "hold")
+    assert "Early warning: correctable ECC errors are 3" in run(workspace, "early").stdout
+
+
+def test_snapshots_and_roll_backs_do_not_hide_a_doubling(workspace):
+    found = run(workspace, "snapshots", "--json").json
+    assert 1 < found["low"] < 2 < found["high"]
+    assert (found["action"], found["reach"]["rolled_back"] > 100) == ("roll_back", True)
+
+
+@pytest.mark.parametrize("cluster", SIMULATED)
+def test_the_warehouse_gives_what_the_benchmarks_short_cut_does(warehouse, cluster):
+    found = firmware.rate_ratio(warehouse, Subject(cluster, "1", "2"))
+    expected = Rates(records_of(simulate(SIMULATED[cluster], 1))).overall
+    assert vars(found) == pytest.approx(vars(expected), rel=0.02)
 
 
 def test_the_gate_has_a_code_for_each_action_and_for_stale_data(workspace):
@@ -253,6 +257,7 @@ def test_the_gate_has_a_code_for_each_action_and_for_stale_data(workspace):
     assert run(workspace, "same", *then, "--margin", 0.9).exit_code == 0
     assert run(workspace, "same", *then).exit_code == 3
     assert run(workspace, "bad", *then).exit_code == 4
+    assert run(workspace, "bundle", *then, versions="ab").exit_code == 6
     stale = run(workspace, "same", "--gate", "--margin", 0.9)
     assert (stale.exit_code, stale.stdout[:6]) == (5, "Stale:")
     assert run(workspace, "bad").exit_code == 0
@@ -266,8 +271,10 @@ def test_age_counts_from_the_end_of_the_records(warehouse):
 
 def test_a_hold_says_what_is_still_needed(warehouse):
     found = firmware.compare(warehouse, Subject("same", "1", "2"))
-    assert (found.action, found.overall.rate_ratio) == ("hold", pytest.approx(1))
-    assert found.days_needed == np.ceil(found.gpu_hours_needed / (200 * 8 * 24))
+    assert (found.action, found.overall.rate_ratio) == ("hold", pytest.approx(1, abs=0.03))
+    assert f"A rise of over {found.overall.high - 1:.0%} is excluded" in found.reason
+    # Of the 200 nodes, some 22 had a fault in the last week.
+    assert found.days_needed == pytest.approx(found.gpu_hours_needed / (178 * 8 * 24), rel=0.03)
 
 
 def test_an_earlier_look_is_what_that_day_would_have_shown(warehouse):
@@ -281,7 +288,8 @@ def test_an_earlier_look_is_what_that_day_would_have_shown(warehouse):
 
 def test_with_jobs_the_hours_are_allocated_and_slower_steps_roll_back(warehouse):
     found = firmware.compare(warehouse, Subject("driver", "570", "580"))
-    assert (found.basis, found.overall.candidate_gpu_hours) == ("allocated", 4 * 160 + 80)
+    # The first job's first 6 hours come just after the upgrade.
+    assert (found.basis, found.overall.candidate_gpu_hours) == ("allocated", 4 * 160 + 80 - 6 * 16)
     assert (found.overall.baseline_events, found.overall.candidate_events) == (0.5, 1.5)
     speed = found.throughput
     assert (speed.baseline_attempts, speed.candidate_attempts, speed.status) == (4, 4, "falls")
@@ -303,7 +311,7 @@ def test_rollouts_give_coverage_and_times(warehouse, workspace):
 def test_a_plan_takes_the_fleets_own_rate_and_racks(workspace):
     options = ("firmware", "plan", "--cluster", "clear", "--candidate-mtbi", 3000)
     found = cli(*options, "--json", workspace=workspace).json
-    assert found["baseline_mtbi"] == pytest.approx(200 * 8 * 90 * 24 / (160 * 9 + 40 * 27))
+    assert found["baseline_mtbi"] == pytest.approx(200 * 8 * 90 * 24 / (160 + 40 * 3))
     assert sorted(r["name"] for w in found["waves"] for r in w["racks"]) == sorted(
         f"r{n}" for n in range(200)
     )
@@ -316,6 +324,8 @@ def test_a_plan_takes_the_fleets_own_rate_and_racks(workspace):
         (["--margin", "nan"], "--margin"),
         (["--margin", 10], "a fraction"),
         (["--throughput-margin", -1], "--throughput-margin"),
+        (["--days", 0], "--days"),
+        (["--boot-margin", 5], "--boot-margin"),
         (["--history-days", 0], "--history-days"),
         (["--max-age-hours", "inf"], "--max-age-hours"),
         (["--candidate", "1.1"], "there is 1.10, 1.9"),
@@ -342,6 +352,7 @@ def page(root, cluster):
 
 def test_the_page_shows_each_rollouts_action(workspace):
     app = AppTest.from_function(page, args=(str(workspace.root), "clear"), default_timeout=90).run()
+    app.selectbox[0].set_value(next(o for o in app.selectbox[0].options if "same" in o)).run()
     assert (list(app.exception), app.warning[0].value[:6]) == ([], "**Hold")
     app.selectbox[0].set_value(next(o for o in app.selectbox[0].options if "bad" in o)).run()
     assert (list(app.exception), app.error[0].value[:11]) == ([], "**Roll back")

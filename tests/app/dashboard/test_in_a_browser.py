@@ -65,7 +65,8 @@ def every_page(page):
     for title in TITLES:
         texts[title] = turn_to(page, title) if texts else shown(page, title)
         errors = page.get_by_test_id("stAlertContentError").all_inner_texts()
-        assert [error for error in errors if not error.startswith("Roll back")] == [], title
+        verdicts = ("Roll back", "Finished, and should be rolled back", "Withdrawn", "Superseded")
+        assert [error for error in errors if not error.startswith(verdicts)] == [], title
         assert page.locator("img[src*='a.png'], i:text-is('x'), a[href*=example]").count() == 0
         tables = page.get_by_test_id("stDataFrame").count()
         assert page.get_by_test_id("stDownloadButton").count() >= tables, title

@@ -23,7 +23,7 @@ from fleetgauge.warehouse import UsageError
 if TYPE_CHECKING:
     from fleetgauge.analytics.firmware import Comparison, Ratio
 
-_GATE_CODES = {"proceed": 0, "hold": 3, "roll_back": 4, "stale": 5}
+_GATE_CODES = {"proceed": 0, "hold": 3, "roll_back": 4, "stale": 5, "finished": 6}
 
 
 def compare(
@@ -39,12 +39,21 @@ def compare(
     throughput_margin: Annotated[
         float, typer.Option(help="The loss of training speed that is tolerable.")
     ] = 0.02,
+    boot_margin: Annotated[
+        float, typer.Option(help="The share of upgrades that may fail, beyond the usual.")
+    ] = 0.05,
+    days: Annotated[
+        int, typer.Option(help="How long the canary is to run. Choose it before it starts.")
+    ] = 90,
     history_days: Annotated[
         int, typer.Option(help="How far back faults before the rollout count.")
     ] = 365,
     gate: Annotated[
         bool,
-        typer.Option("--gate", help="Exit 0 to proceed, 3 to hold, 4 to roll back, 5 if stale."),
+        typer.Option(
+            "--gate",
+            help="Exit 0 to proceed, 3 to hold, 4 to roll back, 5 if stale, 6 if finished.",
+        ),
     ] = False,
     max_age_hours: Annotated[float, typer.Option(help="Older records are stale.")] = 48,
     from_day: FromOption = None,
@@ -74,6 +83,8 @@ def compare(
             margin=margin,
             throughput_margin=throughput_margin,
             history_days=history_days,
+            planned_days=days,
+            boot_margin=boot_margin,
         )
         stale = firmware.staleness(warehouse, found, max_age_hours, to_day)
     if as_json:
@@ -99,6 +110,12 @@ def _document(found: Comparison) -> dict[str, object]:
     return (names | subject | judged(found.overall) | document) | {
         "by_class": {name: judged(ratio) for name, ratio in found.by_class.items()},
         "replacements": judged(found.replacements) if found.replacements else None,
+        "as_assigned": judged(found.as_assigned),
+        "stage": document["reach"].pop("stage"),
+        "precursors": {
+            name: {key.replace("gpu_hours", "node_days"): x for key, x in judged(ratio).items()}
+            for name, ratio in found.precursors.items()
+        },
     }
 
 
@@ -107,6 +124,8 @@ def _print_comparison(found: Comparison, stale: str | None) -> None:
     if stale:
         output.say(f"Stale: {stale}. Don't act on what follows.", "bold")
     output.say(firmware_wording.answer(found), "bold")
+    for line in firmware_wording.remarks(found):
+        output.say(line)
     output.say()
     output.print_facts(firmware_wording.facts(found))
     if found.by_class:
@@ -114,4 +133,9 @@ def _print_comparison(found: Comparison, stale: str | None) -> None:
         output.print_table(
             ("Class", *firmware_wording.RATIO_HEADER),
             ((name, *firmware_wording.ratio_row(r)) for name, r in found.by_class.items()),
+        )
+    if found.precursors:
+        output.say()
+        output.print_table(
+            firmware_wording.PRECURSOR_HEADER, firmware_wording.precursor_rows(found)
         )

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fleetgauge.app import wording
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.opening import open_warehouse
 from fleetgauge.app.cli.parameters import (
@@ -14,18 +13,18 @@ from fleetgauge.app.cli.parameters import (
     JsonOption,
     WorkspaceOption,
 )
-from fleetgauge.warehouse import UsageError
+from fleetgauge.warehouse import UsageError, Workspace
 
 if TYPE_CHECKING:
-    from fleetgauge.analytics.firmware import Canary, Wave
+    from fleetgauge.analytics.firmware import Wave
 
 _MOST_RACKS_SHOWN = 8
 
 
 def plan(
     candidate_mtbi: Annotated[
-        float, typer.Option(metavar="GPU-HOURS", help="The MTBI to detect, better or worse.")
-    ],
+        float | None, typer.Option(metavar="GPU-HOURS", help="An MTBI to detect, better or worse.")
+    ] = None,
     baseline_mtbi: Annotated[
         float | None, typer.Option(metavar="GPU-HOURS", help="By default, the fleet's.")
     ] = None,
@@ -38,8 +37,9 @@ def plan(
     ] = None,
     power: Annotated[float, typer.Option(help="The chance of detecting the change.")] = 0.8,
     dispersion: Annotated[
-        float, typer.Option(help="The variance of counts over their mean.")
-    ] = 3.4,
+        float | None,
+        typer.Option(help="The variance of counts over their mean. By default, the fleet's."),
+    ] = None,
     margin: Annotated[float, typer.Option(help="The rise in incidents that is tolerable.")] = 0.1,
     seed: Annotated[int, typer.Option(help="Another seed draws other racks.")] = 0,
     platform: Annotated[str | None, typer.Option(metavar="NAME", help="Only its racks.")] = None,
@@ -52,6 +52,7 @@ def plan(
     Example: fleetgauge firmware plan --baseline-mtbi 47000 --candidate-mtbi 54000 --gpus 400000
     """
     from fleetgauge.analytics import firmware
+    from fleetgauge.app.wording import canary as canary_wording
 
     if gpus is None:
         with open_warehouse(workspace) as warehouse:
@@ -59,7 +60,8 @@ def plan(
     elif baseline_mtbi is None or platform or cluster:
         raise UsageError("--gpus needs --baseline-mtbi, and takes no --platform or --cluster.")
     else:
-        fleet = firmware.Fleet(gpus)
+        bursts = Workspace(workspace).settings().review.burst_factor
+        fleet = firmware.Fleet(gpus, dispersion=bursts)
     baseline_mtbi = fleet.mtbi if baseline_mtbi is None else baseline_mtbi
     if baseline_mtbi is None:
         raise UsageError("No incident is on record to give an MTBI; give --baseline-mtbi.")
@@ -70,7 +72,7 @@ def plan(
         days=days,
         share=canary_share,
         power=power,
-        dispersion=dispersion,
+        dispersion=fleet.dispersion if dispersion is None else dispersion,
         margin=margin,
         occupancy=fleet.occupancy,
     )
@@ -80,32 +82,13 @@ def plan(
         output.print_json(asdict(canary) | more)
         return
     output.say_if_simulated(fleet.simulated)
-    _print_canary(canary, days)
+    output.say(canary_wording.answer(canary, days), "bold")
+    output.say()
+    output.print_facts(canary_wording.facts(canary))
     if waves:
         output.say()
         output.print_table(("Wave", "Day", "Racks", "GPUs", "Which"), map(_wave_row, waves))
         output.say("\n--json lists every rack. Start the last wave once `compare` says proceed.")
-
-
-def _print_canary(canary: Canary, days: int) -> None:
-    share = wording.percent(canary.canary_gpus / canary.gpus, 1)
-    advice = (
-        f"Upgrade {canary.canary_gpus:,} of {canary.gpus:,} GPUs ({share}) at random, and compare "
-        f"for {wording.counted(canary.days, 'day')}."
-    )
-    output.say(advice if canary.fits else f"{days:,} days are too few. {advice}", "bold")
-    output.say()
-    change = f"{wording.whole(canary.baseline_mtbi)} to {wording.whole(canary.candidate_mtbi)}"
-    harmless = wording.counted(canary.days_to_exclude_harm, "day")
-    output.print_facts(
-        [
-            ("Detects", f"MTBI from {change} GPU-hours, {canary.power * 100:g}% of the time"),
-            ("GPU-hours", wording.whole(canary.gpu_hours)),
-            ("Incidents", f"about {wording.whole(canary.incidents)}"),
-            ("Dispersion", f"{canary.dispersion:g}, assumed"),
-            ("If nothing changes", f"{harmless} to exclude a rise of {canary.margin * 100:g}%"),
-        ]
-    )
 
 
 def _wave_row(wave: Wave) -> tuple[object, ...]:
