@@ -1,7 +1,9 @@
 """What is wrong with the data, and which questions it can answer."""
 
 from dataclasses import dataclass
+from datetime import date
 
+from fleetgauge.analytics.reliability import UnknownBecause, Verdict
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import in_scope, platform_parameters, stop_on_platform
 from fleetgauge.warehouse import Warehouse
@@ -151,6 +153,19 @@ class Finding:
     message: str
     affects_figures: bool
     fails_check: bool
+    first_day: date | None = None
+    last_day: date | None = None
+    """Of the days that it concerns. None where it concerns all."""
+
+
+@dataclass(frozen=True)
+class Trust:
+    """The verdict that `status` gives a cluster over all its records."""
+
+    cluster: str
+    watched_share: float | None
+    verdict: Verdict
+    unknown_because: UnknownBecause | None
 
 
 @dataclass(frozen=True)
@@ -207,15 +222,24 @@ def attribution_gaps(warehouse: Warehouse, scope: Scope | None = None) -> Attrib
     return AttributionGaps(total, unattributed, share, unexplained, useful)
 
 
-def findings(warehouse: Warehouse) -> list[Finding]:
-    """Everything in mart_data_notes, with what makes a figure wrong first."""
+def findings(warehouse: Warehouse, scope: Scope | None = None) -> list[Finding]:
+    """The rows of mart_data_notes that concern a scope, with what makes a figure wrong first."""
     rows = warehouse.rows(
-        "select cluster, note, occurrences, message, affects_figures, "
-        "affects_figures and note not in ? as fails_check from mart_data_notes "
+        "select cluster, note, occurrences, message, affects_figures, first_day, last_day, "
+        "affects_figures and note not in ? as fails_check from data_notes(?, ?, ?) "
         "order by fails_check desc, affects_figures desc, cluster, note",
-        [list(_ADVICE)],
+        [list(_ADVICE), *(scope or Scope()).arguments],
     )
     return [Finding(**row) for row in rows]
+
+
+def trust(warehouse: Warehouse) -> list[Trust]:
+    """For each cluster that has GPU-hours."""
+    rows = warehouse.rows(
+        "select clusters[1] as cluster, watched_share, verdict, unknown_because "
+        "from reliability(per_cluster := true) where basis is not null order by cluster"
+    )
+    return [Trust(**row) for row in rows]
 
 
 def questions(warehouse: Warehouse) -> list[Question]:

@@ -1,16 +1,25 @@
 """Whether the headline figures clear a floor, for a script to act on."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
 from fleetgauge.analytics.ledger import Goodput
-from fleetgauge.analytics.reliability import Reliability, Status
+from fleetgauge.analytics.reliability import Reliability, Status, UnknownBecause
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 
 Figure = Literal["mtbi", "availability", "goodput"]
 Verdict = Literal["passed", "under", "unknown"]
+
+_FAULTS_STOP = """
+    select cluster, from_day from fct_doubts inner join dim_clusters using (cluster)
+    where note = 'silent_faults' and to_day = observed_to and $1::date - from_day > $2
+        and cluster = coalesce($3::varchar, cluster)
+        and cluster in (select cluster from fct_blind_spots where node is not null)
+    order by cluster
+"""
 
 
 @dataclass(frozen=True)
@@ -27,6 +36,8 @@ class Comparison:
     basis: str | None
     value: float | None
     verdict: Verdict
+    unknown_because: UnknownBecause | None = None
+    """Where there is a value, but the records can't support it."""
 
 
 @dataclass(frozen=True)
@@ -37,19 +48,34 @@ class Gate:
     stale: list[str]
 
 
-def gate(floors: list[Floor], status: Status, goodput: Goodput | None, stale: list[str]) -> Gate:
-    """Hold each figure's estimate against its floor, on every basis."""
+def gate(
+    floors: list[Floor],
+    status: Status,
+    goodput: Goodput | None,
+    stale: list[str],
+    clouded: Collection[str] = (),
+) -> Gate:
+    """Hold each figure's estimate against its floor, on every basis.
+
+    `clouded` names the clusters whose availability may be far too high.
+    """
     comparisons = []
     for floor in floors:
         if floor.figure == "goodput":
             comparisons.append(_compared(floor, None, goodput.goodput if goodput else None))
         else:
-            on_bases = [_on_basis(floor, figures) for figures in status.by_basis]
+            on_bases = [_on_basis(floor, figures, clouded) for figures in status.by_basis]
             comparisons += on_bases or [_compared(floor, None, None)]
     verdicts = {comparison.verdict for comparison in comparisons}
     if "under" in verdicts:
         return Gate("under", comparisons, stale)
     return Gate("unknown" if stale or "unknown" in verdicts else "passed", comparisons, stale)
+
+
+def clouded(warehouse: Warehouse, scope: Scope) -> set[str]:
+    """The clusters whose availability in the period may be far too high."""
+    query = "select cluster from data_notes(?, ?, ?) where clouds_availability"
+    return {row["cluster"] for row in warehouse.rows(query, scope.arguments)}
 
 
 def records_end(warehouse: Warehouse, scope: Scope) -> dict[str, date]:
@@ -77,16 +103,41 @@ def staleness(
                 f"days; ingest newer ones, or give --to {after_last}, a larger --max-age-days or "
                 "another --cluster."
             )
+    for row in warehouse.rows(_FAULTS_STOP, [end, max_age_days, scope.cluster]):
+        reasons.append(
+            f"Cluster {row['cluster']} has no fault on record from {row['from_day']} on, though "
+            "its other records go on; ingest a newer export, with --as-of if all has been quiet."
+        )
     return reasons
 
 
-def _on_basis(floor: Floor, figures: Reliability) -> Comparison:
+def _on_basis(floor: Floor, figures: Reliability, clouded: Collection[str]) -> Comparison:
+    because = figures.unknown_because
     if floor.figure == "availability":
-        return _compared(floor, figures.basis, figures.availability)
+        found = _compared(floor, figures.basis, figures.availability)
+        if found.verdict == "passed" and set(figures.clusters).intersection(clouded):
+            return replace(found, verdict="unknown", unknown_because="doubtful_records")
+        is_unknown = because == "little_watched"
+    else:
+        found = _mtbi(floor, figures)
+        is_unknown = because not in (None, "hidden_stops")
+        # Hidden stops only lower the MTBI, so they can undo a pass and nothing else.
+        may_be_under = not figures.is_complete and (figures.mtbi_at_least or 0) < floor.least
+        if found.verdict == "passed" and may_be_under and not is_unknown:
+            is_unknown, because = True, "hidden_stops"
+    return replace(found, verdict="unknown", unknown_because=because) if is_unknown else found
+
+
+def _mtbi(floor: Floor, figures: Reliability) -> Comparison:
+    found = _compared(floor, figures.basis, figures.mtbi_gpu_hours)
     # With no interruption there is no estimate, but enough GPU-hours still clear the floor.
-    if figures.mtbi_gpu_hours is None and (figures.mtbi_low or 0) >= floor.least:
-        return Comparison(floor.figure, floor.least, figures.basis, None, "passed")
-    return _compared(floor, figures.basis, figures.mtbi_gpu_hours)
+    if found.value is None and (figures.mtbi_low or 0) >= floor.least:
+        return replace(found, verdict="passed")
+    # One blip that stops every job would otherwise decide alone.
+    if found.verdict == "under" and figures.largest_incident > figures.interruptions / 3:
+        count = figures.interruptions - figures.largest_incident + 1
+        return _compared(floor, figures.basis, (figures.gpu_hours or 0) / count)
+    return found
 
 
 def _compared(floor: Floor, basis: str | None, value: float | None) -> Comparison:

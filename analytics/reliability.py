@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from datetime import date
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from fleetgauge.analytics.scope import Scope as Scope
 from fleetgauge.analytics.scope import is_simulated as is_simulated
@@ -18,10 +18,15 @@ _JOB_DIMENSIONS = ("job_size", "workload", "team")
 _INVENTORY_DIMENSIONS = ("platform", "domain", "rack", "pod", "building", "manufacturer", "gpus")
 _Result = TypeVar("_Result", "Reliability", "Group", "Downtime")
 
+Verdict = Literal["met", "missed", "undecided", "unknown"]
+"""On the target. `undecided` is for want of events, and `unknown` for want of records."""
+_WORST_FIRST: tuple[Verdict, ...] = ("missed", "unknown", "undecided", "met")
+UnknownBecause = Literal["little_watched", "little_exposure", "doubtful_records", "hidden_stops"]
+
 
 @dataclass(frozen=True)
 class Rates:
-    """MTBI = GPU-hours ÷ interruptions, with exact 95% Poisson limits. None is "not known"."""
+    """MTBI = GPU-hours ÷ interruptions, with 95% limits that allow for bursts. None is unknown."""
 
     basis: str | None
     gpu_hours: float | None
@@ -49,6 +54,24 @@ class Reliability(Rates):
     target_availability: float | None
     by_class: dict[str, int]
     by_owner: dict[str, int]
+    incidents: int
+    largest_incident: int
+    """In interruptions."""
+    gpu_hours_per_incident: float | None
+    gpu_hours_per_incident_low: float | None
+    gpu_hours_per_incident_high: float | None
+    watched_share: float | None
+    left_out_gpu_hours: float | None
+    left_out_interruptions: int
+    hidden_stops: float
+    mtbi_at_least: float | None
+    """If every stop that the records can't judge was an interruption."""
+    mtbi_at_most: float | None
+    """If nothing went unseen where nothing watched."""
+    verdict: Verdict
+    unknown_because: UnknownBecause | None
+    is_complete: bool
+    """Whether at most a tenth of the GPU-hours and of the interruptions are in doubt."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +84,9 @@ class Group(Rates):
     cumulative_share: float | None = None
     component: str | None = None
     """Where the name is a version: of what. Each component's groups share out the whole."""
+    incidents: int | None = None
+    verdict: Verdict | None = None
+    """These two are given for a month."""
 
 
 @dataclass(frozen=True)
@@ -96,6 +122,12 @@ class Status:
     downtime: Downtime | None
     notes: list[Note]
 
+    @property
+    def verdict(self) -> Verdict:
+        """That of the worst basis."""
+        found = {figures.verdict for figures in self.by_basis}
+        return next((each for each in _WORST_FIRST if each in found), "unknown")
+
 
 def status(warehouse: Warehouse, scope: Scope | None = None) -> Status:
     """The figures of `fleetgauge status`."""
@@ -124,7 +156,7 @@ def reliability_by(warehouse: Warehouse, dimension: str, scope: Scope | None = N
     """Split the figures by one of `dimensions`, or by `firmware:COMPONENT`.
 
     A class or an owner is set against the whole exposure, and any other group against its own. An
-    inventory column comes before a job's dimension or `firmware` of the same name.
+    inventory column comes before a job's dimension, `month` or `firmware` of the same name.
     """
 
     def groups(macro: str, key: str, **more: Any) -> list[Group]:
@@ -136,6 +168,10 @@ def reliability_by(warehouse: Warehouse, dimension: str, scope: Scope | None = N
         return groups("reliability_by_cause", _CAUSE_DIMENSIONS[name])
     if name in _node_dimensions(warehouse):
         return groups("reliability_by", name)
+    if name == "month":
+        months, parameters = (scope or Scope()).call("reliability", grain="month")
+        query = f"select *, strftime(observed_from, '%Y-%m') as name from {months}"
+        return [_typed(Group, row) for row in warehouse.rows(query, parameters)]
     if name in _JOB_DIMENSIONS:
         return groups("reliability_by_job", name)
     kind, _, component = dimension.partition(":")
@@ -152,7 +188,7 @@ def reliability_by(warehouse: Warehouse, dimension: str, scope: Scope | None = N
 def dimensions(warehouse: Warehouse) -> list[str]:
     """What `reliability_by` can split by."""
     of_nodes = _node_dimensions(warehouse)
-    return list(dict.fromkeys(["class", "owner", *of_nodes, *_JOB_DIMENSIONS, "firmware"]))
+    return list(dict.fromkeys(["class", "owner", *of_nodes, *_JOB_DIMENSIONS, "firmware", "month"]))
 
 
 def _node_dimensions(warehouse: Warehouse) -> list[str]:
@@ -202,11 +238,10 @@ def _downtime(warehouse: Warehouse, scope: Scope) -> Downtime | None:
 
 
 def notes_on(warehouse: Warehouse, scope: Scope) -> list[Note]:
-    """The flaws in the data that skew the figures of a scope's clusters."""
+    """The flaws in the data that skew the figures of a scope's clusters in its period."""
     rows = warehouse.rows(
-        "select cluster, note, message from mart_data_notes "
-        "where affects_figures and coalesce(cluster = ?::varchar, true) order by cluster, note",
-        [scope.cluster],
+        "select cluster, note, message from data_notes(?, ?, ?) where affects_figures",
+        scope.arguments,
     )
     return [Note(**row) for row in rows]
 

@@ -8,9 +8,10 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict
 from datetime import UTC, date, datetime, time
-from typing import Any
+from typing import Any, get_args
 
 from fleetgauge.analytics import EffectiveThroughput, Goodput, Group, Status
+from fleetgauge.analytics.reliability import Verdict
 
 Labels = Mapping[str, str | None]
 
@@ -28,6 +29,9 @@ _RATES = {
     "availability": ("availability_ratio", "Of installed GPU-hours, the share in service."),
 }
 _OF_A_BASIS = {
+    "incidents": ("incidents", "Incidents in the period."),
+    "gpu_hours_per_incident": ("incident_interval_gpuhours", "GPU-hours per incident."),
+    "watched_share": ("watched_ratio", "The share of GPU-hours with fault records."),
     "unexplained_failures": ("unexplained_failures", "Failed attempts with no evidence."),
     "target_mtbi_gpu_hours": ("target_mtbi_gpuhours", "The target MTBI."),
     "target_per_8k_per_day": ("target_per_8k_per_day", "The target rate."),
@@ -83,6 +87,9 @@ def add_status(gauges: Gauges, status: Status, goodput: Goodput | None) -> None:
     for figures in status.by_basis:
         basis = {"basis": figures.basis}
         _add_fields(gauges, _RATES | _OF_A_BASIS, figures, basis)
+        for verdict in get_args(Verdict):
+            meaning = "1 for the verdict on the target MTBI, and 0 for the others."
+            gauges.add("verdict", meaning, verdict == figures.verdict, basis | {"verdict": verdict})
         for label, counts in (("class", figures.by_class), ("owner", figures.by_owner)):
             for name, count in counts.items():
                 meaning = f"Interruptions in the period, by {label}."

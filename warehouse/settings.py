@@ -152,6 +152,8 @@ class Metrics(Section):
     telemetry_gap_minutes: Minutes = 15
     shared_fault_nodes: int = Field(default=4, ge=2)
     flap_hours: float = Field(default=12, ge=0, le=720)
+    min_watched_share: Share = 0.2
+    min_gpu_hours: float = Field(default=100, ge=0, le=1e9)
     silent_days: int = Field(default=14, ge=1)
 
 

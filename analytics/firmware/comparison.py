@@ -13,7 +13,7 @@ from fleetgauge.analytics.firmware.decision import (
     excluded_rise_by_end,
     gpu_hours_needed,
 )
-from fleetgauge.analytics.firmware.doubts import doubts
+from fleetgauge.analytics.firmware.doubts import doubts, untrusted
 from fleetgauge.analytics.firmware.estimator import FEWEST_DAYS, Looks
 from fleetgauge.analytics.firmware.likeness import HISTORY_DAYS
 from fleetgauge.analytics.firmware.loading import loaded, usual_boot_share
@@ -78,6 +78,7 @@ def compare(
         precursors = compare_precursors(warehouse, rates, load.nodes, scope.cluster)
         usual = usual_boot_share(warehouse, load, scope)
         notes = doubts(warehouse, subject, scope, load, rates)
+        unsupported = untrusted(warehouse, scope, load)
     overall, looks = rates.overall, rates.looks
     found = load.records, rates.upgrades, rates.likeness
     boots = judge_boots(*found, usual, boot_margin)
@@ -87,7 +88,7 @@ def compare(
     rollout_at = _EPOCH + timedelta(seconds=began) if began < NEVER else None
     since = rollout_at - _BEFORE if rollout_at else None
     speed = compare_throughput(warehouse, subject, scope, since, throughput_margin)
-    action, reason = decide(overall, speed, margin, boots, repeats, reach.stage)
+    action, reason = decide(overall, speed, margin, boots, repeats, reach.stage, unsupported)
 
     is_open = action == "hold" and (overall.high is None or overall.high >= 1 + margin)
     # More of the same records would not settle what snapshots leave in doubt.

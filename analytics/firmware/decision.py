@@ -31,8 +31,12 @@ def decide(
     boots: Boots = _NO_BOOTS,
     repeats: Repeats = _NO_REPEATS,
     stage: Stage = "running",
+    untrusted: str | None = None,
 ) -> tuple[Action, str]:
-    """The gravest of the findings, and why. A rollout that is over has nothing left to hold."""
+    """The gravest of the findings, and why. A rollout that is over has nothing left to hold.
+
+    `untrusted` says why the records can't show that a release is harmless.
+    """
     findings: list[tuple[str, str]] = [
         (boots.concern, _failed_boots(boots)),
         (repeats.concern, _repeated(repeats)),
@@ -41,7 +45,9 @@ def decide(
         findings.append(
             ("roll_back", f"Training is {_percent(1 - (throughput.ratio or 0))} slower.")
         )
-    findings.append(_by_incidents(overall, throughput, margin))
+    by_incidents = _by_incidents(overall, throughput, margin)
+    is_unsupported = untrusted and by_incidents[0] == "proceed"
+    findings.append(("hold", str(untrusted)) if is_unsupported else by_incidents)
     action = next(each for each in _GRAVEST_FIRST if each in dict(findings))
     reason = " ".join(why for concern, why in findings if concern == action)
     is_over = stage != "running" and (

@@ -40,18 +40,40 @@ _NAMELESS = """
     where node is null and list_contains($clusters, cluster) and epoch(occurred_at) >= $rollout_s
         and occurred_at < coalesce($to_day::timestamp, 'infinity')
 """
+_UNTRUSTED = """
+    select clusters[1] as cluster from reliability(?, ?, per_cluster := true)
+    where list_contains(?::varchar[], cluster) and not is_complete
+    order by cluster
+"""
 
 
 def doubts(
     warehouse: Warehouse, subject: Subject, scope: Scope, load: Loaded, rates: Rates
 ) -> list[Note]:
     of_data = warehouse.rows(
-        "select cluster, note, message from mart_data_notes where affects_figures "
+        "select cluster, note, message from data_notes(?, ?) where affects_figures "
         "and coalesce(list_contains(?::varchar[], cluster), true) order by cluster, note",
-        [load.clusters],
+        [_first_day(scope, load), scope.to_day, load.clusters],
     )
     found = _of_design(warehouse, subject, scope, load, rates) if rates.looks.days[-1] else {}
     return [*(Note(None, *note) for note in found.items()), *(Note(**row) for row in of_data)]
+
+
+def untrusted(warehouse: Warehouse, scope: Scope, load: Loaded) -> str | None:
+    """Why the records of the rollout's days can't show that a release is harmless."""
+    found = warehouse.rows(_UNTRUSTED, [_first_day(scope, load), scope.to_day, load.clusters])
+    if not found:
+        return None
+    return (
+        f"The records of {', '.join(row['cluster'] for row in found)} may hide interruptions, or "
+        "count them wrongly, so no rise is excluded."
+    )
+
+
+def _first_day(scope: Scope, load: Loaded) -> date | None:
+    began = int(load.records.nodes.rollout_at.min(initial=NEVER))
+    rollout_day = datetime.fromtimestamp(began, UTC).date() if began < NEVER else None
+    return max(filter(None, [scope.from_day, rollout_day]), default=None)
 
 
 def _of_design(

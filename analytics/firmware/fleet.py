@@ -61,7 +61,7 @@ _RATES = f"""
         select kind, basis,
             spans.gpus * epoch(ended_at - greatest(started_at, recent_from)) / 3600 as gpu_hours
         from fct_exposure as spans inner join nodes using (cluster, node)
-        where ended_at > recent_from
+        where ended_at > recent_from and is_counted
     )
     select
         nullif(sum(if(kind = 'down', -gpu_hours, gpu_hours)) filter (
@@ -91,4 +91,6 @@ def load_fleet(
     gpus = sum(rack.gpus for rack in racks)
     (bursts,) = warehouse.rows("from burstiness(only_cluster := ?)", [cluster])
     simulated = bool(rates["simulated"])
-    return Fleet(gpus, racks, rates["mtbi"], rates["occupancy"], simulated, bursts["dispersion"])
+    return Fleet(
+        gpus, racks, rates["mtbi"], rates["occupancy"], simulated, bursts["week_dispersion"]
+    )

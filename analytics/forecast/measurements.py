@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 
 import numpy as np
-from scipy.special import gammaincinv, stdtrit
+from scipy.special import stdtrit
 
 from fleetgauge.analytics.forecast.inputs import Input
 from fleetgauge.analytics.level_changes import find_course
@@ -131,30 +131,27 @@ def _present_level_since(warehouse: Warehouse, scope: Scope, basis: str | None) 
 
 
 def _rates(warehouse: Warehouse, scope: Scope, gpus: int, basis: str | None) -> dict[str, Input]:
-    query = "from job_incidents(?, ?, ?, ?), burstiness(?, ?, ?) where basis = ?"
-    (row,) = warehouse.rows(query, [gpus, *scope.arguments, *scope.arguments, basis])
+    def limits(count: int) -> tuple[float, float]:
+        (row,) = warehouse.rows("from count_limits(?, ?, ?, ?)", [count, *scope.arguments])
+        return row["fewest"], row["most"]
+
+    query = "from job_incidents(?, ?, ?, ?) where basis = ?"
+    (row,) = warehouse.rows(query, [gpus, *scope.arguments, basis])
     hours, count, per_day = row["gpu_hours"], row["growing_incidents"], row["fixed_per_day"]
-    fewest, most = _count_limits(count, row["dispersion"])
+    fewest, most = limits(count)
     growing = (
         Input(hours / count, "measured", count, hours / most, hours / fewest)
         if count
         else Input(hours / most, "bound", 0, hours / most)
     )
     count = row["fixed_incidents"]
-    fewest, most = _count_limits(count, row["dispersion"])
+    fewest, most = limits(count)
     fixed = (
         Input(per_day, "measured", count, per_day * fewest / count, per_day * most / count)
         if count
         else Input(0, "measured", 0)
     )
     return {"incident_gpu_hours": growing, "shared_per_day": fixed}
-
-
-def _count_limits(count: int, dispersion: float) -> tuple[float, float]:
-    """Exact Poisson limits, for a count that bursts make `dispersion` times less telling."""
-    events = count / dispersion
-    fewest = float(gammaincinv(events, 0.025)) if count else 0
-    return dispersion * fewest, dispersion * float(gammaincinv(events + 1, 0.975))
 
 
 def _weighted_mean(seconds: list[float], gpus: list[float]) -> Input:

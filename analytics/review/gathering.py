@@ -32,8 +32,8 @@ class ClusterWeek:
 @dataclass(frozen=True)
 class Gaps:
     attribution: data_quality.AttributionGaps
-    """Of the week. The rest is of the workspace as it is now."""
     findings: list[data_quality.Finding]
+    """These two are of the week. The questions are of the workspace as it is now."""
     unanswered: list[data_quality.Question]
 
 
@@ -183,9 +183,8 @@ def _by_cluster(
 
 
 def _gaps(warehouse: Warehouse, week: Week, cluster: str | None) -> Gaps:
-    findings = data_quality.findings(warehouse)
     return Gaps(
         data_quality.attribution_gaps(warehouse, week.scope(cluster)),
-        [each for each in findings if cluster is None or each.cluster in (None, cluster)],
+        data_quality.findings(warehouse, week.scope(cluster)),
         [each for each in data_quality.questions(warehouse) if not each.answerable],
     )

@@ -8,7 +8,7 @@ from fleetgauge.analytics.review.noise import Change, Count, Level, level_change
 from fleetgauge.analytics.review.weekly import BasisWeek, RecentRate, WeekFigures
 
 Verdict = Literal["better", "worse", "noise", "unknown"]
-Standing = Literal["met", "missed", "undecided"]
+Standing = Literal["met", "missed", "undecided", "unknown"]
 RECENT_WEEKS = 4
 """One week often has too few events to tell from the target, so the rate of so many is given."""
 _LOWER_IS_BETTER = ("per_8k_per_day",)
@@ -59,8 +59,12 @@ def _of_basis(this: BasisWeek, weeks: list[BasisWeek | None], bursts: float) -> 
     def plain(name: str) -> Figure:
         return Figure(name, this.basis, getattr(this, name), getattr(weeks[-2], name, None))
 
+    # A week whose records are in doubt can't show a change either.
     counts = [
-        Count(w.interruptions, w.incident_squares, w.gpu_hours or 0) if w else None for w in weeks
+        Count(w.interruptions, w.incident_squares, w.gpu_hours or 0)
+        if w and w.verdict != "unknown"
+        else None
+        for w in weeks
     ]
     change = rate_change(counts, bursts)
     rate = replace(
@@ -70,7 +74,7 @@ def _of_basis(this: BasisWeek, weeks: list[BasisWeek | None], bursts: float) -> 
         verdict=_verdict("per_8k_per_day", change),
         change=change,
         target=this.target_per_8k_per_day,
-        standing=_standing(this),
+        standing=this.verdict,
     )
     mtbi = replace(
         plain("mtbi_gpu_hours"),
@@ -96,17 +100,8 @@ def _recent(rates: RecentRate) -> Figure:
         low=rates.per_8k_low,
         high=rates.per_8k_high,
         target=rates.target_per_8k_per_day,
-        standing=_standing(rates),
+        standing=rates.verdict,
     )
-
-
-def _standing(this: BasisWeek | RecentRate) -> Standing | None:
-    """By the same interval as `status`, so that the two never disagree."""
-    if this.per_8k_low is None or this.per_8k_high is None:
-        return None
-    if this.per_8k_high <= this.target_per_8k_per_day:
-        return "met"
-    return "missed" if this.per_8k_low > this.target_per_8k_per_day else "undecided"
 
 
 def _goodput(week: WeekFigures, name: str) -> Level | None:

@@ -6,7 +6,7 @@ from datetime import date
 
 from fleetgauge.analytics.effective import EffectiveThroughput, effective_throughput_by
 from fleetgauge.analytics.ledger import Goodput, goodput_by
-from fleetgauge.analytics.reliability import Rates
+from fleetgauge.analytics.reliability import Rates, UnknownBecause, Verdict
 from fleetgauge.analytics.review.weeks import Week
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import in_scope, scope_parameters
@@ -52,6 +52,9 @@ class BasisWeek(Rates):
     """All that the week's interruptions cost, also after its end."""
     by_class: dict[str, int]
     by_owner: dict[str, int]
+    incidents: int
+    verdict: Verdict
+    unknown_because: UnknownBecause | None
 
     @property
     def days(self) -> int:
@@ -64,6 +67,7 @@ class RecentRate(Rates):
 
     observed_from: date
     target_per_8k_per_day: float
+    verdict: Verdict
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,8 @@ def dispersion(spells: pd.DataFrame, expected: Array) -> float:
 def rate(failures: int, exposure: float, spread: float = 1.0) -> Estimate:
     """Exact Poisson limits, on a count that is `spread` times less informative."""
     count, scale = failures / spread, spread / exposure
-    low = stats.gamma.ppf(0.025, count) if failures else 0.0
+    # However bursty, the failures were at least one event.
+    low = stats.gamma.ppf(0.025, max(count, 1)) * min(count, 1)
     return Estimate(
         failures / exposure, float(low * scale), float(stats.gamma.ppf(0.975, count + 1) * scale)
     )

@@ -42,6 +42,8 @@ def _sentence(found: Comparison) -> str:
     name = _NAMES[found.figure]
     if found.basis:
         name += f" (GPUs {wording.BASES[found.basis]})"
+    if found.unknown_because:
+        return f"Can't tell: for {name}, {wording.UNKNOWN_BECAUSE[found.unknown_because]}."
     if found.value is None:
         return f"Can't tell: {name} is unknown in this period; it needs {_NEEDS[found.figure]}."
     value, least = (

@@ -21,6 +21,8 @@ def headline_document(found: Status, goodput: Goodput | None) -> dict[str, objec
         headline = by_basis[0]
     elif by_basis:
         headline |= {"basis": "mixed", "simulated": any(f.simulated for f in found.by_basis)}
+    if len(by_basis) != 1:
+        headline["verdict"] = found.verdict
     no_downtime = dict.fromkeys(field.name for field in fields(Downtime))
     downtime = asdict(found.downtime) if found.downtime else no_downtime
     headline |= {

@@ -57,19 +57,22 @@ def _facts(figures: Reliability) -> list[tuple[str, str]]:
         availability += ": it needs an inventory and fault records with their ends"
     elif figures.target_availability is not None:
         availability += f", target {wording.percent(figures.target_availability)}"
-    return [
-        ("Clusters", ", ".join(figures.clusters)),
-        ("Observed", wording.window(figures)),
-        ("GPU-hours", f"{wording.whole(figures.gpu_hours)} {wording.BASES[figures.basis]}"),
-        ("Interruptions", interruptions),
-        ("MTBI", f"{mtbi if figures.mtbi_gpu_hours else wording.UNKNOWN} (95%: {mtbi_interval})"),
-        (
-            "Per 8K GPUs per day",
-            f"{wording.rate(figures.per_8k_per_day)} (95%: {rate_interval}), "
-            f"target {figures.target_per_8k_per_day:g}",
-        ),
-        ("Availability", availability),
-    ]
+    rate = f"{wording.rate(figures.per_8k_per_day)} (95%: {rate_interval})"
+    if figures.gpu_hours and figures.per_8k_per_day is None:
+        rate = "too little to tell"
+    facts = {
+        "Clusters": ", ".join(figures.clusters),
+        "Observed": wording.window(figures),
+        "GPU-hours": f"{wording.whole(figures.gpu_hours)} {wording.BASES[figures.basis]}",
+        "Watched": wording.watched(figures),
+        "Interruptions": interruptions,
+        "Incidents": wording.incidents(figures),
+        "MTBI": f"{mtbi if figures.mtbi_gpu_hours else wording.UNKNOWN} (95%: {mtbi_interval})",
+        "MTBI at worst": wording.at_worst(figures),
+        "Per 8K GPUs per day": f"{rate}, target {figures.target_per_8k_per_day:g}",
+        "Availability": availability,
+    }
+    return [(label, text) for label, text in facts.items() if text]
 
 
 def _print_downtime(downtime: Downtime | None) -> None:
@@ -90,6 +93,7 @@ def _label(group: Group) -> str:
 
 def _print_groups(dimension: str, groups: list[Group]) -> None:
     is_by_cause = groups[0].share is not None
+    has_verdicts = groups[0].verdict is not None
     own_columns = ("Share",) if is_by_cause else ("GPU-hours", "Availability")
     output.print_table(
         (
@@ -99,6 +103,7 @@ def _print_groups(dimension: str, groups: list[Group]) -> None:
             "Per 8K/day",
             "MTBI",
             "95% interval",
+            *(["Incidents", "Target"] if has_verdicts else []),
         ),
         (
             (
@@ -112,6 +117,7 @@ def _print_groups(dimension: str, groups: list[Group]) -> None:
                 wording.rate(group.per_8k_per_day),
                 wording.whole(group.mtbi_gpu_hours),
                 wording.mtbi_interval(group.mtbi_low, group.mtbi_high),
+                *([wording.whole(group.incidents), str(group.verdict)] if has_verdicts else []),
             )
             for group in groups
         ),

@@ -17,17 +17,21 @@ def show_headline(figures: Reliability, goodput: Goodput | None) -> None:
     mtbi, rate, availability, count, *spare = (
         c.container(border=True, height="stretch") for c in st.columns(5 if goodput else 4)
     )
+    # An arrow is a verdict too.
+    is_judged = figures.verdict != "unknown"
+    target_mtbi = figures.target_mtbi_gpu_hours if is_judged else None
+    target_rate = figures.target_per_8k_per_day if is_judged else None
     mtbi.metric(
         "MTBI (GPU-hours)",
         wording.whole(figures.mtbi_gpu_hours),
-        *_against(figures.mtbi_gpu_hours, figures.target_mtbi_gpu_hours, ",.0f", "normal"),
+        *_against(figures.mtbi_gpu_hours, target_mtbi, ",.0f", "normal"),
         help="Mean time between interruptions: GPU-hours ÷ interruptions.",
     )
     mtbi.caption(f"95%: {wording.mtbi_interval(figures.mtbi_low, figures.mtbi_high)}")
     rate.metric(
         "Per 8K GPUs per day",
         wording.rate(figures.per_8k_per_day),
-        *_against(figures.per_8k_per_day, figures.target_per_8k_per_day, ".2f", "inverse"),
+        *_against(figures.per_8k_per_day, target_rate, ".2f", "inverse"),
         help="The interruptions that a job on 8,192 GPUs would meet in a day.",
     )
     rate.caption(f"95%: {wording.rate_interval(figures.per_8k_low, figures.per_8k_high)}")
@@ -42,12 +46,17 @@ def show_headline(figures: Reliability, goodput: Goodput | None) -> None:
         else "Of installed GPU-hours, the share in service"
     )
     count.metric("Interruptions", f"{figures.interruptions:,}")
-    count.caption(f"In {wording.whole(figures.gpu_hours)} GPU-hours {wording.BASES[figures.basis]}")
+    count.caption(
+        f"From {wording.counted(figures.incidents, 'incident')}, in "
+        f"{wording.whole(figures.gpu_hours)} GPU-hours {wording.BASES[figures.basis]}"
+    )
     if goodput:
         spare[0].metric("Goodput", wording.percent(goodput.goodput, 1))
         spare[0].caption(
             f"Of GPU-hours, the share in kept steps; {goodput_wording.method(goodput)}"
         )
+    if watched := wording.watched(figures):
+        st.caption(f"{watched}.")
     if figures.unexplained_failures:
         st.caption(f"Also {wording.unexplained(figures.unexplained_failures)}.")
 

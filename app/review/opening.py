@@ -74,12 +74,19 @@ def _rate(review: Review, week: BasisWeek) -> str:
     who = listed(week.clusters) if len(review.this_week.by_basis) > 1 else "The fleet"
     who = f"Cluster {review.cluster}" if review.cluster else who
     count = wording.counted(week.interruptions, "interruption")
-    if rate.value is None or rate.standing is None:
+    if not week.gpu_hours and week.unknown_because != "little_watched":
         return f"{who} had {count}, but no GPU-hours are on record, so there is no rate."
+    if week.incidents < week.interruptions:
+        count += f" from {wording.counted(week.incidents, 'incident')}"
+    hours = f"{wording.whole(week.gpu_hours)} GPU-hours {wording.BASES[week.basis]}"
+    had = f"{who} had {count} in {hours}"
+    if week.unknown_because:
+        return f"{had}. {wording.no_verdict(week.unknown_because)}"
+    standing = f"{_STANDINGS[week.verdict]} the target of {rate.target:g}"
+    if week.verdict != "missed" and (rate.low or 0) > week.target_per_8k_per_day:
+        standing += " once each incident counts as one"
     sentences = [
-        f"{who} had {count} in {wording.whole(week.gpu_hours)} GPU-hours "
-        f"{wording.BASES[week.basis]}: {wording.rate(rate.value)} per 8K GPUs per day, "
-        f"{_STANDINGS[rate.standing]} the target of {rate.target:g}.",
+        f"{had}: {wording.rate(rate.value)} per 8K GPUs per day, {standing}.",
         _against_last_week(review, week, rate),
     ]
     sentences += [
@@ -108,7 +115,7 @@ def _rate(review: Review, week: BasisWeek) -> str:
 
 
 def _against_last_week(review: Review, week: BasisWeek, rate: Figure) -> str:
-    if rate.last_week is None or rate.value is None:
+    if rate.last_week is None or rate.value is None or rate.verdict == "unknown":
         return "Last week has no rate to compare with."
     before = wording.rate(rate.last_week)
     if before == wording.rate(rate.value):

@@ -4,11 +4,23 @@ from datetime import date, timedelta
 from typing import Protocol
 
 from fleetgauge.analytics import Downtime, Finding, Note, Reliability
+from fleetgauge.analytics.reliability import UnknownBecause
 
 UNKNOWN = "unknown"
 SIMULATED = "Simulated data: these figures describe no real fleet."
 STALE = "The workspace has changed since the last build; run `fleetgauge build`."
 BASES = {"allocated": "allocated to jobs", "in_service": "in service", None: "with no exposure"}
+UNKNOWN_BECAUSE: dict[UnknownBecause, str] = {
+    "little_watched": "most of the period has no fault records; ingest its node events or logs",
+    "little_exposure": "there is too little to tell; ingest a longer period",
+    "doubtful_records": "flaws in the records may skew the rate either way",
+    "hidden_stops": "the records may hide many interruptions",
+}
+_VERDICTS = {
+    "met": "better than",
+    "missed": "worse than",
+    "undecided": "too few events to tell this from",
+}
 
 
 def whole(number: float | None) -> str:
@@ -42,21 +54,57 @@ def rate_interval(low: float | None, high: float | None) -> str:
 
 
 def answer(figures: Reliability) -> str:
-    """The one sentence to read first."""
-    if figures.mtbi_low is None:
-        return f"{counted(figures.interruptions, 'interruption')}, but no GPU-hours, so no MTBI."
+    """The sentence to read first."""
+    count, hours = counted(figures.interruptions, "interruption"), whole(figures.gpu_hours)
+    if not figures.gpu_hours and not figures.left_out_gpu_hours:
+        return f"{count}, but no GPU-hours, so no MTBI."
+    if because := figures.unknown_because:
+        found = f"{count} in {hours} GPU-hours."
+        if because in ("little_watched", "hidden_stops") and figures.mtbi_at_most:
+            found = f"At best, one interruption every {whole(figures.mtbi_at_most)} GPU-hours."
+        return f"{found} {no_verdict(because)}"
+    found = f"One interruption every {whole(figures.mtbi_gpu_hours)} GPU-hours"
     if figures.mtbi_gpu_hours is None:
-        found = f"No interruption in {whole(figures.gpu_hours)} GPU-hours"
-    else:
-        found = f"One interruption every {whole(figures.mtbi_gpu_hours)} GPU-hours"
-    target = figures.target_mtbi_gpu_hours
-    if figures.mtbi_low >= target:
-        verdict = "better than"
-    elif figures.mtbi_high is not None and figures.mtbi_high < target:
-        verdict = "worse than"
-    else:
-        verdict = "too few events to tell this from"
-    return f"{found}: {verdict} the target MTBI of {whole(target)}."
+        found = f"No interruption in {hours} GPU-hours"
+    # The verdict is on incidents, so they lead where they tell another story.
+    elif 0 < figures.incidents < 0.8 * figures.interruptions:
+        found = f"One incident every {whole(figures.gpu_hours_per_incident)} GPU-hours"
+    target = whole(figures.target_mtbi_gpu_hours)
+    return f"{found}: {_VERDICTS[figures.verdict]} the target MTBI of {target}."
+
+
+def no_verdict(because: UnknownBecause) -> str:
+    return f"No verdict on the target: {UNKNOWN_BECAUSE[because]}."
+
+
+def incidents(figures: Reliability) -> str:
+    if figures.gpu_hours_per_incident is None:
+        return f"{figures.incidents:,}"
+    interval = mtbi_interval(
+        figures.gpu_hours_per_incident_low, figures.gpu_hours_per_incident_high
+    )
+    every = whole(figures.gpu_hours_per_incident)
+    return f"{figures.incidents:,}, one every {every} GPU-hours (95%: {interval})"
+
+
+def at_worst(figures: Reliability) -> str | None:
+    """None where the records hide no stop."""
+    if not (stops := round(figures.hidden_stops)):
+        return None
+    hidden = counted(stops, "stop")
+    return f"{whole(figures.mtbi_at_least)} GPU-hours, with the {hidden} that can't be judged"
+
+
+def watched(figures: Reliability) -> str | None:
+    """None where all was watched."""
+    if figures.watched_share is None or figures.watched_share == 1:
+        return None
+    text = f"{percent(min(figures.watched_share, 0.999), 1)} of GPU-hours had fault records"
+    if figures.left_out_gpu_hours:
+        text += f"; {whole(figures.left_out_gpu_hours)} without are left out"
+    if figures.left_out_interruptions:
+        text += f", with {counted(figures.left_out_interruptions, 'interruption')}"
+    return text
 
 
 class Observed(Protocol):

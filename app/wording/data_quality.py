@@ -6,7 +6,7 @@ from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from fleetgauge.analytics import AttributionGaps, Finding, Question
-from fleetgauge.analytics.data_quality import Remedy
+from fleetgauge.analytics.data_quality import Remedy, Trust
 from fleetgauge.app import wording
 from fleetgauge.warehouse.manifest import Source
 
@@ -14,15 +14,23 @@ if TYPE_CHECKING:
     from fleetgauge.ingest import Coverage
 
 COVERAGE = ("Source", "Files", "Rows", "Rejected", "First", "Last (UTC)", "Age", "Longest gap")
+TRUST = ("Cluster", "Watched", "Target MTBI")
 REMEDIES = ("With no", "Unattributed", "Unexplained", "To shrink it")
 SOURCES = ("Id", "Format", "Rows", "Rejected", "Ingested (UTC)", "File")
 _HOURS_SHOWN_AS_HOURS = 72
 
 
-def answer(findings: Sequence[Finding]) -> str:
+def answer(findings: Sequence[Finding], trust: Sequence[Trust]) -> str:
     if failures := sum(found.fails_check for found in findings):
         return f"{wording.counted(failures, 'problem')} in the data can skew the figures."
+    if unknown := [each.cluster for each in trust if each.unknown_because]:
+        return f"No record is wrong, but there are too few for a verdict on {', '.join(unknown)}."
     return "Nothing was found that makes a figure wrong."
+
+
+def trust_row(found: Trust) -> tuple[str, ...]:
+    because = f": {wording.UNKNOWN_BECAUSE[found.unknown_because]}" if found.unknown_because else ""
+    return found.cluster, wording.percent(found.watched_share, 1), found.verdict + because
 
 
 def finding(found: Finding) -> str:

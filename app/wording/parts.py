@@ -53,7 +53,8 @@ def notes(stocks: list[Stock]) -> list[str]:
     if any(abs(stock.days_at_size / stock.days - 1) > 0.01 for stock in stocks):
         found.append("Where a site has grown or shrunk, demand is scaled to its latest size.")
     if planned := sum(stock.planned for stock in stocks):
-        found.append(f"Demand leaves out {counted(planned, 'planned swap')}, such as recalls.")
+        swaps = counted(planned, "planned swap")
+        found.append(f"These rows leave out {swaps} of their parts, such as recalls.")
     found += [
         f"{stock.cluster}: {campaign.swaps:,} swaps of {stock.part} from {campaign.first_day} to "
         f"{campaign.last_day} are taken for a recall and left out, as most name no failure. If "

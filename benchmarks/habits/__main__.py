@@ -21,8 +21,7 @@ def main() -> bool:
         print("| habit | measure | fleets | result | goal |\n|---|---|---|---|---|")
         module = import_module(f"benchmarks.habits.{decision}")
         for each in module.measure(options.first_seed, options.share):
-            cells = [each.habit, each.measure, f"{each.fleets:,}", f"{each.value:.1%}", each.goal]
-            print(f"| {' | '.join(cells)} |", flush=True)
+            print(each.row, flush=True)
             met.append(each.is_met)
     return all(met)
 

@@ -25,3 +25,9 @@ class Result:
         limits = {"at least": self.at_least, "at most": self.at_most}
         text = " and ".join(f"{name} {x:.0%}" for name, x in limits.items() if x is not None)
         return text if self.is_met else f"{text}: MISSED"
+
+    @property
+    def row(self) -> str:
+        """In Markdown."""
+        cells = [self.habit, self.measure, f"{self.fleets:,}", f"{self.value:.1%}", self.goal]
+        return f"| {' | '.join(cells)} |"

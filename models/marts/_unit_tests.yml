@@ -4,8 +4,8 @@ unit_tests:
     given:
       - input: ref('mart_reliability_daily')
         rows:
-          - {cluster: c, day: "2026-03-02", basis: allocated, gpu_hours: 100, interruptions: 1, incident_squares: 1}
-          - {cluster: c, day: "2026-03-08", basis: allocated, gpu_hours: 900, interruptions: 3, incident_squares: 3}
+          - {cluster: c, day: "2026-03-02", basis: allocated, gpu_hours: 100, interruptions: 1, incident_squares: 1, dispersion: 1}
+          - {cluster: c, day: "2026-03-08", basis: allocated, gpu_hours: 900, interruptions: 3, incident_squares: 3, dispersion: 1}
       - {input: ref('poisson_limits'), rows: []}
     expect:
       rows:
@@ -17,6 +17,15 @@ unit_tests:
       - input: ref('int_exposure_daily')
         rows:
           - {cluster: c, day: "2026-03-02", basis: allocated, gpu_hours: 196608}
+      - input: ref('mart_incidents_daily')
+        rows:
+          - {cluster: c, day: "2026-03-02", incidents: 1}
+      - input: ref('mart_burstiness')
+        rows:
+          - {cluster: c, week_dispersion: 1}
+      - input: ref('fct_doubts')
+        rows:
+          - {cluster: c, from_day: "2026-03-01", to_day: "2026-03-05", stops: 12, gpu_hours: 400, clouds_mtbi: true}
       - input: ref('fct_interruptions')
         rows:
           - {interruption_id: a, incident_id: x, cluster: c, occurred_at: "2026-03-02 01:00:00", is_counted: true}
@@ -29,7 +38,7 @@ unit_tests:
       - {input: ref('poisson_limits'), rows: []}
     expect:
       rows:
-        - {interruptions: 2, incident_squares: 4, unexplained_failures: 1, per_8k_per_day: 2}
+        - {interruptions: 2, incident_squares: 4, unexplained_failures: 1, per_8k_per_day: 2, hidden_stops: 3, doubtful_gpu_hours: 100}
 
   - name: a_class_is_set_against_the_whole_weeks_exposure
     model: mart_attribution_weekly

@@ -16,4 +16,4 @@ models:
       - {name: simulated, data_type: boolean, description: "{{ doc('simulated') }}"}
       - {name: has_listed_faults, data_type: boolean, description: "Whether any source lists its faults or drains."}
       - {name: log_coverage, data_type: double, description: "The share of its GPU nodes' days that kernel logs cover, in the window of its jobs or else of those logs. Null with no log."}
-      - {name: counts_logged_nodes_only, data_type: boolean, description: "Whether too few logs are its only source, so that nodes with none add no GPU-hours."}
+      - {name: counts_logged_nodes_only, data_type: boolean, description: "Whether too few logs are its only source, so that nodes with none are blind spots."}

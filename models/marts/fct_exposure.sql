@@ -1,11 +1,11 @@
 -- One row per span of time in which a node's GPUs were installed, down, allocated or on standby,
--- within its cluster's observed window. Every GPU-hour in the marts is a sum over these.
+-- within its cluster's observed window, cut where a blind spot begins or ends. Every GPU-hour in the marts is a sum over these.
 {# The key of every span that is no job's. #}
 {% set of_nodes = "timestamp '1970-01-01'" %}
 {{ kept_by(
-    "case when kind in ('allocated', 'standby') then started_at else " ~ of_nodes ~ ' end',
+    'coalesce(held_from, ' ~ of_nodes ~ ')',
     fct_job_attempts='started_at', fct_attempt_nodes='held_from',
-    int_service_spells=of_nodes, dim_clusters=of_nodes, fct_log_coverage=of_nodes, fct_node_outages=of_nodes,
+    int_service_spells=of_nodes, dim_clusters=of_nodes, fct_node_outages=of_nodes,
 ) }}
 
 with installed as (
@@ -17,10 +17,7 @@ with installed as (
         least(in_service_to, observed_to::timestamp) as ended_at
     from {{ ref('int_service_spells') }}
     inner join {{ ref('dim_clusters') }} using (cluster)
-    left join (select distinct cluster, node from {{ ref('fct_log_coverage') }} where log = 'kernel') as logged
-        using (cluster, node)
-    -- A node that nothing watches would add GPU-hours and never an interruption.
-    where observed_from is not null and (logged.node is not null or not counts_logged_nodes_only)
+    where observed_from is not null
 ),
 
 down as (
@@ -71,8 +68,22 @@ spans as (
     select 'allocated', cluster, node, gpus * (1 - standby_share), started_at, ended_at from held
     union all
     select 'standby', cluster, node, gpus * standby_share, started_at, ended_at from held
+),
+
+cut as (
+    select
+        spans.cluster,
+        spans.node,
+        kind,
+        greatest(spans.started_at, watch.started_at) as started_at,
+        least(spans.ended_at, watch.ended_at) as ended_at,
+        gpus::double as gpus,
+        coalesce(is_watched, true) as is_watched,
+        coalesce(is_counted, true) as is_counted,
+        case when kind in ('allocated', 'standby') then spans.started_at end as held_from
+    from spans
+    left join {{ ref('int_watch_spans') }} as watch on watch.cluster = spans.cluster and watch.node = coalesce(spans.node, '')
+    where spans.started_at < spans.ended_at
 )
 
-select cluster, node, kind, started_at, ended_at, gpus::double as gpus
-from spans
-where started_at < ended_at and gpus > 0
+select * from cut where started_at < ended_at and gpus > 0

@@ -29,6 +29,7 @@ select
     interruptions.blast_gpus,
     interruptions.derived_class,
     interruptions.correction,
-    interruptions.merged_into
+    interruptions.merged_into,
+    interruptions.is_observed and interruptions.is_in_blind_spot as is_in_blind_spot
 from {{ ref('int_judged_interruptions') }} as interruptions
 left join {{ ref('int_interruption_costs') }} as costs on costs.interruption_id = interruptions.interruption_id

@@ -26,7 +26,7 @@ models:
       - {name: recovery, data_type: string, description: "One of restart (the attempt ended), rollback (it loaded a checkpoint in place), replica (the other replicas trained on) and resize (it shrank, and lost no step)."}
       - {name: gpu_hours_lost, data_type: double, description: "For an outage, the GPU-hours down. For a job, what the goodput ledger charges to it. Null where that is not known."}
       - {name: cost, data_type: double, description: "gpu_hours_lost at price_per_gpu_hour. Null where no price is set."}
-      - {name: is_counted, data_type: boolean, description: "False outside the observed window, where no GPU was in service, and once excluded or merged."}
+      - {name: is_counted, data_type: boolean, description: "False outside the observed window, where no GPU was in service, in a blind spot, and once excluded or merged."}
       - {name: source_id, data_type: string, description: "{{ doc('source_id') }}"}
       - {name: source_line, data_type: bigint, description: "{{ doc('source_line') }}"}
       - {name: manifestation, data_type: string, description: "How it showed: stop, hang or slow."}
@@ -38,3 +38,4 @@ models:
       - {name: derived_class, data_type: string, description: "The class before any override."}
       - {name: correction, data_type: string, description: "What overrides.csv did: corrected, disputed, excluded or merged. Null if nothing."}
       - {name: merged_into, data_type: string, description: "The interruption that this one is a duplicate of."}
+      - {name: is_in_blind_spot, data_type: boolean, description: "Whether it is uncounted only because the rates leave out the GPU-hours in which it came."}

@@ -15,6 +15,10 @@ select * from {{ ref('int_job_findings') }}
 
 union all
 
+select *, true from {{ ref('int_fault_findings') }}
+
+union all
+
 select * from {{ ref('int_gpu_count_notes') }}
 
 union all

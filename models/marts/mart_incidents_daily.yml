@@ -1,7 +1,7 @@
 models:
   - name: mart_incidents_daily
     description: >
-      One row per cluster and observed day, with its incidents and the terms of the macro burstiness.
+      One row per cluster and observed day, with its incidents.
     config:
       contract: {enforced: true}
     data_tests:
@@ -12,5 +12,4 @@ models:
       - {name: basis, data_type: string, description: "{{ doc('basis') }}"}
       - {name: gpu_hours, data_type: double, description: "The exposure, on that basis."}
       - {name: incidents, data_type: bigint, description: "Those whose first counted interruption came on this day."}
-      - {name: squared_deviation, data_type: double, description: "The square of how far the day's incidents are from its share, by GPU-hours, of its own and those of a week before."}
-      - {name: poisson_variance, data_type: double, description: "What that square would average if incidents came independently."}
+      - {name: largest_incident, data_type: bigint, description: "{{ doc('largest_incident') }}"}

@@ -12,8 +12,8 @@ totals as (
     select
         cluster,
         day,
-        exposure.in_service_gpu_hours,
-        exposure.gpu_hours as allocated_gpu_hours,
+        exposure.all_in_service_gpu_hours as in_service_gpu_hours,
+        exposure.gpu_hours + exposure.left_out_gpu_hours as allocated_gpu_hours,
         coalesce(standby.gpu_hours, 0) as standby_gpu_hours,
         case when exposure.in_service_gpu_hours is not null then coalesce(out_of_service_gpu_hours, 0) end
             as out_of_service_gpu_hours,

@@ -17,6 +17,23 @@ models:
       - {name: incident_squares, data_type: bigint, description: "{{ doc('incident_squares') }}"}
       - {name: unexplained_failures, data_type: bigint, description: "{{ doc('unexplained_failures') }}"}
       - {name: availability, data_type: double, description: "{{ doc('availability') }}"}
+      - {name: incidents, data_type: bigint, description: "{{ doc('incidents') }}"}
+      - {name: largest_incident, data_type: bigint, description: "{{ doc('largest_incident') }}"}
+      - {name: gpu_hours_per_incident, data_type: double, description: "{{ doc('gpu_hours_per_incident') }}"}
+      - {name: gpu_hours_per_incident_low, data_type: double, description: "{{ doc('gpu_hours_per_incident_low') }}"}
+      - {name: gpu_hours_per_incident_high, data_type: double, description: "{{ doc('gpu_hours_per_incident_high') }}"}
+      - {name: dispersion, data_type: double, description: "{{ doc('dispersion') }}"}
+      - {name: unwatched_gpu_hours, data_type: double, description: "{{ doc('unwatched_gpu_hours') }}"}
+      - {name: left_out_gpu_hours, data_type: double, description: "{{ doc('left_out_gpu_hours') }}"}
+      - {name: left_out_interruptions, data_type: bigint, description: "{{ doc('left_out_interruptions') }}"}
+      - {name: doubtful_gpu_hours, data_type: double, description: "{{ doc('doubtful_gpu_hours') }}"}
+      - {name: hidden_stops, data_type: double, description: "{{ doc('hidden_stops') }}"}
+      - {name: watched_share, data_type: double, description: "{{ doc('watched_share') }}"}
+      - {name: mtbi_at_least, data_type: double, description: "{{ doc('mtbi_at_least') }}"}
+      - {name: mtbi_at_most, data_type: double, description: "{{ doc('mtbi_at_most') }}"}
+      - {name: verdict, data_type: string, description: "{{ doc('verdict') }}"}
+      - {name: unknown_because, data_type: string, description: "{{ doc('unknown_because') }}"}
+      - {name: is_complete, data_type: boolean, description: "{{ doc('is_complete') }}"}
       - {name: mtbi_gpu_hours, data_type: double, description: "{{ doc('mtbi_gpu_hours') }}"}
       - {name: mtbi_low, data_type: double, description: "{{ doc('mtbi_low') }}"}
       - {name: mtbi_high, data_type: double, description: "{{ doc('mtbi_high') }}"}

@@ -75,9 +75,10 @@ def test_any_label_stays_one_sample(name):
         (["999", "--fail-under", "availability=0.97", *WHOLE], 3, "96.726%, under 97%"),
         (["goodput=1", *WHOLE], 3, "Goodput is"),
         (["733", "--last-days", 7, *WHOLE], 3, "is 732 GPU-hours"),
-        # 1,152 GPU-hours with no interruption show an MTBI of at least 1,152 / 3.689 = 312.
-        (["300", *QUIET_DAYS], 0, ""),
-        (["400", *QUIET_DAYS], 4, "Can't tell"),
+        # 1,152 GPU-hours with no interruption show an MTBI of at least 1,152 / 3.689 = 312, and
+        # two weeks' records leave room for bursts that divide that by 3 or 4.
+        (["60", *QUIET_DAYS], 0, ""),
+        (["150", *QUIET_DAYS], 4, "Can't tell"),
         (["2", "--to", "2026-01-01"], 4, "Can't tell"),
         (["999", "--to", "2026-03-17"], 0, ""),
         (["999", "--to", "2026-03-18"], 4, "no record from 2026-03-16 on, which leaves out 2 days"),

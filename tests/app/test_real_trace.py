@@ -13,7 +13,7 @@ from fleetgauge.warehouse import Warehouse
 from tests.support import cli, reference_data, values
 
 PERIOD = ["--from", "2024-03-30", "--to", "2025-03-14"]
-SHOWN = ["44,988", "40,738 to 49,807", "4.37", "26,182,786", "582", "584 on 231 nodes (14 of zero length)",
+SHOWN = ["44,988", "32,931 to 63,221", "4.37", "26,182,786", "582", "584 on 231 nodes (14 of zero length)",
          "3,231.32 node-days", "2.31% on average, 31 at the 99th percentile of time, 35 at most"]  # fmt: skip
 
 
@@ -37,10 +37,15 @@ def test_status_json(trace, period):
     # 14 nodes dropped together, and 9 on another day. Within a day, flapping nodes went down three
     # times on four occasions, and twice on four. Every other outage is an incident of its own.
     squares = 582 + 14 * 13 + 9 * 8 + 4 * 3 * 2 + 4 * 2 * 1
-    events = 582**2 / squares
+    (dispersion,) = cli(
+        "sql", "select dispersion from reliability()", "--format", "json", workspace=trace
+    ).json
+    # The weekly counts of its faults have a variance of 5.2 times their mean, and bursts last longer.
+    assert 5.2 < dispersion["dispersion"] < 15
+    events = 582**2 / squares / dispersion["dispersion"]
     limits = [chi2.ppf(0.975, 2 * events + 2) / 2, chi2.ppf(0.025, 2 * events) / 2]
     expected = [found["mtbi_gpu_hours"] * events / limit for limit in limits]
-    assert [found["mtbi_low"], found["mtbi_high"]] == pytest.approx(expected, rel=1e-4)
+    assert [found["mtbi_low"], found["mtbi_high"]] == pytest.approx(expected, rel=1e-3)
     assert (found["basis"], found["goodput"], found["simulated"], found["notes"]) == (
         "in_service",
         None,

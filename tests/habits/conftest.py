@@ -18,6 +18,8 @@ GENERATORS = (
     "forecast_shared_faults",
     "mtbi_admin_drains",
     "mtbi_growth",
+    "mtbi_jobs",
+    "mtbi_partial_logs",
 )
 
 
@@ -28,8 +30,11 @@ class Cases:
     truths: dict
     """What each generator printed."""
 
+    def run(self, *arguments):
+        return cli(*arguments, workspace=self.workspace)
+
     def json(self, *arguments):
-        run = cli(*arguments, "--json", workspace=self.workspace)
+        run = self.run(*arguments, "--json")
         assert run.exit_code == 0, run.stderr
         return run.json
 

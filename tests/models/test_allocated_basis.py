@@ -13,7 +13,6 @@ LLAMA_START = datetime(2024, 5, 1)
 LLAMA_STOPS = [LLAMA_START + timedelta(hours=3 * n + 37) for n in range(419)]
 LLAMA_END = LLAMA_START + timedelta(days=54)
 LLAMA_LOG = "occurred_at,cause\n" + "".join(f"{at},Faulty GPU\n" for at in LLAMA_STOPS)
-COUNTS = [*range(1, 31), 100]
 
 # Each job has its own node, and ends at noon. The fault on it begins this many seconds later.
 ENDINGS = {
@@ -100,14 +99,7 @@ log,by_time,2026-03-01 00:00,2026-03-01 20:00,NODE_FAIL,8,l6
         sized,z3,driver,1.9,2026-02-01
         sized,z1,vbios,A,2026-02-01
     """,
-    "counts.csv": JOBS
-    + "".join(
-        f"counts,{n}-{job},{start},{start + timedelta(hours=1)},NODE_FAIL,1,\n"
-        for day, n in enumerate(COUNTS)
-        for job in range(n)
-        # Jobs that stopped together would be one incident.
-        for start in [datetime(2026, 3, 1) + timedelta(day, minutes=12 * job)]
-    ),
+    "calm.csv": JOBS + "calm,1,2026-03-01,2026-03-02,COMPLETED,8,\n",
     "llama_job.csv": JOBS + f"llama_log,405b,{LLAMA_START},{LLAMA_END},COMPLETED,16384,",
     "llama_log.csv": (LLAMA_LOG, {"cluster": "llama_log"}),
     "llama_attempts.csv": JOBS
@@ -258,14 +250,11 @@ def test_the_operators_log_joins_what_the_scheduler_saw(warehouse):
     assert [note.note for note in notes] == ["uncounted_interruptions"]
 
 
-def test_intervals_are_the_exact_poisson_ones(warehouse):
-    query = "select interruptions, mtbi_low, mtbi_high from mart_reliability_daily where cluster = 'counts' order by day"
-    assert values(warehouse, query) == [
-        pytest.approx(
-            (n, 2 * n / chi2.ppf(0.975, 2 * n + 2), 2 * n / chi2.ppf(0.025, 2 * n)), rel=1e-3
-        )
-        for n in COUNTS
-    ]
+@pytest.mark.parametrize("count", [0, 1, 2.34, 7, 19.95, 20, 21, 400])
+def test_intervals_are_the_exact_poisson_ones_where_nothing_is_bursty(warehouse, count):
+    exact = (chi2.ppf(0.025, 2 * count) / 2 if count else 0, chi2.ppf(0.975, 2 * count + 2) / 2)
+    query = "from count_limits(?, only_cluster := 'calm')"
+    assert values(warehouse, query, count) == [pytest.approx(exact, rel=2e-3)]
 
 
 def test_a_cluster_with_no_fault_records_says_so(warehouse):

@@ -189,14 +189,13 @@ def test_an_administrators_drain_is_planned_unless_it_speaks_of_a_fault(warehous
 
 @pytest.mark.parametrize(
     ("cluster", "low", "high"),
-    [("steady", 1, 1.3), ("step", 1, 1.35), ("weekends", 1, 1.3), ("bursty", 4, 6)],
+    # Pearson's statistic of the step is 8.
+    [("steady", 1, 1.25), ("weekends", 1, 1.25), ("bursty", 3.5, 7), ("step", 1, 4.5)],
 )
-def test_burstiness_is_blind_to_steps_and_weekends(warehouse, cluster, low, high):
-    ((dispersion,),) = values(
-        warehouse, "select dispersion from burstiness(only_cluster := ?)", cluster
-    )
-    assert low <= dispersion <= high
+def test_burstiness_is_blind_to_weekends_and_limits_a_step(warehouse, cluster, low, high):
+    query = "select week_dispersion from burstiness(only_cluster := ?)"
+    assert low <= values(warehouse, query, cluster)[0][0] <= high
 
 
 def test_with_no_records_burstiness_is_the_setting(warehouse):
-    assert values(warehouse, "from burstiness(only_cluster := 'none')") == [(3.4, 0, 0)]
+    assert values(warehouse, "from burstiness(only_cluster := 'none')") == [(3.4, 3.4, 0, 0)]

@@ -47,9 +47,13 @@ def test_the_default_is_the_last_whole_week_with_each_basis_apart(week):
     )
     assert west["gpu_hours"]["value"] == 32 * 168 - 96
     assert west["availability"]["value"] == pytest.approx(1 - 96 / (32 * 168))
-    assert (west["gpu_hours_lost"]["value"], west["per_8k_per_day"]["standing"]) == (96, "missed")
+    # Its one incident can't decide the target.
+    assert (west["gpu_hours_lost"]["value"], west["per_8k_per_day"]["standing"]) == (
+        96,
+        "undecided",
+    )
     assert week["summary"][0].startswith(
-        "east had 5 interruptions in 168,040 GPU-hours allocated to jobs: 5.85 per 8K"
+        "east had 5 interruptions from 4 incidents in 168,040 GPU-hours allocated to jobs: 5.85 per"
     )
     assert "up from 2.34 last week, a change within noise" in week["summary"][0]
 

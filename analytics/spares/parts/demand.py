@@ -48,7 +48,7 @@ def _dispersion(
 ) -> float:
     """Of counts over a lead time, or over an eighth of the records where that is shorter."""
     passed = exposure.cumsum()
-    count = min(max(_FEWEST_BINS, int(passed[-1] / lead_days)), np.count_nonzero(exposure))
+    count = min(max(_FEWEST_BINS, int(passed[-1] / lead_days)), int(np.count_nonzero(exposure)))
     bins = np.minimum(((passed - exposure / 2) / passed[-1] * count).astype(int), count - 1)
     squares = (np.bincount(bins, swaps - expected) ** 2).sum()
     pearson, freedom = squares / max(swaps.sum(), 1) * count, max(count - fitted, 1)

@@ -3,7 +3,7 @@ from dataclasses import asdict
 import typer
 
 from fleetgauge import analytics
-from fleetgauge.analytics import AttributionGaps, Question
+from fleetgauge.analytics import AttributionGaps, Question, data_quality
 from fleetgauge.app import wording
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.opening import open_warehouse
@@ -20,7 +20,7 @@ def check(workspace: WorkspaceOption = DEFAULT_WORKSPACE, as_json: JsonOption = 
 
     with open_warehouse(workspace) as warehouse:
         findings, questions = analytics.findings(warehouse), analytics.questions(warehouse)
-        gaps = analytics.attribution_gaps(warehouse)
+        gaps, trust = analytics.attribution_gaps(warehouse), data_quality.trust(warehouse)
         coverage = raw_coverage(warehouse.workspace)
         sources = warehouse.workspace.sources()
     failures = sum(finding.fails_check for finding in findings)
@@ -32,6 +32,7 @@ def check(workspace: WorkspaceOption = DEFAULT_WORKSPACE, as_json: JsonOption = 
                 "passed": not failures,
                 "simulated": is_simulated,
                 "findings": [asdict(finding) for finding in findings],
+                "clusters": [asdict(each) for each in trust],
                 "sources": [asdict(c) | {"age_hours": words.age_hours(c)} for c in coverage],
                 "attribution": asdict(gaps),
                 "questions": [asdict(question) for question in questions],
@@ -40,13 +41,16 @@ def check(workspace: WorkspaceOption = DEFAULT_WORKSPACE, as_json: JsonOption = 
         )
     else:
         output.say_if_simulated(is_simulated)
-        output.say(words.answer(findings), "bold")
+        output.say(words.answer(findings, trust), "bold")
         for finding in findings:
             output.say(f"  {words.finding(finding)}")
         if warnings:
             output.say(
                 f"  {wording.counted(len(warnings), 'warning')} at ingest; --json lists them."
             )
+        if trust:
+            output.say()
+            output.print_table(words.TRUST, map(words.trust_row, trust))
         if coverage:
             output.say()
             output.print_table(words.COVERAGE, map(words.coverage_row, coverage))

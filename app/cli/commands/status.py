@@ -46,8 +46,8 @@ def status(
         str | None,
         typer.Option(
             metavar="DIMENSION",
-            help="class, owner, cluster, job_size, workload, team, firmware[:COMPONENT] or an "
-            "inventory column.",
+            help="month, class, owner, cluster, job_size, workload, team, firmware[:COMPONENT] "
+            "or an inventory column.",
         ),
     ] = None,
     cluster: ClusterOption = None,
@@ -92,7 +92,7 @@ def status(
         gate = None
         if least:
             stale = gates.staleness(warehouse, scope, found, today, max_age_days)
-            gate = gates.gate(least, found, goodput, stale)
+            gate = gates.gate(least, found, goodput, stale, gates.clouded(warehouse, scope))
         if result_format is Format.OPENMETRICS:
             _print_openmetrics(warehouse, scope, found, goodput, by, groups)
     notes = [*found.notes, *_cautions(groups, by)]

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from fleetgauge import analytics
-from fleetgauge.analytics import Scope
+from fleetgauge.analytics import Scope, data_quality
 from fleetgauge.app import wording
 from fleetgauge.app.dashboard.builds import remembered
 from fleetgauge.app.dashboard.notices import show_answer, show_empty
@@ -44,7 +44,8 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
 
 def _findings(warehouse: Warehouse) -> None:
     findings = analytics.findings(warehouse)
-    show_answer(words.answer(findings))
+    trust = data_quality.trust(warehouse)
+    show_answer(words.answer(findings, trust))
     st.caption("This page covers all the data, whatever the sidebar's filters say.")
     for finding in findings:
         if finding.affects_figures:
@@ -52,6 +53,9 @@ def _findings(warehouse: Warehouse) -> None:
     if others := [wording.note(found) for found in findings if not found.affects_figures]:
         with st.expander(f"{wording.counted(len(others), 'note')} beside the headline figures"):
             st.markdown("\n".join(f"- {plain(note)}" for note in others))
+
+    if trust:
+        show_table(words.TRUST, [*map(words.trust_row, trust)], "verdicts")
 
 
 def _attribution(warehouse: Warehouse) -> None:

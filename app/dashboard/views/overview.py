@@ -67,7 +67,7 @@ def _change(warehouse: Warehouse, scope: Scope, figures: Reliability, own: addre
     from fleetgauge.analytics.recent import recent_change
 
     if figures.per_8k_per_day is None:
-        st.caption("With no GPU-hours there is no rate to follow.")
+        st.caption("There are too few GPU-hours for a rate to follow.")
         return
     recent = remembered(recent_change, warehouse, scope, figures.basis, figures.observed_to)
     if recent:

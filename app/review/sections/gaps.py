@@ -66,7 +66,7 @@ def _findings(review: Review) -> Table:
         rows.append(
             [first.cluster or "all", text, Word("yes", "bad") if first.affects_figures else "no"]
         )
-    return Table(f"Findings. {as_of_now(review)}", ("Cluster", "Finding", "Skews figures"), rows)
+    return Table("Findings that concern this week", ("Cluster", "Finding", "Skews figures"), rows)
 
 
 def _without_backticks(advice: str) -> str:

@@ -88,7 +88,9 @@ judged as (
                 and coalesce(attempts.gpus > 0, found.detected_by != 'training')
                 and coalesce(correction, '') not in ('excluded', 'merged'),
             false
-        ) as is_counted,
+        ) as is_observed,
+        -- Beside the few stops that the scheduler blames on a node, the many that it doesn't went unseen.
+        coalesce(unwatched.is_left_out and found.fault_id is null and found.detected_by != 'log', false) as is_in_blind_spot,
         found.source_id,
         found.source_line
     from found
@@ -97,11 +99,13 @@ judged as (
     left join {{ ref('fct_job_attempts') }} as attempts on attempts.attempt_id = found.attempt_id
     left join {{ ref('dim_nodes') }} as nodes on nodes.cluster = found.cluster and nodes.node = found.node
     left join fault_rates on fault_rates.cluster = found.cluster
+    left join {{ ref('int_unwatched_stops') }} as unwatched on unwatched.stop_id = found.interruption_id
     left join service on service.interruption_id = found.interruption_id
 )
 
 select
     *,
+    is_observed and not is_in_blind_spot as is_counted,
     (sum(case when correction in ('excluded', 'merged') then 0 else 1 end) over of_incident)::bigint as blast_interruptions,
     (sum(case when correction in ('excluded', 'merged') then null else gpus end) over of_incident)::bigint as blast_gpus
 from judged

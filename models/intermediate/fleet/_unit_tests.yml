@@ -21,7 +21,7 @@ unit_tests:
           - {cluster: c, basis: allocated, observed_from: "2026-03-01", observed_to: "2026-03-04", has_availability: false}
       - input: ref('fct_exposure')
         rows:
-          - {cluster: c, kind: allocated, started_at: "2026-03-01 23:00:00", ended_at: "2026-03-02 02:00:00", gpus: 8}
+          - {cluster: c, kind: allocated, started_at: "2026-03-01 23:00:00", ended_at: "2026-03-02 02:00:00", gpus: 8, is_counted: true}
     expect:
       rows:
         - {day: "2026-03-01", gpu_hours: 8, in_service_gpu_hours: null}

@@ -1,4 +1,6 @@
 -- One row per cluster and observed day, also for days on which nothing ran.
+{% set hours = hours_within('spans', 'days.day::timestamp', add_days('days.day', 1) ~ '::timestamp') %}
+
 with days as (
     select cluster, {{ each_day('observed_from', add_days('observed_to', -1)) }} as day
     from {{ ref('dim_clusters') }}
@@ -7,9 +9,9 @@ with days as (
 
 -- Nodes that share a span are summed before it is cut into days.
 pooled as (
-    select cluster, kind, started_at, ended_at, sum(gpus) as gpus
+    select cluster, kind, is_watched, is_counted, started_at, ended_at, sum(gpus) as gpus
     from {{ ref('fct_exposure') }}
-    group by cluster, kind, started_at, ended_at
+    group by cluster, kind, is_watched, is_counted, started_at, ended_at
 ),
 
 spans as (
@@ -21,7 +23,9 @@ select
     days.cluster,
     days.day,
     clusters.basis,
-    {{ exposure_sums(hours_within('spans', 'days.day::timestamp', add_days('days.day', 1) ~ '::timestamp')) }}
+    {{ exposure_sums(hours) }},
+    {{ watch_sums(hours) }},
+    case when clusters.has_availability then {{ in_service_hours(hours, 'true') }} end as all_in_service_gpu_hours
 from days
 inner join {{ ref('dim_clusters') }} as clusters on clusters.cluster = days.cluster
 left join spans on spans.cluster = days.cluster and spans.day = days.day

@@ -26,12 +26,13 @@ watched as (
         cluster,
         node,
         service.gpus,
-        greatest(service.in_service_from, coalesce(windows.from_day, logged.from_day)::timestamp) as from_at,
-        least(service.in_service_to, coalesce(windows.to_day, logged.to_day)::timestamp) as to_at
+        greatest(service.in_service_from, coalesce(windows.from_day, logged.from_day)::timestamp, watch.started_at) as from_at,
+        least(service.in_service_to, coalesce(windows.to_day, logged.to_day)::timestamp, watch.ended_at) as to_at
     from {{ ref('int_service_spells') }} as service
     left join windows using (cluster)
     left join logged using (cluster, node)
-    where service.gpus > 0 and coalesce(windows.from_day, logged.from_day) is not null
+    left join {{ ref('int_watch_spans') }} as watch using (cluster, node)
+    where service.gpus > 0 and coalesce(windows.from_day, logged.from_day) is not null and coalesce(watch.is_counted, true)
 ),
 
 stops as (

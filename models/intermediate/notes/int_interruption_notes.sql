@@ -12,42 +12,14 @@ where basis = 'allocated' and not has_fault_records
 
 union all
 
-select cluster, 'jobs_without_nodes', count(*),
-    count(*) || ' failed attempt(s) list no nodes, so no fault can explain them. Export the column nodes.'
-from {{ ref('fct_job_attempts') }} as attempts
+select cluster, 'unwatched_failures', count(*),
+    count(*) || ' job failure(s) with no known cause came where nothing recorded faults, so the true MTBI may be lower. '
+        || 'Ingest the node events, faults or kernel logs of those days; fct_blind_spots lists them.'
+from {{ ref('fct_attribution_gaps') }}
+inner join {{ ref('int_unwatched_stops') }} using (stop_id)
 inner join clusters using (cluster)
-where has_fault_records and gpus > 0 and started_at is not null
-    and not exists (select 1 from {{ ref('int_attempt_places') }} as places where places.attempt_id = attempts.attempt_id)
-    and outcome in ('FAILED', 'REQUEUED', 'CANCELLED', 'TIMEOUT')
-group by cluster
-
-union all
-
-select cluster, 'uncounted_interruptions', count(*),
-    count(*) || ' interruption(s) are left out: they fall outside the observed window, or on a node or job '
-        || 'with no GPU in service. See fct_interruptions where not is_counted.'
-from {{ ref('int_judged_interruptions') }}
-where not is_counted and detected_by != 'training' and coalesce(correction, '') not in ('excluded', 'merged')
-group by cluster
-
-union all
-
-select faults.cluster, 'unknown_nodes', count(distinct faults.node),
-    count(distinct faults.node) || ' node(s) with faults, such as ' || min(faults.node)
-        || ', are not in its inventory, so their GPU-hours and downtime are missing. Add them, or correct the names.'
-from {{ ref('int_recorded_faults') }} as faults
-inner join {{ ref('dim_nodes') }} as nodes on nodes.cluster = faults.cluster and nodes.node = faults.node
-where nodes.gpus is null and faults.cluster in (select cluster from {{ ref('dim_nodes') }} where gpus > 0)
-group by faults.cluster
-
-union all
-
-select cluster, 'unplaced_faults', count(*),
-    count(*) || ' fault(s), such as one on ' || min(component || ' ' || component_name)
-        || ', reach no node of the inventory, so they cause no outage or interruption here.'
-from {{ ref('int_recorded_faults') }}
-where is_job_killing and not (component in ('filesystem', 'switch') and cluster in (select cluster from clusters where basis = 'allocated'))
-    and fault_id not in (select fault_id from {{ ref('int_fault_nodes') }})
+where kind != 'unattributed' and not is_left_out
+    and (has_fault_records or cluster in (select cluster from {{ ref('stg_interruptions') }}))
 group by cluster
 
 union all

@@ -23,53 +23,6 @@ unlogged as (
         and cluster in (select cluster from kernel_logs)
 ),
 
--- Each stretch is followed by the wait for the next one, or for the window's end.
-holes as (
-    select cluster, node, watched_to as from_at,
-        coalesce(lead(watched_from) over (partition by cluster, node order by watched_from), observed_to::timestamp) as to_at
-    from kernel_logs
-    inner join clusters using (cluster)
-    union all
-    select cluster, node, min(observed_from)::timestamp, min(watched_from)
-    from kernel_logs
-    inner join clusters using (cluster)
-    group by cluster, node
-),
-
-gaps as (
-    select
-        cluster,
-        node,
-        greatest(from_at, observed_from::timestamp, in_service_from) as gap_from,
-        least(to_at, observed_to::timestamp, in_service_to) as gap_to
-    from holes
-    inner join clusters using (cluster)
-    left join {{ ref('dim_nodes') }} using (cluster, node)
-    where coalesce(gpus, 1) > 0
-),
-
--- A node whose forwarding stopped is still in the shared log's span. Only its silence shows it.
-quiet as (
-    select distinct source_id, spans.cluster, spans.node
-    from {{ ref('stg_log_spans') }} as spans
-    inner join (
-        select cluster, node, max(last_line_at) as last_line_at from kernel_logs group by cluster, node
-    ) as latest on latest.cluster = spans.cluster and latest.node = spans.node and latest.last_line_at = spans.last_line_at
-    left join {{ ref('dim_nodes') }} as nodes on nodes.cluster = spans.cluster and nodes.node = spans.node
-    where spans.log = 'kernel'
-        and {{ seconds_between('spans.last_line_at', 'least(watched_to, nodes.in_service_to)') }} >= {{ var('silent_days') }} * 86400
-),
-
-silenced as (
-    select distinct cluster, node
-    from {{ ref('stg_log_spans') }}
-    inner join quiet using (source_id, cluster, node)
-    group by source_id, cluster, node
-    -- At its earlier pace it would have written ten lines or more.
-    having sum(lines) * {{ seconds_between('max(last_line_at)', 'max(watched_to)') }}
-        >= 10 * greatest({{ seconds_between('min(watched_from)', 'max(last_line_at)') }}, {{ var('silent_days') }} * 86400)
-),
-
 dropped as (
     select cluster, node, max(lines) as lines
     from (
@@ -100,16 +53,6 @@ group by cluster
 
 union all
 
-select cluster, 'unknown_error_codes', count(*),
-    count(*) || ' error(s) have a code that is not in the catalogue, such as ' || min(kind || ' ' || code)
-        || ', and stop no job unless they say Fatal. Add the codes to catalogues/xids.csv.',
-    true
-from {{ ref('int_gpu_errors') }}
-where not is_catalogued
-group by cluster
-
-union all
-
 select cluster, 'nodes_without_logs', count(*),
     count(*) || ' GPU node(s), such as ' || coalesce(min(case when has_jobs then node end), min(node)) || ', have no kernel log, and '
         || sum(case when has_jobs then 1 else 0 end) || ' of them ran jobs. Faults there may go unseen; ingest their logs.',
@@ -123,11 +66,13 @@ union all
 select cluster, 'partial_log_coverage', 1,
     'Kernel logs cover only ' || floor(log_coverage * 100)::bigint || '% of its node-days, so '
         || case
-            when counts_logged_nodes_only then 'its GPU-hours are those of the nodes with a log, and it has no availability'
+            when counts_logged_nodes_only and leaves_out_blind_spots then 'its GPU-hours are those of the nodes with a log, and it has no availability'
+            when leaves_out_blind_spots then 'its rates leave out the rest, unless a fault list covers it'
             else 'faults go unseen and the true MTBI may be lower'
         end || '. Ingest the logs of every node, with their rotated files.',
     basis = 'allocated' or not has_listed_faults
 from clusters
+left join {{ ref('int_watched_clusters') }} using (cluster)
 where log_coverage < {{ var('min_log_coverage') }}
 
 union all
@@ -137,18 +82,28 @@ select cluster, 'log_gaps', count(*),
         || min(node || ' from ' || gap_from::date || ' to ' || gap_to::date)
         || ', in which faults go unseen. Ingest the rotated files, or give the time of a quiet dump with --as-of.',
     true
-from gaps
-where {{ seconds_between('gap_from', 'gap_to') }} > {{ var('log_gap_hours') }} * 3600
+from {{ ref('int_log_gaps') }}
+where kind = 'gap'
 group by cluster
 
 union all
 
-select cluster, 'silenced_logs', count(*),
-    count(*) || ' node(s), such as ' || min(node) || ', logged often and then not at all for {{ var("silent_days") }} days or more.'
-        || ' If they were running, check that their logs are still collected.',
+select cluster, 'silenced_logs', count(distinct node),
+    count(distinct node) || ' node(s), such as ' || min(node) || ', log often, but not at all for {{ var("silent_days") }} days or more,'
+        || ' in which their logs count as missing. If they were running, ingest the rotated files, and check that their logs are collected.',
     true
-from silenced
+from {{ ref('int_log_gaps') }}
+where kind = 'silence'
 group by cluster
+
+union all
+
+select cluster, 'logs_follow_faults', 1,
+    'Its kernel logs seem to have been taken from the nodes that failed, so they say nothing of how often a node fails, '
+        || 'and the MTBI is an upper bound. Ingest the whole logs of every node, with --as-of where they end in silence.',
+    true
+from {{ ref('int_watched_clusters') }}
+where logs_follow_faults
 
 union all
 

@@ -1,43 +1,52 @@
 {#
-    The rates and their 95% intervals, for each row of `totals`, which has gpu_hours, interruptions
-    and incident_squares. `columns` is what to select before them.
+    The rates and their 95% intervals, for each row of `totals`, which has gpu_hours, interruptions,
+    incident_squares and dispersion. `columns` is what to select before them.
 
-    The interval is the exact Poisson one. Where incidents hit several jobs, the N interruptions
-    are worth only N² ÷ Σ(size²) independent events, and it widens to match.
+    The interval is Poisson's, for fewer events. Where incidents hit several jobs, N interruptions are
+    worth only N² ÷ Σ(size²) independent ones, and bursts divide that by the dispersion.
 #}
 {% macro with_rates(totals, limits, columns) -%}
     select
         {{ columns }},
-        known_gpu_hours / nullif(interruptions, 0) as mtbi_gpu_hours,
-        known_gpu_hours / most as mtbi_low,
-        known_gpu_hours / nullif(fewest, 0) as mtbi_high,
-        {{ per_8k_per_day('interruptions', 'gpu_hours') }} as per_8k_per_day,
-        {{ per_8k_per_day('fewest', 'gpu_hours') }} as per_8k_low,
-        {{ per_8k_per_day('most', 'gpu_hours') }} as per_8k_high
-    from (
-        select
-            sized.*,
-            nullif(gpu_hours, 0) as known_gpu_hours,
-            -- Past the seeded limits, Wilson and Hilferty's cube is within 0.1%.
-            incident_size * coalesce(
-                limits.low * events / nullif(limits.tenths / 1e1, 0),
-                limits.low,
-                {{ wilson_hilferty('events', '-') }}
-            ) as fewest,
-            incident_size * coalesce(
-                limits.high * events / nullif(limits.tenths / 1e1, 0),
-                limits.high,
-                {{ wilson_hilferty('(events + 1)', '+') }}
-            ) as most
-        from (
-            select
-                *,
-                coalesce(incident_squares / nullif(interruptions, 0), 1) as incident_size,
-                coalesce(pow(interruptions, 2) / nullif(incident_squares, 0), 0) as events
-            from {{ totals }}
-        ) as sized
-        left join {{ limits }} as limits on limits.tenths = floor(sized.events * 10 + 1e-9)
-    ) as bounded
+        nullif(gpu_hours, 0) / nullif(interruptions, 0) as mtbi_gpu_hours,
+        nullif(gpu_hours, 0) / most_interruptions as mtbi_low,
+        nullif(gpu_hours, 0) / nullif(fewest_interruptions, 0) as mtbi_high,
+        -- A day of 8,192 GPUs can't be told from a few GPU-hours.
+        case when gpu_hours >= {{ var('min_gpu_hours') }} then {{ per_8k_per_day('interruptions', 'gpu_hours') }} end as per_8k_per_day,
+        {{ per_8k_per_day('fewest_interruptions', 'gpu_hours') }} as per_8k_low,
+        {{ per_8k_per_day('most_interruptions', 'gpu_hours') }} as per_8k_high
+    from ({{ with_limits(
+        totals, limits, 'interruptions', 'dispersion * coalesce(incident_squares / nullif(interruptions, 0), 1)'
+    ) }}) as bounded
+{%- endmacro %}
+
+{# The rows of `totals`, with fewest_ and most_`count`: the 95% limits of a count whose variance is `spread` times its mean. #}
+{% macro with_limits(totals, limits, count, spread) -%}
+    {%- set events = count ~ '_events' %}
+    {%- set step = '(' ~ events ~ ' * 10 - tenths) / (next_tenths - tenths)' -%}
+    select
+        sized.*,
+        -- Past the seeded limits, Wilson and Hilferty's cube is within 0.1%.
+        {{ count }}_spread * coalesce(limits.low + {{ step }} * (next_low - limits.low), {{ wilson_hilferty(events, '-') }})
+            as fewest_{{ count }},
+        {{ count }}_spread * coalesce(
+            limits.high + {{ step }} * (next_high - limits.high), {{ wilson_hilferty('(' ~ events ~ ' + 1)', '+') }}
+        ) as most_{{ count }}
+    from (select *, {{ spread }} as {{ count }}_spread, {{ count }} / ({{ spread }}) as {{ events }} from {{ totals }}) as sized
+    left join (
+        select *{% for column in ['tenths', 'low', 'high'] %}, lead({{ column }}) over (order by tenths) as next_{{ column }}{% endfor %}
+        from {{ limits }}
+    ) as limits on limits.tenths = case when {{ events }} < 1 then 0 else least(floor({{ events }} * 10), case when {{ events }} <= 20 then 199 end) end
+{%- endmacro %}
+
+{# The dispersion of a count over so many days, from a row of mart_burstiness. Bursts outlast a week. #}
+{% macro dispersion_over(days) -%}
+    (week_dispersion + (long_dispersion - week_dispersion) * greatest(1 - 7e0 / {{ days }}, 0))
+{%- endmacro %}
+
+{# An aggregate over clusters, each of which counts by its events. #}
+{% macro pooled_dispersion(count='interruptions') -%}
+    coalesce(sum({{ count }} * dispersion) / nullif(sum({{ count }}), 0), max(dispersion))
 {%- endmacro %}
 
 {% macro wilson_hilferty(events, sign) -%}

@@ -1,23 +1,38 @@
 {#
     Aggregates rows of fct_exposure, joined to `clusters`, into GPU-hours of each kind. `hours` is
-    how much of a span falls in the period.
+    how much of a span falls in the period. Blind spots that are left out add nothing.
 #}
 {% macro exposure_sums(hours) -%}
-    {%- set held %}coalesce(sum(gpus * {{ hours }}) filter (where kind = 'KIND'), 0){% endset -%}
-    {%- set installed, down = held | replace('KIND', 'installed'), held | replace('KIND', 'down') -%}
-    case clusters.basis
-        when 'allocated' then {{ held | replace('KIND', 'allocated') }}
-        when 'in_service' then greatest({{ installed }} - {{ down }}, 0)
-    end as gpu_hours,
-    case when clusters.has_availability then greatest({{ installed }} - {{ down }}, 0) end
-        as in_service_gpu_hours,
-    case when clusters.has_availability and {{ held | replace('KIND', 'maybe_down') }} = 0 then {{ down }} end
+    {%- set chosen = 'spans.is_counted' -%}
+    {{ basis_hours(hours, chosen) }} as gpu_hours,
+    case when clusters.has_availability then {{ in_service_hours(hours, chosen) }} end as in_service_gpu_hours,
+    case when clusters.has_availability and {{ kind_hours('maybe_down', hours, chosen) }} = 0 then {{ kind_hours('down', hours, chosen) }} end
         as down_gpu_hours
 {%- endmacro %}
 
 {# An outage of unknown length leaves every total that includes it unknown. #}
 {% macro total_down_gpu_hours() -%}
     case when count(down_gpu_hours) = count(in_service_gpu_hours) then sum(down_gpu_hours) end
+{%- endmacro %}
+
+{% macro watch_sums(hours) -%}
+    {{ basis_hours(hours, 'not spans.is_watched') }} as unwatched_gpu_hours,
+    {{ basis_hours(hours, 'not spans.is_counted') }} as left_out_gpu_hours
+{%- endmacro %}
+
+{% macro basis_hours(hours, chosen) -%}
+    case clusters.basis
+        when 'allocated' then {{ kind_hours('allocated', hours, chosen) }}
+        when 'in_service' then {{ in_service_hours(hours, chosen) }}
+    end
+{%- endmacro %}
+
+{% macro in_service_hours(hours, chosen) -%}
+    greatest({{ kind_hours('installed', hours, chosen) }} - {{ kind_hours('down', hours, chosen) }}, 0)
+{%- endmacro %}
+
+{% macro kind_hours(kind, hours, chosen) -%}
+    coalesce(sum(gpus * {{ hours }}) filter (where kind = '{{ kind }}' and {{ chosen }}), 0)
 {%- endmacro %}
 
 {# How many hours of a span fall between two times. It must overlap them. #}
@@ -42,19 +57,28 @@
     group by {{ keys }}
 {%- endmacro %}
 
-{# Rolls rows of mart_reliability_daily up. Rates are then ratios of these sums. #}
-{% macro reliability_sums() -%}
-    sum(gpu_hours) as gpu_hours,
-    sum(in_service_gpu_hours) as in_service_gpu_hours,
-    {{ total_down_gpu_hours() }} as down_gpu_hours,
-    sum(interruptions)::bigint as interruptions,
-    sum(incident_squares)::bigint as incident_squares,
-    sum(unexplained_failures)::bigint as unexplained_failures
+{# Counts by `keys` the incidents whose first interruption is there, and finds the largest. #}
+{% macro incident_counts(interruptions, keys) -%}
+    select {{ keys }}, count(*) as incidents, max(size) as largest_incident
+    from (
+        select *, count(*) over (partition by incident_id) as size
+        from {{ interruptions }}
+        qualify row_number() over (partition by incident_id order by occurred_at, interruption_id) = 1
+    ) as firsts
+    group by {{ keys }}
 {%- endmacro %}
 
-{% macro reliability_columns() -%}
-    gpu_hours, in_service_gpu_hours, down_gpu_hours, interruptions, incident_squares,
-    unexplained_failures, {{ availability() }} as availability
+{# Rolls rows of mart_reliability_daily up. Rates are then ratios of these sums. #}
+{% macro reliability_sums() -%}
+    {%- for hours in ['', 'in_service_', 'unwatched_', 'left_out_', 'doubtful_'] %}
+    sum({{ hours }}gpu_hours) as {{ hours }}gpu_hours,
+    {%- endfor %}
+    {%- for count in ['interruptions', 'incidents', 'incident_squares', 'unexplained_failures', 'left_out_interruptions'] %}
+    sum({{ count }})::bigint as {{ count }},
+    {%- endfor %}
+    {{ total_down_gpu_hours() }} as down_gpu_hours,
+    sum(hidden_stops) as hidden_stops,
+    max(largest_incident) as largest_incident
 {%- endmacro %}
 
 {# Shares and rates of `counts` by cause, against the exposure of the same period in `periods`. #}

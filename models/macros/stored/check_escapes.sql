@@ -10,6 +10,7 @@
             sum(gpu_hours) as gpu_hours,
             sum(escapes)::bigint as interruptions,
             sum(escapes) as incident_squares,
+            1 as dispersion,
             sum(later_gpu_hours) as later_gpu_hours,
             sum(later_faults)::bigint as later_faults
         from fct_check_outcomes

@@ -63,21 +63,17 @@
         group by grouping sets ((basis, cooling), (basis, cooling, platform))
     ),
 
-    -- Counts that vary k times as much as Poisson's say as much as a k-th of the events in a k-th of the time.
-    thinned as (
+    counts as (
         select
             *,
-            exposed_gpu_hours / burst_factor::double as gpu_hours,
-            incidents / burst_factor::double as interruptions,
-            interruptions as incident_squares
+            exposed_gpu_hours as gpu_hours,
+            incidents as interruptions,
+            incidents as incident_squares,
+            burst_factor::double as dispersion
         from totals
         where is_total or exposed_gpu_hours > 0
     )
 
-    {{ with_rates(
-        'thinned',
-        'poisson_limits',
-        'basis, cooling, platform, is_total, exposed_gpu_hours as gpu_hours, incidents, cooling_incidents'
-    ) }}
+    {{ with_rates('counts', 'poisson_limits', 'basis, cooling, platform, is_total, gpu_hours, incidents, cooling_incidents') }}
     order by basis, cooling nulls last, is_total desc, platform nulls last
 {% endmacro %}

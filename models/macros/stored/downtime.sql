@@ -6,7 +6,7 @@
         select kind, greatest(started_at, from_at) as started_at, least(ended_at, to_at) as ended_at
         from fct_exposure
         {{ overlapping_period('fct_exposure') }}
-        where kind in ('installed', 'down') and gpus > 0 and {{ node_is_of_platform('fct_exposure') }}
+        where kind in ('installed', 'down') and is_counted and {{ node_is_of_platform('fct_exposure') }}
     ),
 
     changes as (

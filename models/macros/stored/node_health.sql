@@ -7,7 +7,7 @@
 
     installed as (
         select spans.cluster, node, greatest(started_at, from_at) as from_at, least(ended_at, to_at) as to_at,
-            ended_at >= to_at as is_installed_at_end, has_availability, has_fault_records
+            ended_at >= to_at as is_installed_at_end, is_counted, has_availability, has_fault_records
         from fct_exposure as spans
         {{ overlapping_period('spans') }}
         where kind = 'installed' and {{ node_is_of_platform('spans') }}
@@ -35,7 +35,8 @@
     ),
 
     nodes as (
-        select cluster, node, has_availability, has_fault_records,
+        select cluster, node, bool_or(has_availability and is_counted) as has_availability,
+            bool_or(has_fault_records and is_counted) as has_fault_records,
             sum({{ seconds_between('from_at', 'to_at') }}) / 3600 as installed_hours
         from installed
         group by all

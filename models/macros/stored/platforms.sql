@@ -31,6 +31,7 @@
 
 {# The sums of mart_reliability_daily, for one platform. #}
 {% macro stored_platform_days() %}
+    {%- set hours = hours_within('spans', 'days.day::timestamp', add_days('days.day', 1) ~ '::timestamp') %}
     with clusters as ({{ clusters_of_platform() }}),
 
     days as (
@@ -38,7 +39,7 @@
     ),
 
     pooled as (
-        select spans.cluster, kind, started_at, ended_at, sum(gpus) as gpus
+        select spans.cluster, kind, is_watched, is_counted, started_at, ended_at, sum(gpus) as gpus
         from fct_exposure as spans
         {{ overlapping_period('spans') }}
         where {{ node_is_of_platform('spans') }}
@@ -54,7 +55,8 @@
             days.cluster,
             days.day,
             clusters.basis,
-            {{ exposure_sums(hours_within('spans', 'days.day::timestamp', add_days('days.day', 1) ~ '::timestamp')) }}
+            {{ exposure_sums(hours) }},
+            {{ watch_sums(hours) }}
         from days
         inner join clusters on clusters.cluster = days.cluster
         left join spans on spans.cluster = days.cluster and spans.day = days.day
@@ -68,16 +70,41 @@
         from fct_attribution_gaps
         where kind = 'unexplained_failure' and {{ stop_is_of_platform('stop_id') }}
         group by all
+    ),
+
+    -- What is in doubt in a cluster is in doubt for each of its platforms, by its share of the GPU-hours.
+    doubts as (
+        select
+            cluster,
+            day,
+            hidden_stops * coalesce(exposure.gpu_hours / nullif(whole.gpu_hours, 0), 0) as hidden_stops,
+            doubtful_gpu_hours * coalesce(exposure.gpu_hours / nullif(whole.gpu_hours, 0), 0) as doubtful_gpu_hours
+        from exposure
+        inner join mart_reliability_daily as whole using (cluster, day)
+    ),
+
+    left_out as (
+        select cluster, occurred_at::date as day, count(*) as stops
+        from fct_interruptions
+        where is_in_blind_spot and {{ stop_is_of_platform('interruption_id') }}
+        group by all
     )
 
     select
         exposure.*,
-        coalesce(interruptions, 0) as interruptions,
-        coalesce(incident_squares, 0) as incident_squares,
-        case when basis = 'allocated' then coalesce(failures, 0) end as unexplained_failures
+        {%- for count in ['interruptions', 'incident_squares', 'incidents', 'largest_incident'] %}
+        coalesce({{ count }}, 0) as {{ count }},
+        {%- endfor %}
+        case when basis = 'allocated' then coalesce(failures, 0) end as unexplained_failures,
+        coalesce(left_out.stops, 0) as left_out_interruptions,
+        hidden_stops,
+        doubtful_gpu_hours
     from exposure
+    inner join doubts using (cluster, day)
     left join ({{ interruption_counts('counted', 'cluster, day') }}) as counts using (cluster, day)
+    left join ({{ incident_counts('counted', 'cluster, day') }}) as firsts using (cluster, day)
     left join unexplained using (cluster, day)
+    left join left_out using (cluster, day)
 {% endmacro %}
 
 {% macro counted_on_platform() -%}

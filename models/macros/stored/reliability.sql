@@ -1,4 +1,4 @@
-{# One row per basis; with grain 'day' or 'week', one per basis and such period. #}
+{# One row per basis; with grain 'day', 'week' or 'month', one per basis and such period; with per_cluster, one per cluster too. #}
 {% macro stored_reliability() %}
     with clusters as ({{ clusters_in_period() }}),
 
@@ -8,32 +8,44 @@
         from platform_days(only_platform, from_day, to_day, only_cluster) where only_platform is not null
     ),
 
-    totals as (
+    periods as (
         select
+            days.cluster,
             days.basis,
-            min(day) as observed_from,
-            max(day) + 1 as observed_to,
-            list_sort(list(distinct days.cluster)) as clusters,
-            bool_or(clusters.simulated) as simulated,
+            clusters.simulated,
+            case
+                when grain is null then null
+                when grain::varchar in ('day', 'week', 'month') then date_trunc(grain::varchar, day)
+                else error('grain is day, week or month')
+            end as period,
+            min(day) as first_day,
+            max(day) as last_day,
+            {{ dispersion_over('count(*)') }} as dispersion,
             {{ reliability_sums() }}
         from days
         {{ within_period('days', 'day') }}
-        group by
-            days.basis,
-            case
-                when grain is null then null
-                when grain::varchar = 'day' then day
-                when grain::varchar = 'week' then {{ week_of('day') }}
-                else error('grain is day or week')
-            end
+        group by days.cluster, days.basis, clusters.simulated, period, week_dispersion, long_dispersion
+    ),
+
+    totals as (
+        select
+            basis,
+            min(first_day) as observed_from,
+            max(last_day) + 1 as observed_to,
+            list_sort(list(cluster)) as clusters,
+            bool_or(simulated) as simulated,
+            {{ pooled_dispersion() }} as dispersion,
+            {{ reliability_sums() }}
+        from periods
+        group by basis, period, case when per_cluster then cluster end
     )
 
-    {{ with_rates(
+    {{ with_verdict(
         'totals',
         'poisson_limits',
-        'basis, observed_from, observed_to, clusters, simulated, ' ~ reliability_columns()
-        ~ ', ' ~ var('target_per_8k_per_day') ~ '::double as target_per_8k_per_day, '
-        ~ per_8k_per_day(1, var('target_per_8k_per_day')) ~ ' as target_mtbi_gpu_hours, '
+        'basis, observed_from, observed_to, clusters, simulated, '
+        ~ var('target_per_8k_per_day') ~ '::double as target_per_8k_per_day, '
+        ~ target_mtbi() ~ ' as target_mtbi_gpu_hours, '
         ~ ('null' if var('target_availability') is none else var('target_availability'))
         ~ '::double as target_availability'
     ) }}
@@ -77,6 +89,7 @@
         select
             counts.*,
             whole.gpu_hours,
+            whole.dispersion,
             counts.interruptions / whole.interruptions as share,
             sum(counts.interruptions) over (
                 partition by counts.basis order by counts.interruptions desc, name

@@ -53,22 +53,40 @@
         where gpus > 0 and (only_platform is null or shares.share > 0)
     ),
 
+    left_out as (
+        select
+            attempts.attempt_id,
+            sum(coalesce(held.gpus, attempts.gpus) * (1 - attempts.standby_gpus / attempts.gpus) * greatest({{ hours_within(
+                'blind', 'greatest(from_at, attempts.started_at)',
+                'least(to_at, ' ~ add_seconds('attempts.started_at', 'attempts.elapsed_s') ~ ')'
+            ) }}, 0)) as gpu_hours
+        from fct_job_attempts as attempts
+        left join fct_attempt_nodes as held on held.attempt_id = attempts.attempt_id
+        inner join fct_blind_spots as blind on blind.cluster = attempts.cluster and blind.node is not distinct from held.node
+        {{ overlapping_period('blind') }}
+        where blind.is_left_out and attempts.gpus > 0 and attempts.started_at is not null and {{ node_is_of_platform('held') }}
+        group by attempts.attempt_id
+    ),
+
     exposure as (
         select
             basis,
             name,
             min(position) as position,
-            sum(working_gpus * {{ hours_within('attempts', 'from_at', 'to_at') }}) as gpu_hours,
+            max(period_dispersion) as dispersion,
+            greatest(sum(working_gpus * {{ hours_within('attempts', 'from_at', 'to_at') }} - coalesce(left_out.gpu_hours, 0)), 0)
+                as gpu_hours,
             null::double as in_service_gpu_hours,
             null::double as down_gpu_hours
         from attempts
         {{ overlapping_period('attempts') }}
+        left join left_out on left_out.attempt_id = attempts.attempt_id
         where basis = 'allocated'
         group by basis, name
     ),
 
     placed as (
-        select clusters.basis, stops.incident_id, stops.occurred_at, attempts.name
+        select clusters.basis, period_dispersion as dispersion, stops.incident_id, stops.occurred_at, attempts.name
         from fct_interruptions as stops
         {{ within_period('stops', 'occurred_at') }}
         left join attempts on attempts.attempt_id = stops.attempt_id
@@ -94,6 +112,7 @@
             clusters.basis,
             coalesce(clusters.cluster_name, named_nodes.name) as name,
             null::bigint as position,
+            max(period_dispersion) as dispersion,
             {{ exposure_sums(
                 'greatest(' ~ hours_within('spans', 'greatest(from_at, named_from)', 'least(to_at, named_to)') ~ ', 0)'
             ) }}
@@ -109,6 +128,7 @@
     placed as (
         select
             clusters.basis,
+            max(period_dispersion) as dispersion,
             stops.incident_id,
             stops.occurred_at,
             case
@@ -136,12 +156,13 @@
             basis,
             name,
             min(position) as position,
+            {{ pooled_dispersion() }} as dispersion,
             sum(gpu_hours) as gpu_hours,
             sum(in_service_gpu_hours) as in_service_gpu_hours,
             {{ total_down_gpu_hours() }} as down_gpu_hours,
             coalesce(sum(interruptions), 0)::bigint as interruptions,
             coalesce(sum(incident_squares), 0)::bigint as incident_squares
-        from (from exposure union all by name ({{ interruption_counts('placed', 'basis, name') }}))
+        from (from exposure union all by name ({{ interruption_counts('placed', 'basis, name, dispersion') }}))
         group by all
     )
 

@@ -9,12 +9,14 @@
         create or replace macro stop_platforms() as table {{ stored_stop_platforms() }};
         create or replace macro attempt_platforms() as table {{ stored_attempt_platforms() }};
         create or replace macro platform_days(only_platform, {{ period }}) as table {{ stored_platform_days() }};
-        create or replace macro reliability({{ period }}, grain := null, only_platform := null) as table {{ stored_reliability() }};
+        create or replace macro reliability({{ period }}, grain := null, only_platform := null, per_cluster := false) as table {{ stored_reliability() }};
         create or replace macro reliability_by(dimension, {{ period }}, only_platform := null) as table {{ stored_reliability_by() }};
         create or replace macro reliability_by_job(dimension, {{ period }}, only_platform := null) as table {{ stored_reliability_by_job() }};
         create or replace macro reliability_by_firmware(only_component, {{ period }}, only_platform := null) as table {{ stored_reliability_by_firmware() }};
         create or replace macro reliability_by_cause(dimension, {{ period }}, only_platform := null) as table {{ stored_reliability_by_cause() }};
         create or replace macro burstiness({{ period }}) as table {{ stored_burstiness() }};
+        create or replace macro count_limits(observed, {{ period }}) as table {{ stored_count_limits() }};
+        create or replace macro data_notes({{ period }}) as table {{ stored_data_notes() }};
         create or replace macro job_incidents(job_gpus, {{ period }}) as table {{ stored_job_incidents() }};
         create or replace macro nodes_down({{ period }}, only_platform := null) as table {{ stored_nodes_down() }};
         create or replace macro downtime({{ period }}, only_platform := null) as table {{ stored_downtime() }};
@@ -50,8 +52,10 @@
     select
         *,
         greatest(observed_from, from_day::date)::timestamp as from_at,
-        least(observed_to, to_day::date)::timestamp as to_at
+        least(observed_to, to_day::date)::timestamp as to_at,
+        {{ dispersion_over("date_diff('day', from_at, to_at)") }} as period_dispersion
     from dim_clusters
+    inner join (select cluster, week_dispersion, long_dispersion from mart_burstiness) using (cluster)
     where cluster = coalesce(only_cluster::varchar, cluster) and observed_from is not null and from_at < to_at
 {%- endmacro %}
 

@@ -140,7 +140,7 @@
     from ({{ labelled_spans_in_period() }}) as spans
     inner join fct_exposure as exposure using (cluster, node)
     where (kind = 'allocated' and basis = 'allocated' or kind in ('installed', 'down') and basis = 'in_service')
-        and from_at < to_at
+        and exposure.is_counted and from_at < to_at
 {% endmacro %}
 
 {% macro labelled_spans_in_period() %}
