@@ -14,6 +14,8 @@ LONGEST_BURST_DAYS = 90
 SHORTEST_RISE_DAYS = 7
 SHORTEST_FALL_DAYS = 28
 """A fall must last longer than a rise to be believed, as too few spares cost more than too many."""
+SETTLED_DAYS = 60
+"""A younger rise may yet prove to be a burst."""
 SMALLEST_CHANGE = 1.15
 _LEAD_IN_DAYS = 21
 _SHORTEST_DRIFT_DAYS, _FEWEST_FOR_DRIFT = 120, 30
@@ -71,7 +73,7 @@ def find_course(
     while series.drop_burst(cuts) or series.drop_weakest(cuts):
         pass
     course = series.with_drift(Course(tuple(cuts)))
-    is_young = len(counts) - last < SHORTEST_FALL_DAYS
+    is_young = len(counts) - last < max(SHORTEST_FALL_DAYS, series.burst_days)
     is_under_way = is_raised and is_young and last > course.since
     return replace(
         course, burst_from=last if is_under_way else None, dispersion=series.noise(course)[0]
@@ -107,6 +109,12 @@ class _Series:
         self.counts, self._exposure, self._days = counts, exposure, len(counts)
         self._worse, self._shortest_rise = worse, shortest_rise
         self._is_calm, self._longest_burst = np.ones(self._days, bool), 0
+        self._worst_burst = -np.inf
+
+    @property
+    def burst_days(self) -> int:
+        """For how long a rise may be another of the bursts that came before."""
+        return min(2 * self._longest_burst, SETTLED_DAYS)
 
     def badness(self, start: int, end: int) -> float:
         """The level outside bursts, signed so that higher is worse."""
@@ -127,6 +135,7 @@ class _Series:
             if is_short and own > max(before, after) and _differ(own, max(before, after), 2):
                 self._is_calm[start:end] = False
                 self._longest_burst = max(self._longest_burst, end - start)
+                self._worst_burst = max(self._worst_burst, own)
                 cuts.remove(start if before > after else end)
                 return True
         return False
@@ -171,6 +180,9 @@ class _Series:
             else (SHORTEST_FALL_DAYS, _CHANCE_OF_FALL, cut - start)
         )
         if end - cut < shortest or not _differ(before, after):
+            return np.inf
+        is_unlike_bursts = after > self._worst_burst and _differ(after, self._worst_burst, 3)
+        if after > before and self._days - cut < self.burst_days and not is_unlike_bursts:
             return np.inf
         # A bad stretch that far outlasted every burst is not one of them, however large they were.
         with_bursts = bad_days <= 2 * self._longest_burst

@@ -6,9 +6,11 @@ import numpy as np
 
 from fleetgauge.analytics.review.weeks import Week
 from fleetgauge.analytics.scope import Scope
-from fleetgauge.analytics.spares import fit_fleet, load_history
-from fleetgauge.analytics.spares.history import columns, count_at
+from fleetgauge.analytics.spares import Finding, load_history
+from fleetgauge.analytics.spares.backtesting import nodes_down
+from fleetgauge.analytics.spares.fitting import fit_as_it_is
 from fleetgauge.analytics.spares.pools import NodePool
+from fleetgauge.analytics.spares.scrapped import without_scrapped
 from fleetgauge.warehouse import Warehouse
 
 
@@ -28,6 +30,9 @@ class SpareCover:
     """At once in the week, for unplanned outages and their quarantine."""
     week_cover: float | None
     """The share of the week for which the spares held, or else those needed, were enough."""
+    to_replace: int
+    """Nodes taken to be scrapped. They count in none of the other figures."""
+    findings: tuple[Finding, ...]
 
     @property
     def is_short(self) -> bool:
@@ -39,17 +44,17 @@ def spare_cover(
 ) -> SpareCover | None:
     """None where the cluster has no history of outages in that week."""
     history = load_history(warehouse, Scope(None, week.end, cluster))
-    if not history or not history.first_day or not (nodes := history.at_end("nodes")):
+    if not history or not history.first_day or not history.at_end("nodes"):
         return None
     first = max((week.monday - history.first_day).days, 0)
     if first >= history.days:
         return None
-    model = fit_fleet(history)
-    pool = NodePool(nodes, history.at_end("gpus"), model) if model else None
+    fleet, (repaired, scrapped) = fit_as_it_is(history), without_scrapped(history)
+    nodes = history.at_end("nodes") - len(scrapped.to_replace)
+    pool = NodePool(fleet.nodes, fleet.gpus, fleet.model) if fleet else None
     needed = pool.fewest(target) if pool else None
-    start, end = columns(history.outages, "start", "end")
-    times = np.unique(np.concatenate([start, end, [first, history.days]]).clip(first, history.days))
-    down, spares = count_at(times[:-1], start, end), needed if held is None else held
+    down, days = nodes_down(repaired, first, history.days)
+    spares = needed if held is None else held
     return SpareCover(
         cluster,
         nodes,
@@ -59,7 +64,7 @@ def spare_cover(
         held,
         expected_cover=pool.cover(min(held, nodes)) if pool and held is not None else None,
         most_down=int(down.max()),
-        week_cover=None
-        if spares is None
-        else float(np.average(down <= spares, None, np.diff(times))),
+        week_cover=None if spares is None else float(np.average(down <= spares, None, days)),
+        to_replace=len(scrapped.to_replace),
+        findings=fleet.model.findings if fleet else (),
     )

@@ -3,15 +3,14 @@
 from fleetgauge.analytics.spares.ageing import Ageing, load_ageing
 from fleetgauge.analytics.spares.backtesting import Backtest, backtest
 from fleetgauge.analytics.spares.curve import Economics, Point
-from fleetgauge.analytics.spares.evidence import Fleet, find_platform, fleet_model, platform_model
+from fleetgauge.analytics.spares.evidence import find_platform, fleet_model, platform_model
 from fleetgauge.analytics.spares.fault_model import (
     Assumptions,
     Basis,
     FaultModel,
     default_model,
-    fit_fleet,
-    fit_platform,
 )
+from fleetgauge.analytics.spares.fitting import Fleet, fit_fleet, fit_platform
 from fleetgauge.analytics.spares.history import History
 from fleetgauge.analytics.spares.loading import load_history
 from fleetgauge.analytics.spares.orders import OrderPlan, Outlook, plan_orders
@@ -27,6 +26,7 @@ from fleetgauge.analytics.spares.plans import (
     with_slice,
 )
 from fleetgauge.analytics.spares.pools import Demand
+from fleetgauge.analytics.spares.regime import Finding
 from fleetgauge.analytics.spares.rollout import measure_rollout
 
 __all__ = [
@@ -38,6 +38,7 @@ __all__ = [
     "Demand",
     "Economics",
     "FaultModel",
+    "Finding",
     "Fleet",
     "FleetPlan",
     "History",

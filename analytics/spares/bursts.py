@@ -11,20 +11,22 @@ _EM_ROUNDS = 50
 _BLOCKS = 10
 
 
-def burst_levels(history: History, length_days: Array) -> Mixture:
+def burst_levels(history: History, length_days: Array, pace: Array | None = None) -> Mixture:
     """How far the chance of being down stands above or below its mean, and how often.
 
     The history is bent into a ring, so that repairs which outlast it stand in for those that were
     under way when it began. The count down at each moment is taken as binomial, given the level
     then, and EM takes that noise out. What is left is bursts, and long repairs that came together.
+    `pace` is by day how much downtime was due to begin, where that changed for good.
     """
     step = history.days / _MOMENTS
     moments = (np.arange(_MOMENTS) + 0.5) * step
     down = _on_ring(moments, history.outages["start"].to_numpy(float), length_days, history.days)
     installed = count_at(moments, *columns(history.installed, "start", "end", "nodes"))
     lasting = _on_ring(moments, np.zeros(len(length_days)), length_days, history.days)
-    # A fleet that grew has more nodes down late than early, and that is no burst.
-    expected = np.fft.irfft(np.fft.rfft(installed) * np.fft.rfft(lasting), _MOMENTS)
+    # A fleet that grew or got worse has more nodes down late than early, and that is no burst.
+    due = installed if pace is None else installed * pace[moments.astype(int)]
+    expected = np.fft.irfft(np.fft.rfft(due) * np.fft.rfft(lasting), _MOMENTS)
     if not down.any() or expected.sum() <= 0:
         return Mixture.certain()
     expected *= down.sum() / expected.sum()
@@ -51,7 +53,7 @@ def burst_levels(history: History, length_days: Array) -> Mixture:
     return Mixture(levels / (levels @ weights), weights)
 
 
-def relative_error(history: History, length_days: Array) -> float:
+def relative_error(history: History, length_days: Array, pace: Array) -> float:
     """The standard error of the log of the mean downtime, from tenths of the history.
 
     It is never less than independent outages would give.
@@ -59,8 +61,8 @@ def relative_error(history: History, length_days: Array) -> float:
     if not (total := length_days.sum()):
         return 0.0
     edges = np.linspace(0, history.days, _BLOCKS + 1)
-    start, end, nodes = columns(history.installed, "start", "end", "nodes")
-    exposure = np.diff([(np.clip(edge, start, end) - start) @ nodes for edge in edges])
+    so_far = np.append(0, (history.daily_exposure() * pace).cumsum())
+    exposure = np.diff(np.interp(edges, np.arange(len(so_far)), so_far))
     downtime, _ = np.histogram(history.outages["start"], edges, weights=length_days)
     residuals = downtime - total * exposure / exposure.sum()
     variance = max(residuals @ residuals * _BLOCKS / (_BLOCKS - 1), length_days @ length_days)

@@ -1,18 +1,14 @@
 """Chooses what a plan rests on, from a warehouse that may be empty or absent."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from fleetgauge.analytics.reliability import status
 from fleetgauge.analytics.scope import Scope
-from fleetgauge.analytics.spares.fault_model import (
-    FaultModel,
-    default_model,
-    fit_fleet,
-    fit_platform,
-)
+from fleetgauge.analytics.spares.fault_model import FaultModel, default_model
+from fleetgauge.analytics.spares.fitting import Fleet, fit_as_it_is, fit_platform
 from fleetgauge.analytics.spares.history import History
 from fleetgauge.analytics.spares.loading import load_history, load_inventory
-from fleetgauge.analytics.spares.process import FEWEST_REPAIRS
+from fleetgauge.analytics.spares.regime import FEWEST_REPAIRS
 from fleetgauge.warehouse import FleetgaugeError, UsageError, Warehouse, Workspace
 from fleetgauge.warehouse.catalogues import Platform, load_platforms
 
@@ -22,13 +18,6 @@ NO_HISTORY = (
     "with their ends."
 )
 _SHORT_DAYS = 180
-
-
-@dataclass(frozen=True)
-class Fleet:
-    nodes: int
-    gpus: int
-    model: FaultModel
 
 
 def find_platform(workspace: Workspace, name: str | None = None) -> Platform:
@@ -69,7 +58,7 @@ def fleet_model(warehouse: Warehouse, scope: Scope | None = None) -> Fleet:
     notes = data_notes(warehouse, scope)
     history = load_history(warehouse, scope)
     nodes, gpus, simulated = load_inventory(warehouse, scope)
-    if history and history.at_end("nodes") and (model := fit_fleet(history)):
+    if history and (fleet := fit_as_it_is(history)):
         notes += _short(history)
         if (unplanned := nodes - history.at_end("nodes")) > 0:
             notes.append(
@@ -81,8 +70,7 @@ def fleet_model(warehouse: Warehouse, scope: Scope | None = None) -> Fleet:
                 f"The plan lets {', '.join(history.clusters)} share their spares. If they can't, "
                 "plan each with --cluster."
             )
-        model = replace(model, notes=tuple(notes))
-        return Fleet(history.at_end("nodes"), history.at_end("gpus"), model)
+        return replace(fleet, model=replace(fleet.model, notes=tuple(notes)))
     if not nodes:
         raise FleetgaugeError(
             "There is no fleet to plan for; ingest an inventory, or plan with --active-gpus."

@@ -1,22 +1,23 @@
 """What a plan believes about faults: fitted to a history, or the stated defaults."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from typing import Literal, Self
 
 from fleetgauge.analytics.ranges import require_between
-from fleetgauge.analytics.spares.bursts import burst_levels
 from fleetgauge.analytics.spares.history import History, lengths
 from fleetgauge.analytics.spares.mixtures import Mixture
-from fleetgauge.analytics.spares.neighbours import domain_clustering, matched_to_shortfalls
 from fleetgauge.analytics.spares.process import Process
+from fleetgauge.analytics.spares.regime import Finding
+from fleetgauge.analytics.spares.scrapped import LostNode, Scrapped
+from fleetgauge.analytics.spares.shared_outages import SharedOutages, SharedSummary
 from fleetgauge.warehouse import UsageError
 from fleetgauge.warehouse.catalogues import Platform
 
 Source = Literal["history", "defaults", "stated"]
 
-# What Process.fit finds in StepFun's InfiniteHBD trace: 400 servers of 8 GPUs over 349 days.
+# Process.fit on all outages of StepFun's InfiniteHBD trace: 400 servers of 8 GPUs over 349 days.
 DEFAULT_NODE_GPUS = 8
 DEFAULT_NODES = Process(DEFAULT_NODE_GPUS * 24 / 44_988, 5.55, 0.227, Mixture.gamma(0.73))
 # No rate for NVLink domains is published. This is the 35 network switch and cable interruptions in
@@ -76,6 +77,14 @@ class Basis:
     open_outages: int | None = None
     domain_outages: int | None = None
     simulated: bool = False
+    planned_from: date | None = None
+    """The day from which the rate of node outages is measured."""
+    findings: tuple[Finding, ...] = ()
+    shared_outages: SharedSummary | None = None
+    lost_nodes: tuple[LostNode, ...] = ()
+    """Those that are still to replace."""
+    lost_after_days: float | None = None
+    lost_share_per_year: float | None = None
 
 
 @dataclass(frozen=True)
@@ -88,8 +97,11 @@ class FaultModel:
     clustering: float = 0.0
     """The variance of a domain's own chance of a tray being down, over its mean squared."""
     history: History | None = None
-    is_apart: bool = False
-    """Whether the history's whole-domain outages are kept out of `nodes`."""
+    """Without its losses."""
+    domain_history: History | None = None
+    """The outages of single whole domains, where they are kept out of `nodes`."""
+    shared: SharedOutages | None = None
+    scrapped: Scrapped = field(default_factory=Scrapped)
     stated: tuple[str, ...] = ()
     simulated: bool = False
     notes: tuple[str, ...] = ()
@@ -107,11 +119,42 @@ class FaultModel:
 
     def with_repairs_times(self, factor: float) -> Self:
         domains = self.domains and self.domains.with_repairs_times(factor)
-        return replace(self, nodes=self.nodes.with_repairs_times(factor), domains=domains)
+        nodes = self.nodes.with_repairs_times(factor)
+        shared = self.shared and self.shared.with_repairs_times(factor)
+        return replace(self, nodes=nodes, domains=domains, shared=shared)
 
     def independent(self) -> Self:
-        domains = self.domains and self.domains.independent()
-        return replace(self, nodes=self.nodes.independent(), domains=domains, clustering=0.0)
+        """The downtime of shared outages is kept, as if each node had failed by itself."""
+        nodes, domains = self.nodes.independent(), self.domains and self.domains.independent()
+        if self.shared:
+            nodes = nodes.with_rate_times(1 + self.shared.down_share / nodes.down_share)
+        return replace(self, nodes=nodes, domains=domains, shared=None, clustering=0.0)
+
+    @property
+    def blackout_share(self) -> float:
+        return self.shared.blackout_share if self.shared else 0.0
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        """But for those about a figure that was given."""
+        given = {
+            "mtbi_gpu_hours": "fault_rate",
+            "repair_hours": "repair_time",
+            "domain_faults_per_year": "domain_faults",
+        }
+        parts = [part for part in (self.nodes, self.domains, self.shared) if part]
+        moot = {given.get(name) for name in self.stated}
+        return tuple(each for part in parts for each in part.findings if each.figure not in moot)
+
+    @property
+    def measured(self) -> tuple[date, date] | None:
+        """The period that the rate of node outages stands for, if it isn't the whole history."""
+        kinds = {found.kind for found in self.findings if found.figure == "fault_rate"} - {"burst"}
+        if not (kinds and self.history and (first := self.history.first_day)):
+            return None
+        end = int(self.history.days)
+        since = self.nodes.since if kinds == {"step"} else end - 1
+        return first + timedelta(since), first + timedelta(end)
 
     def assuming(self, stated: Assumptions) -> Self:
         model, nodes, domains = self, self.nodes, self.domains
@@ -120,7 +163,7 @@ class FaultModel:
         if stated.repair_hours:
             nodes = nodes.with_repairs_times(stated.repair_hours / 24 / nodes.repair_days)
         if stated.mtbi_gpu_hours and stated.repair_hours:
-            model, nodes = replace(model, source="stated"), replace(nodes, error=0.0)
+            model, nodes = replace(model, source="stated"), nodes.known_exactly()
         if stated.domain_faults_per_year is not None:
             repair_days = (domains or DEFAULT_DOMAINS).repair_days
             domains = Process(stated.domain_faults_per_year / 365.25, repair_days)
@@ -151,6 +194,11 @@ class FaultModel:
                 f"Nodes are down {self.nodes.down_share:.0%} of the time. Bursts are modelled for "
                 "fleets that are mostly up, so this plan is rough."
             )
+        if doubtful := self.scrapped.doubtful:
+            notes.append(
+                f"{doubtful:,} of the open tickets are over a month old, and count as repairs, as "
+                "some here take that long. If a node was scrapped, give its in_service_to."
+            )
         if self.domain_source == "defaults" and "domain_faults_per_year" not in self.stated:
             notes.append(DOMAIN_DEFAULTS_NOTE)
         return notes
@@ -174,75 +222,28 @@ class FaultModel:
         )
         if (history := self.history) is None:
             return basis
-        outages = (history.of_single_nodes() if self.is_apart else history).outages
+        outages, domains = history.outages, self.domain_history
+        in_domains = int(domains.outages["struck"].sum()) if domains else 0
         return replace(
             basis,
             clusters=history.clusters,
             observed_from=history.first_day,
-            observed_to=history.first_day and history.first_day + timedelta(history.days),
+            observed_to=history.date(history.days),
             node_days=history.exposure(),
-            outages=len(outages),
-            open_outages=int(outages["is_open"].sum()),
-            domain_outages=len(history.of_domains().outages) if self.is_apart else None,
+            outages=len(outages) - in_domains,
+            open_outages=int((outages["is_open"] & (lengths(outages) > 0)).sum()),
+            domain_outages=len(domains.outages) if domains else None,
             simulated=history.simulated,
+            planned_from=history.date(self.nodes.since),
+            findings=self.findings,
+            shared_outages=self.shared.summary if self.shared else None,
+            lost_nodes=self.scrapped.to_replace,
+            lost_after_days=self.scrapped.after_days,
+            lost_share_per_year=self.scrapped.per_node_day * 365.25,
         )
-
-
-def fit_fleet(history: History) -> FaultModel | None:
-    """For the fleet that the history is of. None where it has too few repairs."""
-    history = history.with_own_outages()
-    return _fitted(history, apart=not history.of_domains().outages.empty)
-
-
-def fit_platform(history: History, platform: Platform) -> FaultModel | None:
-    """For a fleet of any size on a platform. None where the history has too few repairs."""
-    history = history.with_own_outages()
-    if platform.tray_gpus == platform.domain_gpus:
-        return _fitted(history, apart=False)
-    domains = history.of_domains()
-    # Racks of a few servers say nothing of an NVLink domain's switches.
-    has_such_domains = 0 < platform.domain_gpus / 2 * domains.exposure() <= domains.exposure("gpus")
-    model = _fitted(history, apart=has_such_domains)
-    if model is None:
-        return None
-    if not has_such_domains:
-        return replace(model, domains=DEFAULT_DOMAINS, domain_source="defaults")
-    clustering, pair_share = domain_clustering(history.of_single_nodes())
-    # Part of what looked like fleet-wide bursts was this, and must not count twice.
-    model = replace(model, nodes=model.nodes.without_variance(pair_share * clustering))
-    if clustering:
-        trays = model.for_units_of(platform.tray_gpus)
-        clustering = matched_to_shortfalls(clustering, history, trays, platform)
-    return replace(model, clustering=clustering)
 
 
 def default_model(platform: Platform | None = None) -> FaultModel:
     if platform is None or platform.tray_gpus == platform.domain_gpus:
         return FaultModel()
     return FaultModel(domains=DEFAULT_DOMAINS, domain_source="defaults")
-
-
-def _fitted(history: History, *, apart: bool) -> FaultModel | None:
-    """With `apart`, whole-domain faults have a process of their own."""
-    nodes = Process.fit(history.of_single_nodes() if apart else history)
-    if nodes is None:
-        return None
-    node_gpus = history.exposure("gpus") / history.exposure()
-    model = FaultModel(nodes, node_gpus, "history", history=history, is_apart=apart)
-    if not apart:
-        return model
-    domains = history.of_domains()
-    return replace(model, domains=Process.fit(domains) or _rare(domains), domain_source="history")
-
-
-def _rare(history: History) -> Process:
-    """Half an outage of the default length is added, so that none seen does not mean never."""
-    seen = lengths(history.outages)
-    count, downtime = len(seen) + 0.5, seen.sum() + 0.5 * DEFAULT_DOMAINS.repair_days
-    # Exponential repairs double the variance of a count.
-    error = math.sqrt(math.log1p(2 / count))
-    process = Process(count / history.exposure(), float(downtime / count), error)
-    if len(seen) < 2:
-        return process
-    # The few may be one event, such as a pod that lost its cooling.
-    return replace(process, levels=burst_levels(history, seen), fitted_to=(history, seen))

@@ -33,7 +33,7 @@ _FLEET = """
 
     nodes as (
         select
-            cluster, node, from_at, to_at, simulated, domain_nodes,
+            cluster, node, from_at, to_at, simulated,
             case when place is not null and domain_nodes > 1
                 then dense_rank() over (order by cluster, place) end as domain
         from placed
@@ -41,7 +41,7 @@ _FLEET = """
 
     spans as (
         select
-            cluster, node, gpus, domain, domain_nodes, simulated, from_at, to_at,
+            cluster, node, gpus, domain, simulated, from_at, to_at,
             greatest(started_at, from_at) as installed_at,
             least(ended_at, to_at) as removed_at
         from fct_exposure
@@ -72,53 +72,83 @@ _OUTAGES = f"""{_FLEET},
     -- Quarantine runs on to the release, or to the node's next outage.
     held as (
         select
-            cluster, node, started_at, planned, first_fault_id,
-            case when ended_at is not null then least(
-                greatest(ended_at, released_at),
-                lead(started_at) over (partition by cluster, node order by started_at)
-            ) end as back_at
+            outage_id, cluster, node, started_at, ended_at, planned,
+            lead(started_at) over of_node as next_at,
+            case when ended_at is not null
+                then least(greatest(ended_at, released_at), next_at) end as back_at
         from fct_node_outages
         left join released using (outage_id)
+        window of_node as (partition by cluster, node order by started_at)
+    ),
+
+    -- A node that ran jobs for a day while its ticket was open was back, and nobody closed it.
+    worked as (
+        select
+            outage_id,
+            min(held_from) as worked_at,
+            sum(epoch(least(held_to, ended_at, to_at) - held_from))
+                filter (where held_from < coalesce(ended_at, to_at)) >= 86400 as is_stale
+        from held
+        inner join clusters using (cluster)
+        inner join fct_attempt_nodes using (cluster, node)
+        where not planned and least(ended_at, to_at) - started_at > interval 14 days
+            and held_from > started_at and held_from < to_at
+        group by outage_id
     ),
 
     seen as (
         select
-            cluster, node, domain, domain_nodes, first_fault_id,
-            greatest(held.started_at, installed_at) as started_at,
-            least(back_at, removed_at) as ended_at,
-            coalesce(back_at > removed_at, true) and removed_at = to_at as is_open,
-            held.started_at < installed_at as is_carried_in
+            cluster, node, domain, installed_at, removed_at, to_at, incident_id, is_shared,
+            end_is_unknown,
+            held.started_at as began_at,
+            case when is_stale then worked_at else back_at end as back_at,
+            least(next_at, worked_at) as seen_again_at,
+            not (is_shared or is_own_fault) as is_repeat
         from held
+        inner join fct_node_failures using (outage_id, cluster, node)
+        left join worked using (outage_id)
         inner join spans using (cluster, node)
-        where not planned and held.started_at < removed_at
-            and (held.started_at >= installed_at or coalesce(back_at > installed_at, true))
     ),
 
-    -- Slurm lists a domain's fault as a drain of each node, when a check or a timeout finds it.
-    -- Some nodes were down already, and some are never drained.
-    judged as (
+    clipped as (
         select
-            seen.*,
-            domain is not null and not is_carried_in and (
-                coalesce(faults.component != 'node', false)
-                or 0.75 * domain_nodes <= count(distinct seen.node) over (
-                    partition by domain order by seen.started_at
-                    range between interval 30 minutes preceding and interval 30 minutes following
-                )
-            ) as is_wide
+            *,
+            greatest(began_at, installed_at) as started_at,
+            least(back_at, removed_at) as ended_at,
+            -- An end that nobody knows is censored at once, and is no instant repair.
+            (coalesce(back_at > removed_at, true) and removed_at = to_at)
+                or (end_is_unknown and back_at = began_at) as is_open,
+            began_at < installed_at as is_carried_in
         from seen
-        left join fct_faults as faults on faults.fault_id = seen.first_fault_id
+        where began_at < removed_at
+            and (not is_carried_in or coalesce(back_at > installed_at, true))
+    ),
+
+    -- A spell of service that another follows is a change of description, and no departure.
+    departures as (
+        select cluster, node, max(removed_at) as removed_at
+        from spans
+        group by cluster, node, to_at
+        having max(removed_at) < to_at
+    ),
+
+    -- Where a whole batch leaves, those of it that happen to be down were not lost.
+    scrapped as (
+        select cluster, node, removed_at as scrapped_at
+        from departures
+        left join (select distinct cluster, node, ended_at as removed_at, 1 as down from clipped)
+            using (cluster, node, removed_at)
+        qualify avg(coalesce(down, 0)) over (partition by cluster, removed_at::date) > 0.5
     )
 
     select
-        domain, started_at, ended_at, is_open, is_carried_in, is_wide,
-        is_wide and coalesce(
-            started_at - lag(started_at) over (partition by domain, is_wide order by started_at)
-                > interval 30 minutes,
-            true
-        ) as begins_event
-    from judged
-    order by domain, started_at, begins_event desc, ended_at, is_open
+        clipped.cluster, clipped.node, domain, began_at, started_at, ended_at, is_open,
+        is_carried_in, is_repeat, installed_at, seen_again_at, scrapped_at,
+        case when is_shared and not is_carried_in then incident_id end as incident_id
+    from clipped
+    left join scrapped on scrapped.cluster = clipped.cluster and scrapped.node = clipped.node
+        and scrapped_at = ended_at
+    order by started_at, clipped.cluster, clipped.node
 """
 
 _VERSIONS = f"""{_FLEET},
@@ -160,10 +190,15 @@ def load_history(
         )
 
     outages = warehouse.sql(_OUTAGES, parameters)
-    outages["event"] = outages["begins_event"].cumsum().where(outages["is_wide"], NO_ID)
     return History(
         days=(installed["to_at"].max() - first) / day,
-        outages=in_days(outages, "event", "is_carried_in"),
+        outages=in_days(outages, "cluster", "node", "is_carried_in", "is_repeat").assign(
+            event=pd.factorize(outages["incident_id"])[0],
+            days_before=(outages["started_at"] - outages["began_at"]).dt.total_seconds() / 86400,
+            joined=(outages["installed_at"] - first) / day,
+            seen_again=(outages["seen_again_at"] - first) / day,
+            scrapped=(outages["scrapped_at"] - first) / day,
+        ),
         installed=in_days(installed, "nodes", "gpus"),
         first_day=first.date(),
         clusters=tuple(sorted(set(installed["cluster"]))),

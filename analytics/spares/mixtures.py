@@ -21,12 +21,6 @@ class Mixture:
         return cls(np.array([value]), np.ones(1))
 
     @classmethod
-    def lognormal(cls, sigma: float) -> Self:
-        """With a median of 1."""
-        scores, weights = _normal_points(101)
-        return cls(np.exp(sigma * scores), weights) if sigma else cls.certain()
-
-    @classmethod
     def gamma(cls, variation: float) -> Self:
         """With a mean of 1, and this standard deviation."""
         scores, weights = _normal_points(201)
@@ -40,10 +34,13 @@ class Mixture:
     def variance(self) -> float:
         return float((self.values - self.mean) ** 2 @ self.weights)
 
-    def times(self, other: "Mixture") -> "Mixture":
-        """The product of two independent quantities."""
-        values, weights = np.outer(self.values, other.values), np.outer(self.weights, other.weights)
-        return Mixture(values.ravel(), weights.ravel())
+    def blurred(self, sigmas: Array) -> "Mixture":
+        """Each value times a lognormal factor with a median of 1 and its own deviation."""
+        if not sigmas.any():
+            return self
+        scores, weights = _normal_points(101)
+        values = self.values[:, None] * np.exp(np.outer(sigmas, scores))
+        return Mixture(values.ravel(), np.outer(self.weights, weights).ravel())
 
 
 def pooled(bins: Array, weights: Array, *columns: Array) -> list[Array]:

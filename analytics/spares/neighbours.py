@@ -1,7 +1,5 @@
 """How outages cluster within a domain, where they use up its standby trays together."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 from scipy import special
@@ -57,11 +55,11 @@ def matched_to_shortfalls(
     placed = history.installed[history.installed["domain"] != NO_ID]
     if round(float(lengths(placed) @ placed["nodes"]) / domains.exposure()) != size:
         return clustering
-    outages = history.of_single_nodes().outages
+    outages = history.outages
     start, end, domain = columns(outages[outages["domain"] != NO_ID], "start", "end", "domain")
     times, down = steps(*(time + domain * (history.days + 1) for time in (start, end)))
     seen = slices_lost(down[:-1].clip(0, size), platform) @ np.diff(times) / domains.exposure()
-    known = replace(trays, error=0.0)
+    known = trays.known_exactly()
 
     def lost_with(tried: float) -> float:
         losses = Losses.of_domains(known, tried, platform, 1)

@@ -9,7 +9,7 @@ from fleetgauge.analytics.spares.ageing import Ageing, Cohort
 from fleetgauge.analytics.spares.fault_model import Basis, FaultModel
 from fleetgauge.analytics.spares.limits import MOST_GPUS, checked_target
 from fleetgauge.analytics.spares.plans import out_of_reach
-from fleetgauge.analytics.spares.pools import Demand, RackPool
+from fleetgauge.analytics.spares.pools import Demand, RackPool, aim
 from fleetgauge.analytics.survival.results import DAYS_PER_YEAR
 from fleetgauge.warehouse import UsageError
 
@@ -58,8 +58,14 @@ class Order:
 @dataclass(frozen=True)
 class OrderPlan:
     target: float
+    aimed_cover: float
+    """Less than the target where outages of most of the fleet put that out of reach."""
     racks_on_hand: int
+    """Taken to be on site on the first day: those that the jobs fill, and the spares stated."""
+    spare_racks_on_hand: int
     racks_to_order: int
+    cover_until_delivery: float | None
+    """Of the racks on hand, until the first order arrives. None where there is no such wait."""
     orders: list[Order]
     periods: list[Period]
     ageing: str
@@ -95,7 +101,7 @@ def plan_orders(
         cohorts.append((0, size - yearly ** (day / DAYS_PER_YEAR)))
         factor, error = ageing.rate_factor([(age, part / size) for age, part in cohorts], days)
         cohorts = [(None if age is None else age + days, part) for age, part in cohorts]
-        nodes = replace(model.nodes.with_rate_times(factor), error=max(model.nodes.error, error))
+        nodes = model.nodes.with_rate_times(factor).with_error_at_least(error)
         pool = RackPool(grown, replace(model, nodes=nodes))
         if (spares := pool.fewest(target)) is None:
             raise out_of_reach(target, f"racks from {first_day}")
@@ -116,8 +122,24 @@ def plan_orders(
             f"{beyond} to {oldest:,.0f} days."
         )
     return OrderPlan(
-        target, on_hand, owned - on_hand, orders, periods, ageing.statement, model.basis(), notes
+        target=target,
+        aimed_cover=aim(target, 1 - model.blackout_share),
+        racks_on_hand=on_hand,
+        spare_racks_on_hand=outlook.spare_racks_on_hand,
+        racks_to_order=owned - on_hand,
+        cover_until_delivery=_cover_until(orders[0].arrives_on, periods) if orders else None,
+        orders=orders,
+        periods=periods,
+        ageing=ageing.statement,
+        basis=model.basis(),
+        notes=notes,
     )
+
+
+def _cover_until(day: date, periods: list[Period]) -> float | None:
+    days = [min(max((day - period.from_day).days, 0), PERIOD_DAYS) for period in periods]
+    covered = sum(n * period.probability for n, period in zip(days, periods, strict=True))
+    return covered / sum(days) if sum(days) else None
 
 
 def _add_order(orders: list[Order], racks: int, needed: date, start: date, lead: timedelta) -> None:

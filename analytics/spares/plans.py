@@ -13,7 +13,7 @@ from fleetgauge.analytics.spares.curve import Economics, Point, spares_curve
 from fleetgauge.analytics.spares.fault_model import Basis, FaultModel
 from fleetgauge.analytics.spares.history import columns, steps
 from fleetgauge.analytics.spares.limits import checked_target
-from fleetgauge.analytics.spares.pools import Demand, NodePool, Pool, RackPool
+from fleetgauge.analytics.spares.pools import Demand, NodePool, Pool, RackPool, aim
 from fleetgauge.warehouse import FleetgaugeError, UsageError
 from fleetgauge.warehouse.catalogues import Platform
 from fleetgauge.warehouse.settings import Settings
@@ -76,6 +76,8 @@ class WhatIf:
 class Plan:
     target: float
     """As asked for or, with a share of spare racks, what the comparisons aim at."""
+    aimed_cover: float
+    """Less than the target where outages of most of the fleet put that out of reach."""
     probability: float
     independent_spares: int | None
     """What the textbook would ask for, to meet the target."""
@@ -95,7 +97,9 @@ class Plan:
 @dataclass(frozen=True)
 class FleetPlan(Plan):
     nodes: int
+    """Without those to replace."""
     spare_nodes: int
+    nodes_to_replace: int
 
 
 @dataclass(frozen=True)
@@ -207,7 +211,12 @@ def plan_fleet(
         lambda model: NodePool(nodes, gpus, model), pool, model, target, spares, economics
     )
     own = {"what_ifs": what_ifs, "notes": shared.notes + changes.notes}
-    return FleetPlan(**vars(shared) | own, nodes=nodes, spare_nodes=spares)
+    return FleetPlan(
+        **vars(shared) | own,
+        nodes=nodes,
+        spare_nodes=spares,
+        nodes_to_replace=len(shared.basis.lost_nodes),
+    )
 
 
 def with_slice(platform: Platform, slice_gpus: int | None) -> Platform:
@@ -236,6 +245,7 @@ def _plan(
     textbook = pool_for(model.independent()).fewest(target)
     return Plan(
         target=target,
+        aimed_cover=aim(target, pool.reachable),
         probability=pool.cover(spares),
         independent_spares=None if textbook is None else textbook * pool.step,
         independent_probability=None if textbook is None else pool.cover(textbook),
@@ -272,11 +282,11 @@ def _reach(model: FaultModel, gpus: int) -> list[str]:
 
 
 def _outdone(model: FaultModel, gpus: int, spare_domains: int, cover: float) -> list[str]:
-    """The fit smooths a fault that takes a set number of domains, such as a pod's."""
-    history = model.history
-    if not history or model.domain_source != "history" or model.stated:
+    """The fit smooths domain faults that overlap without being one incident."""
+    history, domains = model.history, model.domain_history
+    if not history or not domains or model.stated:
         return []
-    times, down = steps(*columns(history.of_domains().outages, "start", "end"))
+    times, down = steps(*columns(domains.outages, "start", "end"))
     short = (down[:-1] > spare_domains) @ np.diff(times) / history.days
     if short <= 1 - cover or gpus < history.at_end("gpus") / 2:
         return []

@@ -7,11 +7,15 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Protocol
 
+import numpy as np
+
 from fleetgauge.analytics.ranges import require_between
 from fleetgauge.analytics.spares.cover import DomainOutages, Losses
 from fleetgauge.analytics.spares.fault_model import FaultModel
 from fleetgauge.analytics.spares.history import Array, lengths
 from fleetgauge.analytics.spares.limits import MOST_GPUS, MOST_JOBS
+from fleetgauge.analytics.spares.mixtures import Mixture
+from fleetgauge.analytics.spares.shared_outages import banded
 from fleetgauge.warehouse import UsageError
 from fleetgauge.warehouse.catalogues import Platform
 
@@ -23,6 +27,8 @@ class Pool(Protocol):
 
     step: int
     most_spares: int
+    reachable: float
+    """The share of time outside blackouts, which is the most that spares can cover."""
 
     def cover(self, spares: int) -> float:
         """The share of time in which every job has its GPUs."""
@@ -34,7 +40,7 @@ class Pool(Protocol):
         """Active, and provisioned."""
 
     def fewest(self, target: float) -> int | None:
-        """None where no number of spares is enough."""
+        """None where no number of spares is enough. See `aim` for a target out of reach."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +101,8 @@ class RackPool:
         trays = model.for_units_of(demand.platform.tray_gpus)
         self._losses = Losses.of_domains(trays, model.clustering, demand.platform, domains)
         self._outages = cache(DomainOutages(model.domains, domains).among)
+        self._shared, self.reachable = model.shared, 1 - model.blackout_share
+        self._shared_down = cache(self._find_shared_down)
         self._by_level = cache(self._building_cover)
 
     def buildings(self, spares: int) -> int:
@@ -119,7 +127,7 @@ class RackPool:
         return self._demand.active_gpus, (self._active + spares) * self._demand.step_gpus
 
     def fewest(self, target: float) -> int | None:
-        return first_true(lambda spares: self.cover(spares) >= target, 0, self.most_spares)
+        return _fewest(self, target)
 
     def _spread_cover(self, spares: int, forgiven_slices: int) -> float:
         demand, count = self._demand, self.buildings(spares)
@@ -136,14 +144,19 @@ class RackPool:
         for (steps, spare_steps, free), like_sites in sites.items():
             room = spare_steps * step_slices + free + forgiven_slices // count
             domains = (steps + spare_steps) * demand.step_domains
-            chances = chances * self._by_level(domains, room) ** like_sites
-        return min(float(chances.sum()), 1.0)
+            chances = chances * self._by_level(steps, domains, room) ** like_sites
+        return min(float(chances.sum()), 1.0) * self.reachable
 
-    def _building_cover(self, domains: int, room: int) -> Array:
-        down = self._outages(domains)
+    def _building_cover(self, active_steps: int, domains: int, room: int) -> Array:
+        down = _plus(self._outages(domains), self._shared_down(active_steps))
         left = room - down.values * self._demand.domain_slices
-        chances: Array = self._losses.at_most(left, domains - down.values) @ down.weights
+        chances: Array = self._losses.at_most(left, (domains - down.values).clip(0)) @ down.weights
         return chances
+
+    def _find_shared_down(self, active_steps: int) -> Mixture | None:
+        """An outage of a pod of spares alone stops no job, so only the active racks count."""
+        gpus = active_steps * self._demand.step_gpus
+        return self._shared.down(self._demand.platform.domain_gpus, gpus) if self._shared else None
 
 
 class NodePool:
@@ -156,7 +169,10 @@ class NodePool:
         self._losses = Losses.of_nodes(model.for_units_of(gpus / nodes), nodes)
         domains, domain_nodes = _domains_of(model) if model.domains else (0, 0)
         down = DomainOutages(model.domains, domains).among(domains)
-        self._down, self._chances = (down.values * domain_nodes).clip(0, nodes), down.weights
+        down = Mixture(down.values * domain_nodes, down.weights)
+        down = _plus(down, model.shared.down(gpus / nodes, gpus) if model.shared else None)
+        self._down, self._chances = down.values.clip(0, nodes), down.weights
+        self.reachable = 1 - model.blackout_share
         self._cover = cache(self._find_cover)
 
     def cover(self, spares: int) -> float:
@@ -169,11 +185,16 @@ class NodePool:
         return self._gpus * (1 - spares / self._nodes), self._gpus
 
     def fewest(self, target: float) -> int | None:
-        return first_true(lambda spares: self.cover(spares) >= target, 0, self.most_spares)
+        return _fewest(self, target)
 
     def _find_cover(self, spares: int) -> float:
         chances = self._losses.at_most(spares - self._down, self._nodes - self._down)
-        return min(float(self._losses.weights @ chances @ self._chances), 1.0)
+        return min(float(self._losses.weights @ chances @ self._chances), 1.0) * self.reachable
+
+
+def aim(target: float, reachable: float) -> float:
+    """The target, unless blackouts leave the other faults under a quarter of what it allows."""
+    return min(target, reachable * (1 - (1 - target) / 4))
 
 
 def first_true(holds: Callable[[int], bool], low: int, high: int) -> int | None:
@@ -189,14 +210,27 @@ def first_true(holds: Callable[[int], bool], low: int, high: int) -> int | None:
     return tried
 
 
+def _fewest(pool: Pool, target: float) -> int | None:
+    least = aim(target, pool.reachable)
+    return first_true(lambda spares: pool.cover(spares) >= least, 0, pool.most_spares)
+
+
+def _plus(first: Mixture, second: Mixture | None) -> Mixture:
+    """The sum of two independent counts."""
+    if second is None:
+        return first
+    counts = np.add.outer(first.values, second.values).ravel()
+    return banded(counts, np.outer(first.weights, second.weights).ravel())
+
+
 def _domains_of(model: FaultModel) -> tuple[int, int]:
     """The fleet's domains, and the nodes that one of their faults takes."""
-    domains = model.history.of_domains() if model.history else None
-    if domains is None or domains.installed.empty or model.history is None:
+    domains = model.domain_history or (model.history and model.history.of_domains())
+    if domains is None or domains.installed.empty:
         raise UsageError(
             "--domain-faults-per-year needs a history whose inventory has a domain or rack column."
         )
-    if domains.outages.empty:
+    if model.domain_history is None or domains.outages.empty:
         size = domains.exposure("gpus") / domains.exposure() / model.node_gpus
     else:
         days = lengths(domains.outages) + 1e-9

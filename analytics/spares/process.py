@@ -1,15 +1,25 @@
 """How one kind of unit, a node or a domain, goes down and comes back."""
 
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import NamedTuple, Self
+
+import numpy as np
 
 from fleetgauge.analytics.spares.bursts import burst_levels, relative_error
 from fleetgauge.analytics.spares.history import Array, History, lengths
 from fleetgauge.analytics.spares.mixtures import Mixture
-from fleetgauge.analytics.spares.repair_times import completed
+from fleetgauge.analytics.spares.regime import FEWEST_REPAIRS, Finding, find_regime
 
-FEWEST_REPAIRS = 10
-"""With fewer ended outages than this, a history can't speak for itself."""
+_BURST_ERROR = 0.35
+"""How much higher or lower the next bursts may be than those seen, as a share of their excess."""
+
+
+class Sample(NamedTuple):
+    """The arguments of `burst_levels`."""
+
+    history: History
+    length_days: Array
+    pace: Array | None = None
 
 
 @dataclass(frozen=True)
@@ -23,22 +33,37 @@ class Process:
     levels: Mixture = field(default_factory=Mixture.certain)
     explained: float = 0.0
     """The part of the levels' variance that was taken out, because it is modelled elsewhere."""
-    fitted_to: tuple[History, Array] | None = field(default=None, repr=False)
+    fitted_to: Sample | None = field(default=None, repr=False)
+    common_error: float | None = None
+    """The part of `error` that holds in bursts too. None where all of it does."""
+    since: int = 0
+    """The day of the history from which the rate is measured."""
+    findings: tuple[Finding, ...] = ()
 
     @classmethod
     def fit(cls, history: History) -> Self | None:
-        """None where too few outages have ended, or none took any time."""
+        """As it is when the history ends. None where too few outages have ended and took time."""
         seen, is_open = lengths(history.outages), history.outages["is_open"].to_numpy(bool)
-        in_service = history.exposure() - seen.sum()
-        if (seen[~is_open] > 0).sum() < FEWEST_REPAIRS or in_service <= 0:
+        if (seen[~is_open] > 0).sum() < FEWEST_REPAIRS or history.exposure() <= seen.sum():
             return None
-        whole = completed(seen, is_open)
+        regime, start = find_regime(history), history.outages["start"].to_numpy(float)
+        present, whole = history.since(regime.since), regime.length_days[start >= regime.since]
+        faults = max(len(present.faults()), 1)
+        up_share = max(1 - lengths(present.outages).sum() / present.exposure(), 0.01)
+        in_service = up_share * present.daily_exposure() @ regime.pace[regime.since :]
+
+        first, pace = regime.bursts_since, regime.pace[regime.bursts_since :]
+        sample = Sample(history.since(first), regime.length_days[start >= first], pace)
+        error = max(relative_error(sample.history, sample.length_days, pace), regime.error)
         return cls(
-            float(len(whole) / in_service),
-            float(whole.mean()),
-            relative_error(history, whole),
-            burst_levels(history, whole),
-            fitted_to=(history, whole),
+            float(faults / in_service),
+            float(whole.sum() / faults),
+            error,
+            burst_levels(*sample),
+            fitted_to=sample,
+            common_error=regime.error,
+            since=regime.since,
+            findings=regime.findings,
         )
 
     @property
@@ -48,8 +73,22 @@ class Process:
 
     def shares_down(self) -> Mixture:
         """The chance that a unit is down at a random moment, over bursts and what isn't known."""
-        factors = self.levels.times(Mixture.lognormal(self.error))
+        errors = np.full(len(self.levels.values), self.error)
+        if self.common_error is not None:
+            # Much of the mean's error is how often bursts come, which says nothing of their height.
+            usual = 1 / self.levels.values.clip(1)
+            still_up = (1 - self.down_share * self.levels.values).clip(0)
+            height = _BURST_ERROR * (1 - usual) * still_up
+            errors = np.hypot(self.error * usual, height).clip(self.common_error)
+        factors = self.levels.blurred(errors)
         return Mixture((self.down_share * factors.values).clip(0, 1), factors.weights)
+
+    def known_exactly(self) -> Self:
+        return replace(self, error=0.0, common_error=None)
+
+    def with_error_at_least(self, error: float) -> Self:
+        common = None if self.common_error is None else max(self.common_error, error)
+        return replace(self, error=max(self.error, error), common_error=common)
 
     def with_rate_times(self, factor: float) -> Self:
         return replace(self, outages_per_day=self.outages_per_day * factor)
@@ -59,9 +98,8 @@ class Process:
         changed = replace(self, repair_days=self.repair_days * factor)
         if self.fitted_to is None:
             return changed
-        history, length_days = self.fitted_to[0], self.fitted_to[1] * factor
-        levels = burst_levels(history, length_days)
-        refitted = replace(changed, levels=levels, fitted_to=(history, length_days))
+        sample = self.fitted_to._replace(length_days=self.fitted_to.length_days * factor)
+        refitted = replace(changed, levels=burst_levels(*sample), fitted_to=sample)
         return refitted.without_variance(self.explained)
 
     def without_variance(self, explained: float) -> Self:
@@ -74,4 +112,4 @@ class Process:
 
     def independent(self) -> Self:
         """The textbook's: the same mean, known exactly, and no bursts."""
-        return replace(self, error=0.0, levels=Mixture.certain(), fitted_to=None)
+        return replace(self.known_exactly(), levels=Mixture.certain(), fitted_to=None)

@@ -34,3 +34,11 @@ def completed(length_days: Array, is_open: Array) -> Array:
     whole = length_days.copy()
     whole[is_open] += left * mean_left.sum() / left.sum() if left.sum() > 0 else mean_left
     return whole
+
+
+def cumulative_hazard(length_days: Array, is_open: Array) -> Array:
+    """How many times each outage should have ended by now at the usual pace (Nelson-Aalen)."""
+    days, places = np.unique(length_days, return_inverse=True)
+    at_risk = np.bincount(places)[::-1].cumsum()[::-1]
+    hazards: Array = (np.bincount(places, ~is_open, len(days)) / at_risk).cumsum()[places]
+    return hazards

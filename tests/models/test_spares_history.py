@@ -155,9 +155,10 @@ def test_an_order_follows_the_fitted_wear(warehouse):
         90,
     ]
     found = cli("spares", "order", *options, "--json", workspace=warehouse.workspace).json
-    # The rate is in proportion to age, and the history's mean age was 50 days.
-    assert [period["rate_factor"] for period in found["periods"]] == pytest.approx(
-        [115 / 50, 145 / 50, 175 / 50], rel=0.05
+    # A node's daily rate is its age over 200, whichever days the plan's own rate is measured on.
+    rate = 8 * 24 / found["basis"]["mtbi_gpu_hours"]
+    assert [period["rate_factor"] * rate for period in found["periods"]] == pytest.approx(
+        [115 / 200, 145 / 200, 175 / 200], rel=0.05
     )
     assert found["periods"][-1]["racks_needed"] > found["periods"][0]["racks_needed"]
 

@@ -150,7 +150,7 @@ def _result(
     facts = [*facts, *spares_wording.comparisons(plan, unit)]
     basis = spares_wording.basis_facts(plan.basis)
     for column, shown in zip(st.columns(2), (facts, basis), strict=True):
-        column.markdown("  \n".join(f"**{plain(name)}**: {plain(text)}" for name, text in shown))
+        column.markdown(_lines(shown))
     if plan.notes:
         st.warning("\n\n".join(map(plain, plan.notes)))
     for column, figure in zip(st.columns(len(FIGURES)), FIGURES, strict=True):
@@ -167,6 +167,10 @@ def _result(
         "text/csv",
         on_click="ignore",
     )
+
+
+def _lines(facts: spares_wording.Facts) -> str:
+    return "  \n".join(f"**{plain(name)}**: {plain(text)}" for name, text in facts)
 
 
 def curve_csv(plan: "Plan", planned: int, unit: str) -> str:
@@ -191,10 +195,14 @@ def _order(
         third.number_input("Growth (% a year)", 0, value=0) / 100,
         fourth.number_input("Spare racks on hand", 0, value=0),
     )
-    ageing = spares.load_ageing(warehouse, outlook.start, scope, demand.platform.platform)
+    ageing = spares.load_ageing(
+        warehouse, outlook.start, scope, demand.platform.platform, model.measured
+    )
     orders = spares.plan_orders(demand, model, outlook, target=target, ageing=ageing)
     st.subheader(spares_wording.order_answer(orders), anchor=False)
+    st.markdown(_lines(spares_wording.order_facts(orders)))
     if orders.orders:
         show_table(*spares_wording.order_table(orders), "spares orders")
+    show_table(*spares_wording.period_table(orders), "spares cover by period")
     own_notes = [note for note in orders.notes if note not in model.all_notes()]
     st.caption(plain(" ".join([orders.ageing, *own_notes])))

@@ -19,7 +19,7 @@ def section(review: Review) -> Section:
         )
         return Section(_TITLE, [Paragraph(needs)])
     notes = [
-        "The need is that of `fleetgauge spares plan --fleet` on each cluster's outages up to the "
+        "The need is that of `fleetgauge spares plan --fleet` for each cluster's level at the "
         "week's end; a short history may not hold its worst bursts. The week is scored on the "
         "spares held, or else on those needed."
     ]
@@ -31,7 +31,12 @@ def section(review: Review) -> Section:
     if strays := sorted(set(review.settings.spare_nodes) - names) * (review.cluster is None):
         notes.append(f"`spare_nodes` names {listed(strays)}, with no records this week.")
     table = Table.of("", [_row(cover) for cover in covers])
-    return Section(_TITLE, [table, Paragraph(" ".join(notes), "note")])
+    found = [
+        Paragraph(f"In {cover.cluster}, {'; '.join(map(spares_wording.finding, cover.findings))}.")
+        for cover in covers
+        if cover.findings
+    ]
+    return Section(_TITLE, [table, *found, Paragraph(" ".join(notes), "note")])
 
 
 def _row(cover: SpareCover) -> dict[str, Cell]:
@@ -40,6 +45,7 @@ def _row(cover: SpareCover) -> dict[str, Cell]:
     return {
         "Cluster": cover.cluster,
         "Nodes": cells.whole(cover.nodes),
+        "Scrapped, to replace": cells.whole(cover.to_replace) if cover.to_replace else "",
         "Days of history": cells.whole(cover.history_days),
         f"Spares needed for {spares_wording.goal(cover.target)}": cells.whole(cover.needed),
         "Spares held": "" if cover.held is None else cells.whole(cover.held),

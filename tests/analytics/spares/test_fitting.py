@@ -139,7 +139,8 @@ def test_a_few_domain_faults_that_came_together_are_a_burst():
     # Eight racks of 100 were down for the same 10 days of 365. As independent faults they need 2.
     history = racked(np.random.default_rng(7), 100, 365).of_single_nodes()
     pod = pd.DataFrame({"start": 100.0, "end": 110.0, "domain": np.repeat(range(8), 18)})
-    pod = pod.assign(event=pod["domain"], is_open=False, is_carried_in=False)
+    pod = pod.assign(event=pod["domain"], is_open=False)
+    pod = replace(history, outages=pod).outages
     alone = history.outages.drop_duplicates("start")
     model = fit_platform(replace(history, outages=pd.concat([alone, pod])).until(365), NVL72)
     demand = Demand([96 * 64], NVL72)

@@ -190,6 +190,11 @@ def test_orders_follow_growth_a_lead_time_ahead():
         (date(2026, 2, 15), needs[3] - needs[2], date(2026, 4, 1), False),
     ]
     assert [period.probability >= 0.99 for period in found.periods] == [False, False, True, True]
+    assert (found.racks_on_hand, found.spare_racks_on_hand) == (110, 10)
+    # For 30 days the jobs fill 106 of the 110 racks, and for the next 15 they don't fit.
+    assert found.cover_until_delivery == pytest.approx(
+        stats.binom.cdf(4, 110, rack_is_short()) * 30 / 45, abs=1e-3
+    )
 
 
 def test_wear_out_brings_an_order_that_a_constant_rate_would_not():

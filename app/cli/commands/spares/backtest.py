@@ -50,19 +50,27 @@ def backtest(
     if found.skipped_windows:
         skipped = wording.counted(found.skipped_windows, "window")
         notes.append(f"{skipped} had too little history to plan on, and went unscored.")
+    if found.lost_nodes:
+        lost = wording.counted(found.lost_nodes, "scrapped node")
+        notes.append(f"The scores leave out {lost}: a loss is replaced, and not covered.")
     if as_json:
         output.print_json(asdict(found) | {"notes": notes})
     else:
         planning.lead_with(
             f"Plans for {spares_wording.goal(found.target)} covered "
             f"{wording.percent(found.coverage)} of {found.days:,.0f} days, with "
-            f"{found.mean_spare_nodes:,.1f} spare nodes on average. The independent model covered "
-            f"{wording.percent(found.independent.coverage)}, with "
-            f"{found.independent.mean_spare_nodes:,.1f}.",
+            f"{found.mean_spare_nodes:,.1f} spare nodes on average.",
             simulated=found.simulated,
         )
+        output.print_table(*spares_wording.score_table(found))
+        output.say(
+            f"Pinball loss: a node short costs {found.target:g} and an idle spare "
+            f"{1 - found.target:g}, so lower is better."
+        )
+        output.say()
+        plans = ("Spares", "Covered", "Independent", "Covered", "Trailing", "Covered")
         output.print_table(
-            ("From", "Days", "Most down", "Spares", "Covered", "Independent", "Covered"),
+            ("From", "Days", "Most down", *plans),
             (
                 (
                     window.from_day,
@@ -72,6 +80,8 @@ def backtest(
                     wording.percent(window.coverage),
                     f"{window.independent_spare_nodes:,}",
                     wording.percent(window.independent_coverage),
+                    f"{window.trailing_spare_nodes:,}",
+                    wording.percent(window.trailing_coverage),
                 )
                 for window in found.windows
             ),

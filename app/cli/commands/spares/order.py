@@ -66,39 +66,19 @@ def order(
     hardware = spares.with_slice(spares.find_platform(folder, platform), slice_gpus)
     demand = spares.Demand(planning.job_sizes(active_gpus, job_gpus), hardware, building_gpus)
     with planning.history_if_any(folder, cluster) as warehouse:
-        model = spares.platform_model(warehouse, hardware, scope)
-        ageing = spares.load_ageing(warehouse, start, scope, hardware.platform)
-    found = spares.plan_orders(
-        demand, model.assuming(stated), outlook, target=target, ageing=ageing
-    )
+        model = spares.platform_model(warehouse, hardware, scope).assuming(stated)
+        ageing = spares.load_ageing(warehouse, start, scope, hardware.platform, model.measured)
+    found = spares.plan_orders(demand, model, outlook, target=target, ageing=ageing)
     if as_json:
         output.print_json(asdict(found) | {"simulated": found.basis.simulated})
     else:
         planning.lead_with(spares_wording.order_answer(found), simulated=found.basis.simulated)
+        output.print_facts(spares_wording.order_facts(found))
+        output.say()
         if found.orders:
             output.print_table(*spares_wording.order_table(found))
             output.say()
-        output.print_table(
-            (
-                "From",
-                "GPUs by its end",
-                "Fault rate",
-                "Racks needed",
-                "On site",
-                "Cover by its end",
-            ),
-            (
-                (
-                    period.from_day,
-                    f"{period.active_gpus:,}",
-                    f"{period.rate_factor:.0%}",
-                    f"{period.racks_needed:,}",
-                    f"{period.racks_on_site:,}",
-                    spares_wording.cover(period.probability),
-                )
-                for period in found.periods
-            ),
-        )
+        output.print_table(*spares_wording.period_table(found))
         output.say()
         output.print_facts([*spares_wording.basis_facts(found.basis), ("Age", found.ageing)])
     for note in found.notes:
