@@ -153,14 +153,15 @@ def _tar_members(candidate: Candidate) -> Iterator[_Member]:
     with candidate.open() as stream:
         chunks = uncompressed(candidate.name, stream)
         with tarfile.open(fileobj=_Stream(chunks), mode="r|") as archive:
+            rest: Any = archive.fileobj
             for member in archive:
                 content = archive.extractfile(member) if member.isfile() else None
                 yield member.name, member.mtime, content
             # tarfile takes a cut or damaged header for the end.
-            while padding := archive.fileobj.read(limits.MIB):
+            while padding := rest.read(limits.MIB):
                 if padding.strip(b"\0"):
                     raise tarfile.ReadError("a member's header is damaged")
-            if archive.fileobj.tell() < archive.offset + tarfile.BLOCKSIZE:
+            if rest.tell() < archive.offset + tarfile.BLOCKSIZE:
                 raise tarfile.ReadError("it is cut short")
 
 

@@ -1,5 +1,7 @@
 """SQL that reads a cell of text, or one that names something."""
 
+import string
+
 from fleetgauge.ingest.reader import Reading
 from fleetgauge.warehouse.sql_text import literal
 
@@ -7,13 +9,17 @@ _NO_NAME = ["", "NULL", "null", "Null", "(null)", "N/A", "n/a", "#N/A", r"\N", "
 _NO_NAME += ["-", "--", "\u2013", "\u2014", "?"]
 # Each row group repeats an enum's dictionary, so it must be shorter than one.
 MOST_LISTED = 50_000
+_LETTERS_AND_DIGITS = string.ascii_letters + string.digits
+# As a Chinese or Japanese keyboard types them.
+_FULL_WIDTH = "".join(chr(ord(letter) + 0xFEE0) for letter in _LETTERS_AND_DIGITS)
 
 
-def trimmed(text: str) -> str:
+def trimmed(text: str, *, is_prose: bool = False) -> str:
     """`trim` decodes every character, so ASCII text with no space at either end goes round it."""
     needs_it = f"prefix({text}, ' ') or suffix({text}, ' ') or strlen({text}) != length({text})"
     # Pasted text brings no-break and zero-width spaces, and macOS splits accents from letters.
-    plain = f"nfc_normalize(translate({text}, '\xa0\u200b', ' '))"
+    wide, narrow = ("", "") if is_prose else (_FULL_WIDTH, _LETTERS_AND_DIGITS)
+    plain = f"nfc_normalize(translate({text}, '{wide}\xa0\u200b', '{narrow} '))"
     return f"case when {needs_it} then trim({plain}) else {text} end"
 
 

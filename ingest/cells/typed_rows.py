@@ -74,7 +74,7 @@ def _given_cells(rows: Rows, types: dict[str, str], enums: dict[str, str]) -> st
         if column.name in enums:
             cell = f"{cell}::varchar"
         elif not _is_typed(column, types[column.name]):
-            cell = names.trimmed(f"{cell}::varchar")
+            cell = names.trimmed(f"{cell}::varchar", is_prose=column.kind is Kind.TEXT)
         selected.append(f"{cell} as given_{column.name}")
     return f"select {', '.join(selected)} from ({rows.query})"
 
@@ -145,6 +145,9 @@ class _Typing:
         self._plan.steps[3].append(f"{column.tidy.format(value)} as {name}")
         if column.required:
             hint = f"; add --{column.option.replace('_', '-')}" if column.option else ""
+            if name in self._types:
+                is_word = f"{name} is null and given_{name}::varchar != ''"
+                self._reject(column, is_word, f"'stands for no value{hint}'")
             self._plan.problems.append((f"{name} is null", f"'{column.field} is empty{hint}'"))
 
     def _read(self, column: Column) -> str:

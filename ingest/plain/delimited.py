@@ -13,7 +13,7 @@ from fleetgauge.ingest.plain.grid import Record, as_rows, find_heading, load_rec
 from fleetgauge.ingest.plain.header import Heading
 from fleetgauge.ingest.reader import Reading, Rows
 
-_DELIMITERS = ",;\t|"
+DELIMITERS = ",;\t|"
 # Below this, Python's reader is as quick as Arrow's.
 BULK_LINES = 20_000
 
@@ -25,12 +25,12 @@ def find_header(file: str, head: Head, options: ReadOptions) -> tuple[Heading, s
     lines = list(islice(io.StringIO(head.text), limits.HEADER_SEARCH_ROWS))
     if options.columns:
         header = find_heading(file, [(0, options.columns)], options)
-        widths = {d: [len(_split(line, d)) for line in lines] for d in _DELIMITERS}
+        widths = {d: [len(split_line(line, d)) for line in lines] for d in DELIMITERS}
         return header, max(widths, key=lambda d: widths[d].count(len(options.columns)))
     delimiters: dict[tuple[int, tuple[str, ...]], str] = {}
     for number, line in enumerate(lines, start=1):
-        for delimiter in (d for d in _DELIMITERS if d in line or d == ","):
-            names = tuple(name.strip() for name in _split(line, delimiter))
+        for delimiter in (d for d in DELIMITERS if d in line or d == ","):
+            names = tuple(name.strip() for name in split_line(line, delimiter))
             delimiters.setdefault((number, names), delimiter)
     header = find_heading(file, list(delimiters), options)
     return header, delimiters[header.line, header.names]
@@ -52,7 +52,7 @@ def read_delimited(reading: Reading) -> Iterator[Rows]:
         bulk.finish()
 
 
-def _split(line: str, delimiter: str) -> list[str]:
+def split_line(line: str, delimiter: str) -> list[str]:
     try:
         cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
     except csv.Error:
@@ -79,7 +79,7 @@ def _records(
             if len(taken) > 1:
                 cause = "a quote opens here and is not closed where its field ends; correct it"
                 raise reading.refuse(cause, line) from None
-            cells = _split(taken[0], delimiter)
+            cells = split_line(taken[0], delimiter)
             if taken[0].count('"') % 2:
                 yield Record(line, cells, taken[0], "a quote is not closed")
                 continue

@@ -90,7 +90,10 @@ def as_rows(
     if not isinstance(header, Header):
         header, grid = selection.reshape(reading, header, grid)
     _warn_of_nameless_columns(reading, header, grid)
-    selected = [f"c{position} as {name}" for name, position in header.positions.items()]
+    cells = {name: f"c{position}" for name, position in header.positions.items()}
+    if "job_id" in cells:
+        cells["job_id"] = _job_ids(reading, grid, cells["job_id"])
+    selected = [f"{cell} as {name}" for name, cell in cells.items()]
     if "end_is_unknown" in header.table.stored_types:
         selected.append(f"{end_is_unknown(header)} as end_is_unknown")
     others = header.others
@@ -108,6 +111,12 @@ def as_rows(
         )
     query = f"select columns('^source_'), {', '.join(selected)} from {grid}"
     return Rows(header.table, query, comma_may_be_decimal, is_plain=True)
+
+
+def _job_ids(reading: Reading, grid: str, cell: str) -> str:
+    """pandas can write every id as 101.0. Among other ids, that is a step of job 101."""
+    other = rf"from {grid} where not regexp_full_match({cell}::varchar, '(\d+\.0)?') limit 1"
+    return cell if reading.db.execute(other).fetchall() else f"split_part({cell}::varchar, '.', 1)"
 
 
 def _warn_of_nameless_columns(reading: Reading, header: Header, grid: str) -> None:

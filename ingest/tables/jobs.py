@@ -90,7 +90,7 @@ TABLE = RawTable(
     event_time="started_at",
     rules=(
         # Slurm's accounting may not know a job's GPUs, but a plain table must.
-        Rule("gpus is null and recorded_by is null", "gpus is empty"),
+        Rule("gpus is null and recorded_by is null", "gpus is empty or unknown"),
         not_negative("gpus"),
         not_negative("standby_gpus"),
         Rule("standby_gpus > gpus", "standby_gpus is {standby_gpus}, but gpus must include them"),

@@ -15,7 +15,7 @@ IMPOSSIBLE_JOBS = {
     "8,2026-03-01,2026-03-02,FAILED,8,a[3-1]": "nodes 'a[3-1]' has a range that descends",
     "9,2026-03-01,2026-03-02,FAILED,8,a[1-": "nodes 'a[1-' is not a host list such as gpu[01-08,12]",
     "10,2026-03-01,soon,FAILED,8,a": "ended_at 'soon' is not a time; write it as 2026-03-01 14:30:00",
-    "11,2026-03-01,2026-03-02,FAILED,,a": "gpus is empty",
+    "11,2026-03-01,2026-03-02,FAILED,,a": "gpus is empty or unknown",
     ",2026-03-01,2026-03-02,FAILED,8,a": "job_id is empty; add --job",
 }  # fmt: skip
 

@@ -231,3 +231,14 @@ def test_a_table_may_go_back_before_2000_but_not_to_an_unset_clock(workspace, tm
     take(workspace, write(tmp_path / "f.csv", text), date_order="mdy", max_reject_share=1)
     assert [row[1] for row in faults(workspace)] == [datetime(1998, 3, 1, 10)] * 4
     assert len(rejects(workspace)) == 2
+
+
+def test_ids_as_pandas_writes_them_and_full_width_typing(workspace, tmp_path):
+    wide = "\uff47\uff11\uff16"
+    text = f"job_id,start,state,gpus,nodes\n7.0,2026-03-01,RUNNING,{wide[1:]},{wide}\n8.0,2026-03-01,RUNNING,n/a,a\n"
+    take(workspace, write(tmp_path / "j.csv", text), max_reject_share=1)
+    (job,) = raw_rows(workspace, "jobs")
+    assert (job["job_id"], job["gpus"], job["nodes"]) == ("7", 16, "g16")
+    assert rejects(workspace)[0]["reason"] == "gpus is empty or unknown"
+    inventory = write(tmp_path / "i.csv", "node,gpus\na,NaN\n")
+    assert "gpus 'NaN' stands for no value" in refusal(workspace, inventory)

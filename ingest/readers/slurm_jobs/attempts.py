@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from fleetgauge.ingest.cells.names import trimmed
 from fleetgauge.ingest.reader import Reading, Rows
 from fleetgauge.ingest.readers.slurm_jobs import fields, values
 from fleetgauge.ingest.readers.slurm_jobs.clock import Clock
@@ -26,6 +27,7 @@ def as_jobs(reading: Reading, records: Records, recorded_by: str) -> Rows:
     is_step = f"(problem is null and {fields.is_step('c_jobid')})"
     job = "split_part(c_jobid, '.', 1)"
     failed = f"{is_step} and {fields.step_failed('c_jobid', 'c_state', 'c_exitcode')}"
+    cluster = f"coalesce(lower({trimmed('c_cluster')}), '')"
     # A step belongs to the last attempt of its job that began no later than it did.
     reading.db.execute(f"""
         create table failed_steps as
@@ -34,7 +36,7 @@ def as_jobs(reading: Reading, records: Records, recorded_by: str) -> Rows:
             f'''select *, {job} as job, {failed} as is_failed, {is_step} as is_step from {cells}
                 where {job} in (select {job} from {cells} where {failed})''',
             clock,
-            "source_line, job, is_failed, is_step, coalesce(c_cluster, '') as cluster, "
+            f"source_line, job, is_failed, is_step, {cluster} as cluster, "
             "c_jobid, exit_signal, began_at, finished_at",
         )
     })

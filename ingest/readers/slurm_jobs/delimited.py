@@ -6,6 +6,7 @@ One scan takes every regular line. The few others are joined or matched afterwar
 from collections.abc import Iterable, Iterator
 
 from fleetgauge.ingest import limits
+from fleetgauge.ingest.plain.grid import TOTALS
 from fleetgauge.ingest.reader import Reading
 from fleetgauge.ingest.readers.slurm_jobs import fields
 from fleetgauge.ingest.readers.slurm_jobs.attempts import Records
@@ -122,7 +123,7 @@ class _Mender:
             if held and (breaks >= self._last or number > held[-1][0] + 3):
                 yield from self._unfinished(held)
                 held = []
-            if self._is_header(number, line) or not (held or line.strip()):
+            if self._is_header(number, line) or (not held and self._is_filler(line)):
                 continue
             at, size = (at + breaks, size + len(line)) if held else (breaks, len(line))
             held.append((number, line))
@@ -133,6 +134,11 @@ class _Mender:
                 yield from self._unfinished(held)
                 held = []
         yield from self._unfinished(held)
+
+    def _is_filler(self, line: str) -> bool:
+        """What a spreadsheet or a chat adds around the records."""
+        is_total = line.split(self._layout.delimiter)[0] in TOTALS and ":" not in line
+        return is_total or not line.replace(self._layout.delimiter, "").strip(" \t-=`")
 
     def _is_header(self, number: int, line: str) -> bool:
         header = delimited_header(line, number)

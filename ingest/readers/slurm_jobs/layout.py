@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from fleetgauge.ingest import limits
@@ -42,7 +42,9 @@ def find_layout(head: Head, options: ReadOptions) -> Layout | None:
         if _RULER.fullmatch(below) and (layout := _fixed_width(line, below, number + 1)):
             return layout
         if layout := delimited_header(line, number):
-            return layout
+            # Spaces beside the delimiter may be the header's alone.
+            is_padded = layout.delimiter.strip() and layout.delimiter not in below
+            return replace(layout, delimiter=layout.delimiter.strip()) if is_padded else layout
     names = stated_names(options)
     return _headerless(names, [line for line in lines if line]) if are_sacct_names(names) else None
 

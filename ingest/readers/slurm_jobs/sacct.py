@@ -17,6 +17,7 @@ from fleetgauge.ingest.readers.slurm_jobs.layout import (
     find_layout,
     stated_names,
 )
+from fleetgauge.ingest.readers.slurm_jobs.resaved import find_resaved, restore
 from fleetgauge.ingest.tables.jobs import STATES
 
 _DURATION_OR_EXIT_CODE = re.compile(r"(\d+-)?\d+:\d+(:\d+)?")
@@ -27,7 +28,7 @@ def _detect(head: Head, options: ReadOptions) -> bool:
         return False
     if options.columns:
         return are_sacct_names(stated_names(options))
-    return find_layout(head, options) is not None or _lacks_its_header(head)
+    return bool(find_layout(head, options) or find_resaved(head)) or _lacks_its_header(head)
 
 
 def _lacks_its_header(head: Head) -> bool:
@@ -49,6 +50,8 @@ def _read(reading: Reading) -> Iterator[Rows]:
 
 def _usable_layout(reading: Reading) -> Layout:
     layout = find_layout(reading.head, reading.options)
+    if layout is None and (resaved := find_resaved(reading.head)):
+        layout = restore(reading, resaved)
     if layout is None and reading.options.columns:
         raise reading.refuse(
             f"its lines do not have the {len(reading.options.columns)} fields that --columns "

@@ -215,7 +215,7 @@ def test_the_default_output_has_no_times_and_is_told_what_to_export(workspace, t
 def test_a_plain_table_with_slurm_like_names_stays_plain_and_needs_its_gpus(workspace, export):
     path = export("JobID|State|Start|End|GPUs", f"1|FAILED|{TIMES}|8", f"2|FAILED|{TIMES}|")
     assert take(workspace, path, max_reject_share=1).source.format == "jobs"
-    assert [reject["reason"] for reject in rejects(workspace)] == ["gpus is empty"]
+    assert [reject["reason"] for reject in rejects(workspace)] == ["gpus is empty or unknown"]
 
 
 def test_lists_that_a_spreadsheet_quoted(workspace, tmp_path):
@@ -226,3 +226,31 @@ def test_lists_that_a_spreadsheet_quoted(workspace, tmp_path):
     )
     take(workspace, path)
     assert raw_rows(workspace, "jobs", "nodes, gpus") == [{"nodes": "n[1,3]", "gpus": 8}]
+
+
+CELLS = [line.split("|") for line in (HEADER, row(1, 'a "fit"'), row(2, "two\nlines"), row(3))]
+WORDS = "Job ID|State|Start|End|Node List|Alloc TRES|Job Name"
+
+
+def quoted(cells, delimiter, is_bare=lambda cell: False):
+    return delimiter.join(c if is_bare(c) else '"' + c.replace('"', '""') + '"' for c in cells)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [quoted(cells, "|") for cells in CELLS],
+        [quoted(cells, ",", str.isdigit) for cells in CELLS],
+        [WORDS, *map("|".join, CELLS[1:]), WORDS],
+        [HEADER.replace("|", " |"), *map("|".join, CELLS[1:])],
+        [*map("|".join, CELLS), "||||||", "Total||||||", "```"],
+    ],
+    ids=["quoted", "quoted but for numbers", "worded", "padded header", "totals"],
+)
+def test_an_export_that_was_saved_again(workspace, export, lines):
+    assert read(workspace, export(*lines), "source_line, job_id, gpus, job_name") == [
+        (2, "1", 8, 'a "fit"'),
+        (3, "2", 8, "two\nlines"),
+        (5, "3", 8, "fit"),
+    ]
+    assert rejects(workspace) == []
