@@ -170,7 +170,7 @@ def not_rounded(name: str) -> Rule:
 STILL_OPEN = "(still )?(open|ongoing|running)|present|infinity"
 UNKNOWN_END = (
     r"unknown|not known|not recorded|missing|tb[acd]|n/?a|nan|nat|none|\(?null\)?|\\n"
-    r"|[-?\x{2013}\x{2014}]+|#(n/a|ref!|value!|name\?|num!|div/0!)"
+    r"|0|0000-00-00.*|[-?\x{2013}\x{2014}]+|#(n/a|ref!|value!|name\?|num!|div/0!)"
 )
 
 

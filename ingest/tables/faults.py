@@ -62,7 +62,8 @@ TABLE = RawTable(
         Column("gpu", Kind.NAME),
         Column("planned", Kind.FLAG),
         Column("source_level", Kind.NAME, native_only=True),
-        Column("end_is_unknown", Kind.FLAG, native_only=True),
+        # Among relative times, 0 is an end.
+        Column("end_is_unknown", Kind.FLAG, native_only=True, tidy="{} and read_ended_at is null"),
     ),
     event_time="started_at",
     rules=(

@@ -13,12 +13,12 @@ def ends(workspace):
 
 
 def test_only_an_empty_end_or_a_word_for_it_is_open(workspace, tmp_path):
-    unknown = ["N/A", "-", "unknown", "TBD", "?", "none", "NULL", "#REF!", "\\N"]
+    unknown = ["N/A", "-", "unknown", "TBD", "?", "none", "NULL", "#REF!", "\\N", "0"]
     still_open = ["", " ", "Open", "ongoing", "9999-12-31"]
     text = "node,start,end\n" + "".join(f"a,2026-03-01,{end}\n" for end in unknown + still_open)
     outcome = take(workspace, write(tmp_path / "f.csv", text))
-    assert ends(workspace) == ["unknown"] * 9 + ["open"] * 5
-    assert any("the end of 9 fault(s) is unknown" in warning for warning in outcome.warnings)
+    assert ends(workspace) == ["unknown"] * 10 + ["open"] * 5
+    assert any("the end of 10 fault(s) is unknown" in warning for warning in outcome.warnings)
 
 
 def test_a_ticket_that_was_closed_with_no_end_is_not_open(workspace, tmp_path):
