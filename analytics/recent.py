@@ -42,7 +42,7 @@ class RecentChange:
 def recent_change(
     warehouse: Warehouse, scope: Scope, basis: str | None, to_day: date
 ) -> RecentChange | None:
-    """The seven days before `to_day`, or None unless they and the seven before have exposure."""
+    """The seven days before `to_day`, or None unless they and the seven before have a verdict."""
     spans = [
         replace(scope, from_day=to_day - n * _WEEK, to_day=to_day - (n - 1) * _WEEK) for n in (2, 1)
     ]
@@ -67,7 +67,7 @@ def recent_change(
 
 def _week(warehouse: Warehouse, span: Scope, basis: str | None) -> Week | None:
     for row in warehouse.rows(*span.query("reliability")):
-        if row["basis"] == basis and row["gpu_hours"]:
+        if row["basis"] == basis and row["verdict"] != "unknown":
             days = row["observed_from"], row["observed_to"]
             return Week(*days, row["interruptions"], row["gpu_hours"], row["per_8k_per_day"])
     return None

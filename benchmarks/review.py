@@ -12,6 +12,7 @@ import numpy as np
 from scipy import stats
 
 from benchmarks.measure import judge
+from fleetgauge.analytics.lasting import NEWS_WEEKS, find_shift
 from fleetgauge.analytics.review.noise import Count, Level, level_change, rate_change
 from fleetgauge.analytics.review.weekly import load_weekly
 from fleetgauge.analytics.review.weeks import Week, load_windows
@@ -78,6 +79,42 @@ def level_alarms(earlier: int, trials: int) -> float:
     return sum(change.direction in ("rose", "fell") for change in changes) / trials
 
 
+def quarter(random: np.random.Generator, rise: float, *, by_day: bool) -> np.ndarray:
+    """Daily counts: 55 a week with a variance of 3.4 times that, then 13 weeks at `rise` times."""
+    means = np.repeat([55, 55 * rise], [HISTORY, NEWS_WEEKS])
+    if by_day:
+        return random.poisson(random.gamma(np.repeat(means / 7, 7) / 2.4, 2.4))
+    return random.poisson(np.repeat(random.gamma(means / 2.4, 2.4) / 7, 7))
+
+
+def is_called_worse(days: np.ndarray) -> bool:
+    """By any of the last 13 reviews, against the week before or as a lasting change."""
+    weeks = [Count(count, count, 1.0) for count in days.reshape(-1, 7).sum(axis=1)]
+    for n in range(HISTORY + 1, len(weeks) + 1):
+        shift = find_shift(days[: 7 * n], np.ones(7 * n))
+        if shift and shift.after > shift.before:
+            return True
+        if rate_change(weeks[max(n - HISTORY - 2, 0) : n]).direction == "rose":
+            return True
+    return False
+
+
+def _quarters(trials: int, seed: int) -> bool:
+    random, met = np.random.default_rng(seed), []
+    for by_day in (True, False):
+        steady, risen = (
+            100
+            * np.mean(
+                [is_called_worse(quarter(random, rise, by_day=by_day)) for _ in range(trials)]
+            )
+            for rise in (1, 1.5)
+        )
+        name = f"bursts of a {'day' if by_day else 'week'}"
+        met.append(judge(f"{name}: steady and called worse, in %", steady, at_most=10))
+        met.append(judge(f"{name}: a 50% rise is missed, in %", 100 - risen, at_most=10))
+    return all(met)
+
+
 def _of_workspace(path: Path) -> None:
     with Warehouse.open(path) as warehouse:
         windows = load_windows(warehouse, None)
@@ -105,6 +142,8 @@ def _of_workspace(path: Path) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=2000)
+    parser.add_argument("--quarters", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=700_000, help="of the quarters")
     parser.add_argument("--workspace", type=Path)
     options = parser.parse_args()
     worst = 0.0
@@ -124,7 +163,8 @@ def main() -> int:
         worst = max(worst, share)
     if options.workspace:
         _of_workspace(options.workspace)
-    return int(not judge("false alarms at worst, in %", 100 * worst, at_most=6.5))
+    is_met = judge("false alarms at worst, in %", 100 * worst, at_most=6.5)
+    return int(not (_quarters(options.quarters, options.seed) and is_met))
 
 
 if __name__ == "__main__":

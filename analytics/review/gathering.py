@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime
 from fleetgauge.analytics import actions as acting
 from fleetgauge.analytics import data_quality, firmware, ledger
 from fleetgauge.analytics.capacity.occupancy import occupancy
+from fleetgauge.analytics.lasting import LastingChange, lasting_change
 from fleetgauge.analytics.reliability import Group, Note, reliability_by, status
 from fleetgauge.analytics.review import archive, costs, coverage
 from fleetgauge.analytics.review.drivers import Driver, drivers
@@ -60,6 +61,7 @@ class Review:
     trend: dict[Week, WeekFigures]
     """Oldest first, up to this week."""
     headline: list[Figure]
+    lasting: list[LastingChange]
     clusters: list[ClusterWeek]
     drivers: list[Driver]
     incidents: list[costs.Incident]
@@ -115,6 +117,8 @@ def weekly_review(
         for name in (window.cluster for window in windows if window.days_in(week))
     )
     bases, longer = this.by_basis, Scope(week.plus(1 - RECENT_WEEKS).monday, week.end, cluster)
+    judged = [basis for basis, own in bases.items() if own.verdict != "unknown"]
+    lasting = list(filter(None, (lasting_change(warehouse, scope, b, week.end) for b in judged)))
     return Review(
         week,
         cluster,
@@ -133,8 +137,10 @@ def weekly_review(
         headline=headline(
             [weekly[each] for each in history],
             load_recent(warehouse, longer),
+            lasting,
             settings.burst_factor,
         ),
+        lasting=lasting,
         clusters=_by_cluster(warehouse, week, cluster, logs[-1]),
         drivers=[d for b, own in bases.items() for d in drivers(own, last.by_basis.get(b))],
         incidents=[each for b in bases for each in costs.incidents(warehouse, scope, b)],

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from fleetgauge.analytics.lasting import LastingChange
 from fleetgauge.analytics.review.noise import Change, Count, Level, level_change, rate_change
 from fleetgauge.analytics.review.weekly import BasisWeek, RecentRate, WeekFigures
 
@@ -32,14 +33,18 @@ class Figure:
 
 
 def headline(
-    weeks: Sequence[WeekFigures], recent: list[RecentRate], assumed_bursts: float
+    weeks: Sequence[WeekFigures],
+    recent: list[RecentRate],
+    lasting: list[LastingChange],
+    assumed_bursts: float,
 ) -> list[Figure]:
     """The figures of the last of some consecutive weeks. The rest measure the noise."""
     this, figures = weeks[-1], []
     for basis, own in this.by_basis.items():
         rate, *rest = _of_basis(own, [week.by_basis.get(basis) for week in weeks], assumed_bursts)
         longer = [r for r in recent if r.basis == basis and r.observed_from < own.observed_from]
-        figures += [rate, *map(_recent, longer), *rest]
+        shifts = [_lasting(change) for change in lasting if change.basis == basis]
+        figures += [rate, *map(_recent, longer), *shifts, *rest]
     if goodput := this.goodput:
         figures.append(_level("goodput", None, [_goodput(week, "goodput") for week in weeks]))
         if goodput.targeted_goodput is not None:
@@ -102,6 +107,13 @@ def _recent(rates: RecentRate) -> Figure:
         target=rates.target_per_8k_per_day,
         standing=rates.verdict,
     )
+
+
+def _lasting(change: LastingChange) -> Figure:
+    """Its `last_week` is the level before the change."""
+    rates = change.after_per_8k_per_day, change.before_per_8k_per_day
+    verdict: Verdict = "worse" if change.direction == "rose" else "better"
+    return Figure("lasting_per_8k_per_day", change.basis, *rates, verdict=verdict)
 
 
 def _goodput(week: WeekFigures, name: str) -> Level | None:

@@ -1,4 +1,4 @@
-"""Whether the change from one week to the next is more than noise, at 95%."""
+"""Whether the change from one week to the next is more than noise."""
 
 import math
 from collections.abc import Sequence
@@ -15,6 +15,8 @@ Direction = Literal["rose", "fell", "noise", "unknown"]
 FEWEST_CHANGES = 4
 """A level is judged only once so many earlier changes show how it usually moves."""
 _TAIL = 0.025
+# The rate is judged weekly. At 2.5%, a steady fleet would be called worse in one quarter of four.
+_RATE_TAIL = 0.001
 # The assumed burst factor counts as much as so many measured changes.
 _ASSUMED_CHANGES = 4
 # Neighbouring changes share a week, so n of them are worth 2n/3 independent ones.
@@ -40,7 +42,7 @@ class Level(NamedTuple):
 class Change:
     direction: Direction
     ratio: float | None = None
-    """Of a rate: this week's over last week's, with its limits. None is unbounded or unknown."""
+    """Of a rate: this week's over last week's, with 95% limits. None is unbounded or unknown."""
     low: float | None = None
     high: float | None = None
     dispersion: float | None = None
@@ -68,15 +70,19 @@ def rate_change(weeks: Sequence[Count | None], assumed_bursts: float = BURST_FAC
     bursts = (sum(earlier) + assumed_bursts * _ASSUMED_CHANGES) / (len(earlier) + _ASSUMED_CHANGES)
     dispersion = max(bursts, 1) * _incident_size(last, this)
     freedom = _WORTH * len(earlier) + 2 * _ASSUMED_CHANGES
-    tail = special.ndtr(special.stdtrit(freedom, _TAIL))
     now, before = this.interruptions / dispersion, last.interruptions / dispersion
     exposure = last.gpu_hours / this.gpu_hours
-    low = exposure * _odds(special.betaincinv(now, before + 1, tail)) if now else 0.0
-    inverse = _odds(special.betaincinv(before, now + 1, tail)) if before else 0.0
-    high = exposure / inverse if inverse > 1e-300 else None
-    direction: Direction = "rose" if low > 1 else "fell" if high and high < 1 else "noise"
+
+    def limits(chance: float) -> tuple[float, float | None]:
+        tail = special.ndtr(special.stdtrit(freedom, chance))
+        low = exposure * _odds(special.betaincinv(now, before + 1, tail)) if now else 0.0
+        inverse = _odds(special.betaincinv(before, now + 1, tail)) if before else 0.0
+        return low, exposure / inverse if inverse > 1e-300 else None
+
+    least, most = limits(_RATE_TAIL)
+    direction: Direction = "rose" if least > 1 else "fell" if most and most < 1 else "noise"
     ratio = exposure * now / before if before else None
-    return Change(direction, ratio, low, high, dispersion, len(earlier))
+    return Change(direction, ratio, *limits(_TAIL), dispersion, len(earlier))
 
 
 def level_change(weeks: Sequence[Level | None], *, is_share: bool = True) -> Change:

@@ -23,6 +23,9 @@ class Naming:
 FIGURES = {
     "per_8k_per_day": Naming("Interruptions per 8K GPUs per day", cells.rate, cells.signed),
     "recent_per_8k_per_day": Naming(f"The same over {RECENT_WEEKS} weeks", cells.rate),
+    "lasting_per_8k_per_day": Naming(
+        "Lasting level of incidents, against that before", cells.rate, cells.signed
+    ),
     "mtbi_gpu_hours": Naming("MTBI, in GPU-hours"),
     "interruptions": Naming("Interruptions"),
     "gpu_hours": Naming("GPU-hours"),

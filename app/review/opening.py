@@ -9,6 +9,7 @@ from fleetgauge.analytics.review.weekly import BasisWeek
 from fleetgauge.app import wording
 from fleetgauge.app.review.figure_names import FIGURES, listed
 from fleetgauge.app.wording import goodput as goodput_wording
+from fleetgauge.app.wording import recent as recent_wording
 from fleetgauge.app.wording.hardware import action_places
 
 _STANDINGS = {
@@ -88,6 +89,7 @@ def _rate(review: Review, week: BasisWeek) -> str:
     sentences = [
         f"{had}: {wording.rate(rate.value)} per 8K GPUs per day, {standing}.",
         _against_last_week(review, week, rate),
+        *(recent_wording.lasting(each) for each in review.lasting if each.basis == week.basis),
     ]
     sentences += [
         f"Over {RECENT_WEEKS} weeks it was {wording.rate(f.value)}, "

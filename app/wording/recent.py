@@ -1,4 +1,4 @@
-"""The last seven days against the seven before, in words."""
+"""How the rate has changed, in words."""
 
 from datetime import timedelta
 from typing import TYPE_CHECKING
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from fleetgauge.app import wording
 
 if TYPE_CHECKING:
+    from fleetgauge.analytics.lasting import LastingChange
     from fleetgauge.analytics.recent import RecentChange, Week
 
 
@@ -19,6 +20,15 @@ def answer(found: "RecentChange") -> str:
         f"In the last seven days the rate {found.change.direction} {moved}, by more than noise. "
         f"{driver.failure_class} moved most, from {driver.before:,} to {driver.latest:,}."
     )
+
+
+def lasting(found: "LastingChange") -> str:
+    before, after = map(wording.rate, (found.before_per_8k_per_day, found.after_per_8k_per_day))
+    moved = f"from {before} to {after} per 8K GPUs per day"
+    if found.is_gradual:
+        verb = "risen" if found.direction == "rose" else "fallen"
+        return f"Incidents have {verb} steadily since {found.since}, {moved}."
+    return f"Incidents {found.direction} around {found.since}, {moved}, and that has lasted."
 
 
 def evidence(found: "RecentChange") -> str:

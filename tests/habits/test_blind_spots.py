@@ -10,6 +10,7 @@ from benchmarks.habits.steady_fleets import NODES, Process, add_fleet, listed
 from benchmarks.habits.tables import Tables, on_day
 from fleetgauge import analytics
 from fleetgauge.analytics import Scope, firmware
+from fleetgauge.analytics.lasting import lasting_change
 from fleetgauge.analytics.review import Week, weekly_review
 from fleetgauge.warehouse import Workspace
 from tests.support import built, cli, shared_case, take, values, write
@@ -215,3 +216,26 @@ def test_survival_leaves_out_a_hall_that_nothing_watched(warehouse):
 def test_a_rollout_does_not_proceed_on_records_that_hide_its_failures(warehouse, cluster, action):
     subject = firmware.Subject("bmc", "1", "2")
     assert firmware.compare(warehouse, subject, Scope(cluster=cluster), margin=1).action == action
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(
+    ("name", "day", "verdict"), [("worse", 120, "worse"), ("fixed", 60, "better")]
+)
+def test_the_review_tells_of_a_lasting_change_weeks_later(warehouse, name, day, verdict, seed):
+    found = lasting_change(
+        warehouse, Scope(cluster=f"{name}{seed}"), "in_service", on_day(day + 49)
+    )
+    assert abs(found.since - on_day(day)).days <= 10
+    assert (found.after_per_8k_per_day > found.before_per_8k_per_day) == (verdict == "worse")
+    if seed == 0:
+        week = ("--week", Week.of(on_day(day + 49)), "--cluster", f"{name}0", "--json", "--draft")
+        review = run(warehouse, "review", *week).json
+        assert [f["verdict"] for f in review["headline"] if "lasting" in f["name"]] == [verdict]
+        assert review["lasting"]
+        assert "and that has lasted" in review["summary"][0]
+
+
+@pytest.mark.parametrize("name", ["whole", "gap", "hall", "weekdays"])
+def test_a_gap_in_the_records_is_no_lasting_change(warehouse, name):
+    assert lasting_change(warehouse, Scope(cluster=f"{name}0"), "in_service", on_day(100)) is None

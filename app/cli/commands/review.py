@@ -106,7 +106,8 @@ def _outcome(written: "Written") -> str:
 def _document(written: "Written", summary: list[str]) -> dict[str, object]:
     found = written.review
     lists = (
-        *("headline", "clusters", "drivers", "incidents", "accounts", "changes", "decisions"),
+        *("headline", "lasting", "clusters", "drivers", "incidents", "accounts", "changes"),
+        "decisions",
         *("spare_cover", "actions"),
     )
     return {

@@ -64,17 +64,20 @@ def prepare(warehouse: Warehouse, scope: Scope) -> None:
 
 
 def _change(warehouse: Warehouse, scope: Scope, figures: Reliability, own: address.Changes) -> None:
+    from fleetgauge.analytics.lasting import lasting_change
     from fleetgauge.analytics.recent import recent_change
 
     if figures.per_8k_per_day is None:
         st.caption("There are too few GPU-hours for a rate to follow.")
         return
+    if lasting := remembered(lasting_change, warehouse, scope, figures.basis, figures.observed_to):
+        show_answer(recent_wording.lasting(lasting))
     recent = remembered(recent_change, warehouse, scope, figures.basis, figures.observed_to)
     if recent:
         show_answer(recent_wording.answer(recent))
         st.caption(recent_wording.evidence(recent))
     else:
-        st.caption("It takes more than seven days of records to compare one week with the last.")
+        st.caption("It takes two weeks of sound records to compare one week with the last.")
     left, right = st.columns([3, 2], gap="large")
     with left:
         days = (figures.observed_to - figures.observed_from).days

@@ -50,7 +50,7 @@ def _row(review: Review, figure: Figure) -> dict[str, Cell]:
         label += f" {wording.BASES[figure.basis]}"
     change = cells.difference(figure.value, figure.last_week)
     has_last = any(each.last_week is not None for each in review.headline)
-    is_weekly = figure.name != "recent_per_8k_per_day"
+    is_weekly = figure.name not in ("recent_per_8k_per_day", "lasting_per_8k_per_day")
     interval = Span(naming.value(figure.low), naming.value(figure.high))
     return {
         "Figure": label,
@@ -78,8 +78,8 @@ def _notes(review: Review) -> list[str]:
             notes.append(
                 f"{on_basis(review, figure.basis, 'The rate')} divided by last week's: "
                 f"{ratio}(95%: {limits}). That allows for bursts and shared incidents, at "
-                f"{change.dispersion:.1f} times the variance of chance. “Better” and “worse” mean "
-                "more than noise."
+                f"{change.dispersion:.1f} times the variance of chance. “Better” and “worse” need "
+                "far more than that interval, since the rate is judged every week."
             )
     if any(
         f.verdict == "unknown" and f.value is not None and f.last_week is not None
