@@ -26,6 +26,7 @@ _SOURCE_COLUMNS = {
     "source_id": "varchar",
     "path": "varchar",
     "format": "varchar",
+    "has_local_times": "boolean",
     "modified_at": "timestamp",
     "simulated": "boolean",
     "is_snapshot": "boolean",
@@ -136,12 +137,22 @@ def _source_row(source: Source) -> tuple[object, ...]:
         source.source_id,
         source.path,
         source.format,
+        _has_local_times(source),
         source.modified_at,
         source.simulated,
         is_snapshot(source),
         source.rows,
         source.rejected,
         *options,
+    )
+
+
+def _has_local_times(source: Source) -> bool | None:
+    """With no zone stated. None for a plain table, any of whose cells may have an offset."""
+    if any("carry no zone" in warning for warning in source.warnings):
+        return True
+    return (
+        None if source.format in ("faults", "jobs") and "timezone" not in source.options else False
     )
 
 

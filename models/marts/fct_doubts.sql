@@ -63,6 +63,10 @@ spans as (
 
     union all
 
+    select cluster, 'clock_shift', from_day, to_day, 0, null from {{ ref('int_clock_shifts') }}
+
+    union all
+
     select cluster, 'silent_jobs', from_day, to_day, 0, 0 from {{ ref('int_job_gaps') }}
 
     {%- for note in [log_notes, "'partial_log_coverage'"] %}

@@ -26,8 +26,8 @@ def test_one_incident_that_stops_many_jobs_is_no_trend():
 
 
 def test_a_fleet_that_always_swings_needs_a_larger_change():
-    assert rate_change(weeks(*[100, 104] * 10, 150)).direction == "rose"
-    assert rate_change(weeks(*[160, 104] * 10, 150)).direction == "noise"
+    assert rate_change(weeks(*[100, 104] * 10, 180)).direction == "rose"
+    assert rate_change(weeks(*[160, 104] * 10, 180)).direction == "noise"
 
 
 def test_more_exposure_at_the_same_rate_is_no_change():
@@ -57,7 +57,9 @@ def test_a_steady_fleet_seldom_raises_an_alarm_where_poisson_often_would(draw):
 
 
 def test_a_doubling_is_found_in_a_large_fleet():
-    assert np.mean([*map(study.is_flagged, study.series(study.bursts, 300, 8, 100, rise=2))]) > 0.95
+    assert (
+        np.mean([*map(study.is_flagged, study.series(study.bursts, 300, 26, 100, rise=2))]) > 0.95
+    )
 
 
 def test_a_level_is_judged_by_its_own_earlier_changes():

@@ -41,3 +41,16 @@ select null, 'unapplied_overrides', count(*),
 from {{ ref('fct_overrides') }}
 where status in ('unmatched', 'chained')
 having count(*) > 0
+
+union all
+
+select cluster, 'clock_shift', explained,
+    'Its faults seem to be timed '
+        || case when ahead_hours % 1 = 0 then abs(ahead_hours)::bigint::string else abs(ahead_hours)::string end
+        || ' hour(s) ' || case when ahead_hours > 0 then 'ahead of' else 'behind' end || ' its jobs: shifted so, they explain '
+        || explained || ' failed jobs, and as read ' || explained_as_read || '. If local times were read as UTC, run '
+        || concat_ws(
+            ' or, if the jobs have them, ', {{ ingest_in_zone('fault_path', 'ahead_hours') }}, {{ ingest_in_zone('job_path', '-ahead_hours') }}
+        )
+        || ', and likewise for files like it. The zone of the site, such as Europe/Berlin, is better, as it follows summer time.'
+from {{ ref('int_clock_shifts') }}
