@@ -1,21 +1,28 @@
-"""The planner's speed and numerical error at a million GPUs, and its cover on simulated fleets."""
+"""The planner's speed and numerical error, and its cover on simulated and real fleets."""
 
+import argparse
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 
 from benchmarks.measure import FLEETGAUGE, judge, measure
-from fleetgauge.analytics import spares
+from fleetgauge.analytics import Scope, spares
+from fleetgauge.warehouse import Warehouse, Workspace
 from fleetgauge.warehouse.catalogues import Platform
 from tests.analytics.spares import fleets
+from tests.lanl import ingest_as_the_manual_does
+from tests.support import ROOT
 
 NVL72 = Platform("gb300-nvl72", 72, 4, 64, 1)
 DEMAND = spares.Demand([1_000_000], NVL72)
 DRAWS = 4_000_000
 FLEETS = 300
+LANL = ROOT.parent / "shared" / "data" / "lanl" / "lanl_1996_2005.csv.xz"
+LANL_SYSTEMS = (2, 8, 9, 16, 18, 19, 20)
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:
@@ -89,5 +96,33 @@ def calibration() -> list[bool]:
     return met
 
 
+def lanl(file: Path) -> list[bool]:
+    if not file.exists():
+        print(f"\nLANL's records are not at {file}, so they are left out; name them with --lanl.")
+        return []
+    with tempfile.TemporaryDirectory() as folder:
+        ingest_as_the_manual_does(file, Workspace(folder))
+        with Warehouse.open(folder) as warehouse:
+            print("\nBacktests of 99% plans on LANL's systems: spare nodes, cover, pinball loss")
+            return [backtest_system(warehouse, system) for system in LANL_SYSTEMS]
+
+
+def backtest_system(warehouse: Warehouse, system: int) -> bool:
+    history = spares.load_history(warehouse, Scope(cluster=f"system{system}"))
+    assert history
+    result = spares.backtest(history, 0.99)
+    print(f"System {system}: {len(history.outages):,} outages, {result.days:,.0f} days scored")
+    methods = {"planner": result, "independent": result.independent, "trailing": result.trailing}
+    for name, score in methods.items():
+        print(
+            f"  {name}: {score.mean_spare_nodes:.1f}, {score.coverage:.2%}, "
+            f"{score.pinball_loss:.3f}"
+        )
+    return judge("  Cover, %", result.coverage * 100, at_least=98.5)
+
+
 if __name__ == "__main__":
-    sys.exit(not all([*speed(), *calibration()]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--lanl", type=Path, default=LANL, help="LANL's failure records")
+    records = parser.parse_args().lanl
+    sys.exit(not all([*speed(), *calibration(), *lanl(records)]))
