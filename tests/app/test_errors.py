@@ -19,7 +19,7 @@ BAD_FILES = {
     "missing column": (b"job_id,started_at,state\n1,2026-03-01,RUNNING\n", "lacks the column gpus"),
     "cut gzip": (gzip.compress(b"node,gpus\na,8\n" * 99)[:-9], "can't be decompressed"),
     "cut parquet": (b"PAR1" + bytes(99), "damaged or cut short"),
-    "cut xlsx": (b"PK\x03\x04" + bytes(99), "can't be read as xlsx"),
+    "cut xlsx": (b"PK\x03\x04" + bytes(99), "damaged workbook"),
 }
 
 
