@@ -38,6 +38,10 @@ class Comparison:
     verdict: Verdict
     unknown_because: UnknownBecause | None = None
     """Where there is a value, but the records can't support it."""
+    low: float | None = None
+    high: float | None = None
+    needs: str | None = None
+    """What would settle it, where the range from `low` to `high` holds the floor."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,7 @@ def gate(
     comparisons = []
     for floor in floors:
         if floor.figure == "goodput":
-            comparisons.append(_compared(floor, None, goodput.goodput if goodput else None))
+            comparisons.append(_of_goodput(floor, goodput))
         else:
             on_bases = [_on_basis(floor, figures, clouded) for figures in status.by_basis]
             comparisons += on_bases or [_compared(floor, None, None)]
@@ -109,6 +113,18 @@ def staleness(
             "its other records go on; ingest a newer export, with --as-of if all has been quiet."
         )
     return reasons
+
+
+def _of_goodput(floor: Floor, goodput: Goodput | None) -> Comparison:
+    if goodput is None:
+        return _compared(floor, None, None)
+    low, high = goodput.goodput_low, goodput.goodput_high
+    verdict: Verdict = (
+        "under" if high < floor.least else "unknown" if low < floor.least else "passed"
+    )
+    needs = goodput.missing_input if verdict == "unknown" else None
+    found = Comparison(floor.figure, floor.least, None, goodput.goodput, verdict)
+    return replace(found, low=low, high=high, needs=needs)
 
 
 def _on_basis(floor: Floor, figures: Reliability, clouded: Collection[str]) -> Comparison:

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from datetime import date
 
+from fleetgauge.analytics import waste
 from fleetgauge.analytics.reliability import Note
 from fleetgauge.analytics.scope import Scope, require_cluster, require_platform
 from fleetgauge.warehouse import UsageError, Warehouse
 
-DIMENSIONS = ("workload", "team", "cluster", "run", "method", "week", "day")
+DIMENSIONS = ("workload", "team", "user", "cluster", "run", "method", "week", "day")
 _MOST_NAMED = 5
 _MOST_UNLOGGED_SHARE = 0.05
+_NARROWEST_RANGE = 5e-5
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,9 @@ class Goodput:
 
     name: str | None
     goodput: float
+    """The productive share of the ledger. Where there is a range, it is only the likeliest."""
+    goodput_low: float
+    goodput_high: float
     method: str
     """`measured`, `estimated` or `mixed`."""
     measured_share: float
@@ -32,12 +37,27 @@ class Goodput:
     """The GPU-hour-weighted target of the runs that have one."""
     targeted_goodput: float | None
     """The goodput of those runs alone."""
+    targeted_low: float | None
+    targeted_high: float | None
     meets_target: bool | None
+    """None with no target, or where the range lies on both sides of it."""
     runs: int
     runs_of_unknown_size: int
     observed_from: date
     observed_to: date
     simulated: bool
+
+    @property
+    def is_range(self) -> bool:
+        """Whether the ends differ by enough to show."""
+        return self.goodput_high - self.goodput_low >= _NARROWEST_RANGE
+
+    @property
+    def missing_input(self) -> str:
+        """What would narrow the range."""
+        if self.method == "measured":
+            return "newer training logs, which show how each attempt ended and where it resumed"
+        return "the training logs of the jobs that are estimated"
 
 
 @dataclass(frozen=True)
@@ -69,6 +89,13 @@ class Ledger:
     lost_by_class: list[Loss]
     lost_by_owner: list[Loss]
     notes: list[Note]
+    costliest_runs: list[waste.LostRun]
+    idle_by_job: list[waste.Idle]
+    idle_by_user: list[waste.Idle]
+    idle_by_team: list[waste.Idle]
+    outside: list[waste.Outside]
+    calibrated: bool
+    """Whether measured attempts, and not the settings alone, are behind its estimates."""
 
 
 def goodput(
@@ -107,10 +134,28 @@ def goodput_ledger(
         [Loss(**r) for r in warehouse.rows(*scope.query("goodput_losses", by, only_run=run_id))]
         for by in ("failure_class", "owner")
     )
-    notes = _doubts(total, causes) if total else [_nothing_ran(warehouse)]
+    outside = waste.outside(warehouse, scope, run_id)
+    notes = _doubts(total, causes) if total else [_nothing_ran(warehouse, outside)]
     if run_id is None:
         notes += _unplaced_events(warehouse, scope.cluster)
-    return Ledger(run_id, total, causes, by_class, by_owner, notes)
+    return Ledger(
+        run_id,
+        total,
+        causes,
+        by_class,
+        by_owner,
+        notes,
+        costliest_runs=waste.lost_runs(warehouse, scope, run_id),
+        idle_by_job=waste.idle_by(warehouse, "job", scope, run_id),
+        idle_by_user=waste.idle_by(warehouse, "user", scope, run_id),
+        idle_by_team=waste.idle_by(warehouse, "team", scope, run_id),
+        outside=outside,
+        calibrated=bool(total and total.method != "measured" and _is_calibrated(warehouse)),
+    )
+
+
+def _is_calibrated(warehouse: Warehouse) -> bool:
+    return bool(warehouse.rows("from mart_goodput_assumptions where basis != 'settings' limit 1"))
 
 
 def _split(
@@ -123,7 +168,8 @@ def _split(
 def _find_run(warehouse: Warehouse, run: str, cluster: str | None) -> str:
     for condition in ("run_id = $1", "job_id = $1", "job_name = $1"):
         found: list[str] = warehouse.arrow(
-            "select distinct run_id from fct_attempt_goodput as ledger "
+            "select distinct run_id from (select cluster, run_id, job_id from fct_attempt_goodput "
+            "union all select cluster, run_id, job_id from fct_outside_goodput) as ledger "
             "join dim_runs using (run_id) "
             f"where {condition} and coalesce(ledger.cluster = $2::varchar, true) order by 1",
             [run, cluster],
@@ -142,6 +188,12 @@ def _find_run(warehouse: Warehouse, run: str, cluster: str | None) -> str:
 
 def _doubts(total: Goodput, causes: list[Cause]) -> list[Note]:
     notes = []
+    if total.target is not None and total.meets_target is None:
+        message = (
+            "The records can't tell whether goodput meets its target. To settle it, ingest "
+            f"{total.missing_input}."
+        )
+        notes.append(Note(None, "goodput_undecided", message))
     if total.runs_of_unknown_size:
         effect = "left out" if total.total_gpu_hours else "weighted by time alone"
         message = (
@@ -155,7 +207,7 @@ def _doubts(total: Goodput, causes: list[Cause]) -> list[Note]:
         if cause.cause == "after_last_step" and share > _MOST_UNLOGGED_SHARE:
             message = (
                 f"{share:.0%} of the time came after an attempt's last logged step, with no crash "
-                "on record. If a log is cut short or out of date, goodput is too low."
+                "on record. A log may be cut short or out of date; ingest it again."
             )
             notes.append(Note(None, "unlogged_time", message))
     return notes
@@ -182,7 +234,9 @@ def _unplaced_events(warehouse: Warehouse, cluster: str | None) -> list[Note]:
     return [Note(row["cluster"], "unused_steps", message.format(**row)) for row in rows]
 
 
-def _nothing_ran(warehouse: Warehouse) -> Note:
+def _nothing_ran(warehouse: Warehouse, outside: list[waste.Outside]) -> Note:
+    if any(each.reason == "never_trained" for each in outside):
+        return Note(None, "nothing_trained", "None of these jobs trained, so there is no goodput.")
     (days,) = warehouse.rows("select min(day) as first, max(day) + 1 as after from fct_goodput")
     message = (
         "Nothing of this ran in the period. The ledger runs --from {first} --to {after}."

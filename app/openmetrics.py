@@ -99,6 +99,8 @@ def add_status(gauges: Gauges, status: Status, goodput: Goodput | None) -> None:
     if goodput:
         meaning = "Of jobs' GPU-hours, the share in kept steps."
         gauges.add("goodput_ratio", meaning, goodput.goodput, {"method": goodput.method})
+        gauges.add("goodput_low_ratio", "The least that goodput may be.", goodput.goodput_low)
+        gauges.add("goodput_high_ratio", "The most that goodput may be.", goodput.goodput_high)
     notes = Counter(note.note for note in status.notes)
     for note, count in notes.items():
         gauges.add("data_notes", "Reasons to doubt the figures.", count, {"note": note})

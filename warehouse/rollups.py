@@ -25,7 +25,10 @@ _FOLDER = PROJECT_FOLDER / "intermediate" / "rollups"
 _SERIES = "int_rolled_series"
 # How far that looks to either side of a snapshot.
 _SNAPSHOT_SKEW = timedelta(minutes=10)
-_WITHIN_THEIR_DAY = (SPELLINGS, "int_rolled_loads", "int_rolled_minutes", "int_rolled_throttling")
+_WITHIN_THEIR_DAY = (
+    SPELLINGS,
+    *("int_rolled_idleness", "int_rolled_loads", "int_rolled_minutes", "int_rolled_throttling"),
+)
 
 
 def rollup_names() -> list[str]:

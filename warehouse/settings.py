@@ -107,6 +107,7 @@ class Metrics(Section):
     checkpoint_interval_minutes: float = Field(default=60, gt=0, le=1e6)
     startup_minutes: Minutes = 5
     slow_step_ratio: float = Field(default=1.2, ge=1)
+    lasting_slowdown_ratio: float = Field(default=1.05, ge=1)
     baseline_step_seconds: dict[PlainName, Annotated[float, Field(gt=0)]] = {}
     assumed_precision: Literal["bf16", "fp16", "fp8", "fp4"] | None = None
     tail_min_rows: int = Field(default=50, ge=2, le=1_000_000_000)
@@ -146,6 +147,7 @@ class Metrics(Section):
     throttle_min_seconds: float = Field(default=60, gt=0, le=86400)
     lowered_limit_ratio: Share = 0.95
     idle_utilization: Share = 0.05
+    idle_minutes: Minutes = 15
     power_tick_seconds: int = Field(default=10, ge=1, le=3600)
     swing_window_minutes: int = Field(default=5, ge=1, le=24 * 60)
     runaway_days: float = Field(default=30, gt=0)

@@ -104,6 +104,6 @@ def unlike_goodput(last: WeekFigures, this: WeekFigures, tolerance: float) -> li
         return []
     message = (
         f"Training logs measure {now:.0%} of this week's goodput and {before:.0%} of last week's. "
-        "Estimates see no slow steps or saves, which alone can move goodput."
+        "Estimates don't see a job's own slow steps or saves, which alone can move goodput."
     )
     return [Note(None, "measured_share_differs", message)]

@@ -7,6 +7,7 @@ from fleetgauge.analytics import actions as acting
 from fleetgauge.analytics import data_quality, firmware, ledger
 from fleetgauge.analytics.capacity.occupancy import occupancy
 from fleetgauge.analytics.lasting import LastingChange, lasting_change
+from fleetgauge.analytics.ledger import Ledger
 from fleetgauge.analytics.reliability import Group, Note, reliability_by, status
 from fleetgauge.analytics.review import archive, costs, coverage
 from fleetgauge.analytics.review.drivers import Driver, drivers
@@ -28,6 +29,8 @@ class ClusterWeek:
     goodput: float | None
     occupancy: float | None
     log_coverage: float | None
+    goodput_low: float | None
+    goodput_high: float | None
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ class Review:
     """Why it may not compare with last week."""
     doubts: list[Note]
     """Flaws in the data that skew the figures."""
+    ledger: Ledger
     trend: dict[Week, WeekFigures]
     """Oldest first, up to this week."""
     headline: list[Figure]
@@ -119,6 +123,7 @@ def weekly_review(
     bases, longer = this.by_basis, Scope(week.plus(1 - RECENT_WEEKS).monday, week.end, cluster)
     judged = [basis for basis, own in bases.items() if own.verdict != "unknown"]
     lasting = list(filter(None, (lasting_change(warehouse, scope, b, week.end) for b in judged)))
+    week_ledger = ledger.goodput_ledger(warehouse, scope)
     return Review(
         week,
         cluster,
@@ -131,8 +136,8 @@ def weekly_review(
         partial=coverage.partial_notes(warehouse, windows, week, this, now.date()),
         cautions=coverage.unlike_weeks(windows, week, logs, settings.coverage_tolerance)
         + coverage.unlike_goodput(last, this, settings.coverage_tolerance),
-        doubts=status(warehouse, scope).notes
-        + (ledger.goodput_ledger(warehouse, scope).notes if this.goodput else []),
+        doubts=status(warehouse, scope).notes + (week_ledger.notes if this.goodput else []),
+        ledger=week_ledger,
         trend={each: weekly[each] for each in shown},
         headline=headline(
             [weekly[each] for each in history],
@@ -174,15 +179,17 @@ def _by_cluster(
 ) -> list[ClusterWeek]:
     scope, earlier = week.scope(cluster), week.plus(-1).scope(cluster)
     last = {g.name: g.per_8k_per_day for g in reliability_by(warehouse, "cluster", earlier)}
-    goodput = {g.name: g.goodput for g in ledger.goodput_by(warehouse, "cluster", scope)}
+    goodput = {g.name: g for g in ledger.goodput_by(warehouse, "cluster", scope)}
     busy = {each.cluster: each.occupancy for each in occupancy(warehouse, scope).clusters}
     return [
         ClusterWeek(
             group,
             last.get(group.name),
-            goodput.get(group.name),
+            own.goodput if (own := goodput.get(group.name)) else None,
             busy.get(str(group.name)),
             logs.get(str(group.name)),
+            own.goodput_low if own else None,
+            own.goodput_high if own else None,
         )
         for group in reliability_by(warehouse, "cluster", scope)
     ]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from fleetgauge.analytics.lasting import LastingChange
+from fleetgauge.analytics.ledger import Goodput
 from fleetgauge.analytics.review.noise import Change, Count, Level, level_change, rate_change
 from fleetgauge.analytics.review.weekly import BasisWeek, RecentRate, WeekFigures
 
@@ -46,14 +47,7 @@ def headline(
         shifts = [_lasting(change) for change in lasting if change.basis == basis]
         figures += [rate, *map(_recent, longer), *shifts, *rest]
     if goodput := this.goodput:
-        figures.append(_level("goodput", None, [_goodput(week, "goodput") for week in weeks]))
-        if goodput.targeted_goodput is not None:
-            # Only the runs that have a target are held to one.
-            if abs(goodput.targeted_goodput - goodput.goodput) > 1e-9:
-                levels = [_goodput(week, "targeted_goodput") for week in weeks]
-                figures.append(_level("targeted_goodput", None, levels))
-            figures[-1] = _against(figures[-1], goodput.target)
-        figures.append(_throughput(weeks))
+        figures += [*_of_goodput(goodput, weeks), _throughput(weeks)]
     if this.occupancy:
         levels = [Level(o.occupancy, o.days) if (o := w.occupancy) else None for w in weeks]
         figures.append(_against(_level("occupancy", None, levels), this.occupancy.target))
@@ -114,6 +108,22 @@ def _lasting(change: LastingChange) -> Figure:
     rates = change.after_per_8k_per_day, change.before_per_8k_per_day
     verdict: Verdict = "worse" if change.direction == "rose" else "better"
     return Figure("lasting_per_8k_per_day", change.basis, *rates, verdict=verdict)
+
+
+def _of_goodput(this: Goodput, weeks: Sequence[WeekFigures]) -> list[Figure]:
+    def ranged(name: str, low: float, high: float) -> Figure:
+        figure = _level(name, None, [_goodput(week, name) for week in weeks])
+        return replace(figure, low=low, high=high) if this.is_range else figure
+
+    figures = [ranged("goodput", this.goodput_low, this.goodput_high)]
+    if this.targeted_goodput is None:
+        return figures
+    # Only the runs that have a target are held to one.
+    if abs(this.targeted_goodput - this.goodput) > 1e-9:
+        figures.append(ranged("targeted_goodput", this.targeted_low or 0, this.targeted_high or 0))
+    standing: Standing = "met" if this.meets_target else "missed"
+    standing = "undecided" if this.meets_target is None else standing
+    return [*figures[:-1], replace(figures[-1], target=this.target, standing=standing)]
 
 
 def _goodput(week: WeekFigures, name: str) -> Level | None:

@@ -40,8 +40,8 @@ def buckets_chart(total: Goodput) -> alt.LayerChart:
     return alt.LayerChart(layer=[bars, labels], height=alt.Step(_BAR_HEIGHT))
 
 
-def goodput_chart(periods: Sequence[Goodput]) -> alt.Chart:
-    """Goodput by day or week, beside the target of that period's runs."""
+def goodput_chart(periods: Sequence[Goodput]) -> alt.LayerChart:
+    """Goodput by day or week with its range, beside the target of that period's runs."""
     frame = pd.DataFrame(
         {"day": f"{period.name}T00:00:00Z", "from": period.name, "line": line, "share": share}
         for period in periods
@@ -49,8 +49,17 @@ def goodput_chart(periods: Sequence[Goodput]) -> alt.Chart:
         if share is not None
     )
     colours = alt.Scale(domain=["Goodput", "Target"], range=[style.MEASURED, style.TARGET])
-    chart: alt.Chart = (
-        alt.Chart(frame, height=style.HEIGHT)
+    ranges = pd.DataFrame(
+        {"day": f"{period.name}T00:00:00Z", "low": period.goodput_low, "high": period.goodput_high}
+        for period in periods
+    )
+    band = (
+        alt.Chart(ranges)
+        .mark_area(color=style.MEASURED, opacity=0.15)
+        .encode(x=style.time_axis("day"), y=alt.Y("low:Q", title="Goodput"), y2="high:Q")
+    )
+    lines = (
+        alt.Chart(frame)
         .mark_line(point=True)
         .encode(
             x=style.time_axis("day"),
@@ -64,7 +73,7 @@ def goodput_chart(periods: Sequence[Goodput]) -> alt.Chart:
             ],
         )
     )
-    return chart
+    return alt.LayerChart(layer=[band, lines], height=style.HEIGHT)
 
 
 def losses_chart(classes: Sequence[Loss], owners: Mapping[str, str]) -> alt.Chart:

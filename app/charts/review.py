@@ -41,6 +41,7 @@ def weekly_chart(
     )
     values = [*weeks["value"], *filter(None, [target])]
     if is_share:
+        values += [*weeks.get("low", ()), *weeks.get("high", ())]
         margin = max(0.15 * (max(values) - min(values)), 0.001)
         limits = [max(min(values) - margin, 0), max(min(max(values) + margin, 1), *values)]
     else:
@@ -55,7 +56,7 @@ def weekly_chart(
     )
     dashes = alt.condition("datum.is_partial", alt.value([3, 2]), alt.value([1, 0]))
     layers = [spans.mark_rule(color=style.MEASURED, strokeWidth=3).encode(y=y, strokeDash=dashes)]
-    if not is_share:
+    if "low" in weeks:
         band = spans.mark_rect(color=style.MEASURED, opacity=0.18, clip=True)
         layers.append(band.encode(y="low:Q", y2="high:Q"))
     if target is not None:

@@ -50,4 +50,8 @@ def _sentence(found: Comparison) -> str:
         f"{number:,.7g} GPU-hours" if found.figure == "mtbi" else f"{100 * number:.5g}%"
         for number in (found.value, found.least)
     )
+    if found.low is not None and found.high is not None and found.high - found.low > 1e-9:
+        value = f"{100 * found.low:.5g}% to {100 * found.high:.5g}%"
+    if found.needs:
+        return f"Can't tell: {name} is {value}, which may be under {least}; it needs {found.needs}."
     return f"Failed: {name} is {value}, under {least}."

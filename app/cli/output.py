@@ -20,7 +20,7 @@ from fleetgauge.app import wording
 from fleetgauge.warehouse.progress import Progress
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_LOOKS_NUMERIC = re.compile(r"(at least )?-?[\d,.]+(e[-+]\d+)?%?( to [\d,.]+)?|unknown|NULL|")
+_LOOKS_NUMERIC = re.compile(r"(at least )?-?[\d,.]+(e[-+]\d+)?%?( to [\d,.]+%?)?|unknown|NULL|")
 _PIPE_WIDTH = 10_000
 _LONG_STEP_S = 2
 

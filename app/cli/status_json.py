@@ -27,6 +27,8 @@ def headline_document(found: Status, goodput: Goodput | None) -> dict[str, objec
     downtime = asdict(found.downtime) if found.downtime else no_downtime
     headline |= {
         "goodput": goodput and goodput.goodput,
+        "goodput_low": goodput and goodput.goodput_low,
+        "goodput_high": goodput and goodput.goodput_high,
         "goodput_method": goodput and goodput.method,
     }
     return headline | downtime | {"by_basis": by_basis}

@@ -1,5 +1,6 @@
 """The headline figures as cards, each with its interval or basis."""
 
+import math
 from typing import Literal
 
 import streamlit as st
@@ -51,7 +52,7 @@ def show_headline(figures: Reliability, goodput: Goodput | None) -> None:
         f"{wording.whole(figures.gpu_hours)} GPU-hours {wording.BASES[figures.basis]}"
     )
     if goodput:
-        spare[0].metric("Goodput", wording.percent(goodput.goodput, 1))
+        spare[0].metric("Goodput", _goodput(goodput))
         spare[0].caption(
             f"Of GPU-hours, the share in kept steps; {goodput_wording.method(goodput)}"
         )
@@ -59,6 +60,14 @@ def show_headline(figures: Reliability, goodput: Goodput | None) -> None:
         st.caption(f"{watched}.")
     if figures.unexplained_failures:
         st.caption(f"Also {wording.unexplained(figures.unexplained_failures)}.")
+
+
+def _goodput(goodput: Goodput) -> str:
+    """A card has room for a range only in whole points, so those are rounded outwards."""
+    low, high = goodput.goodput_low, goodput.goodput_high
+    if wording.percent(low, 1) == wording.percent(high, 1):
+        return wording.percent(low, 1)
+    return f"{math.floor(100 * low)}\N{EN DASH}{min(math.ceil(100 * high), 100)}%"
 
 
 def _against(

@@ -148,14 +148,16 @@ def _level(review: Review, figure: Figure) -> str:
     text = naming.label
     if figure.basis and len(this.by_basis) > 1:
         text += f" of {listed(this.by_basis[figure.basis].clusters)}"
-    text += f" was {naming.value(figure.value).text}"
+    if figure.low is None or figure.high is None:
+        text += f" was {naming.value(figure.value).text}"
+    else:
+        text += f" was {goodput_wording.span(figure.low, figure.high)}"
     if figure.name == "goodput" and this.goodput:
         text += f" ({goodput_wording.method(this.goodput)})"
         if this.goodput.method == "estimated" and this.goodput.shares["startup"] > 0.5:
-            minutes = review.thresholds.startup_minutes
-            text += f", as the jobs were short beside the assumed start-up of {minutes:g} minutes"
+            text += ", as the jobs were short beside the assumed start-up"
     if figure.standing:
-        verb = "meeting" if figure.standing == "met" else "under"
+        verb = {"met": "meeting", "missed": "under", "undecided": "which may miss"}[figure.standing]
         text += f", {verb} its target of {naming.value(figure.target).text}"
     if figure.verdict in ("better", "worse"):
         text += (

@@ -2,7 +2,8 @@
 
 from datetime import timedelta
 
-from fleetgauge.analytics import Goodput
+from fleetgauge.analytics import Goodput, Ledger
+from fleetgauge.analytics.waste import Idle, LostRun, Outside
 from fleetgauge.app import wording
 from fleetgauge.warehouse.settings import Metrics
 
@@ -17,8 +18,16 @@ BUCKETS = {
     "restart_wait": "between a stop and the restart",
     "queue_wait": "queued between attempts",
     "degraded": "the share of absent replicas",
+    "idle": "held, but telemetry shows no use",
     "other": "the remainder",
 }
+CAUSES = {
+    "unconfirmed": "failed, and not known to be kept",
+    "during_steps": "while the job's other GPUs trained",
+}
+MOST_SHOWN = 5
+Table = tuple[list[str], list[list[str]]]
+_STANDINGS = {True: "met", False: "missed", None: "undecided"}
 
 
 def method(figures: Goodput) -> str:
@@ -27,19 +36,28 @@ def method(figures: Goodput) -> str:
     return "measured" if figures.method == "measured" else "estimated from job records"
 
 
+def span(low: float, high: float, decimals: int = 2) -> str:
+    """A range, or one figure where both ends read the same."""
+    ends = (wording.percent(end, decimals) for end in (low, high))
+    return " to ".join(dict.fromkeys(ends))
+
+
+def figure(figures: Goodput) -> str:
+    return span(figures.goodput_low, figures.goodput_high)
+
+
 def summary(figures: Goodput) -> str:
-    return f"{wording.percent(figures.goodput)} ({method(figures)})"
+    return f"{figure(figures)} ({method(figures)})"
 
 
 def verdict(figures: Goodput) -> str:
     if figures.target is None:
         return "none"
-    text = f"{figures.target:.1%}, {'met' if figures.meets_target else 'missed'}"
-    if (
-        figures.targeted_goodput is not None
-        and abs(figures.targeted_goodput - figures.goodput) > 1e-9
-    ):
-        text += f" by the runs that have a target, at {figures.targeted_goodput:.2%}"
+    text = f"{figures.target:.1%}, {_STANDINGS[figures.meets_target]}"
+    targeted = span(figures.targeted_low or 0, figures.targeted_high or 0)
+    if targeted != figure(figures):
+        by = "for" if figures.meets_target is None else "by"
+        text += f" {by} the runs that have a target, at {targeted}"
     return text
 
 
@@ -48,7 +66,10 @@ def answer(figures: Goodput) -> str:
     text = f"Goodput is {summary(figures)}."
     losses = {bucket: share for bucket, share in figures.shares.items() if bucket != "productive"}
     worst = max(losses, key=losses.__getitem__)
-    return f"{text} The largest loss is {worst}, at {losses[worst]:.2%}." if losses[worst] else text
+    loss = "loss" if figures.method == "measured" else "likely loss"
+    return (
+        f"{text} The largest {loss} is {worst}, at {losses[worst]:.2%}." if losses[worst] else text
+    )
 
 
 def extent(figures: Goodput) -> str:
@@ -56,12 +77,59 @@ def extent(figures: Goodput) -> str:
     return f"{wording.counted(figures.runs, 'run')}, {figures.observed_from} through {last_day} UTC"
 
 
-def assumptions(settings: Metrics) -> str:
+def assumptions(settings: Metrics, ledger: Ledger) -> str:
+    if ledger.calibrated:
+        return (
+            "Estimates take their losses from the attempts that are measured, and the range from "
+            "how those vary; mart_goodput_assumptions lists them. More training logs narrow it."
+        )
     return (
-        f"Estimates take a save every {settings.checkpoint_interval_minutes:g} minutes and a "
-        f"start-up of {settings.startup_minutes:g}, and see no slow steps or time spent saving. "
-        "Ingest training logs to measure them."
+        f"The estimated buckets take a save every {settings.checkpoint_interval_minutes:g} minutes "
+        f"and a start-up of {settings.startup_minutes:g}. The range also allows for hangs, slow "
+        "steps and time spent saving. Ingest training logs to measure them."
     )
+
+
+def outside(found: Outside) -> str:
+    hours, runs = f"{amount(found.hours)} hours", wording.counted(found.runs, "run")
+    if found.reason == "between_jobs":
+        return f"{hours} between one job and the next, in {runs}, with no GPU held"
+    held = hours if found.gpu_hours is None else f"{amount(found.gpu_hours)} GPU-hours"
+    return f"{held} in {runs} that never trained, such as evaluations"
+
+
+def lost_runs(runs: list[LostRun]) -> Table:
+    header = ["Costliest runs", "Name", "User", "GPU-hours lost", "Share", "Most to", "Method"]
+    return header, [
+        [
+            *(run.run_id, run.job_name or "", run.user_name or ""),
+            *(amount(run.gpu_hours_lost), wording.percent(run.lost_share, 1)),
+            f"{run.largest_bucket} ({amount(run.largest_gpu_hours)})",
+            run.method,
+        ]
+        for run in runs[:MOST_SHOWN]
+    ]
+
+
+def idle_tables(ledger: Ledger) -> list[Table]:
+    """Those of the three that name anyone."""
+    holders = {"job": ledger.idle_by_job, "user": ledger.idle_by_user, "team": ledger.idle_by_team}
+    tables = []
+    for kind, worst in holders.items():
+        if any(each.name for each in worst):
+            rows = [_idle_row(kind, each) for each in worst[:MOST_SHOWN]]
+            tables.append((list(rows[0]), [list(row.values()) for row in rows]))
+    return tables
+
+
+def _idle_row(kind: str, idle: Idle) -> dict[str, str]:
+    row = {f"Idlest {kind}s": idle.name or f"({wording.UNKNOWN})"}
+    if kind == "job":
+        row |= {"Name": idle.job_name or "", "User": idle.user_name or ""}
+    else:
+        row["Jobs"] = f"{idle.jobs:,}"
+    row["Idle GPU-hours"] = amount(idle.idle_gpu_hours)
+    return row if idle.cost is None else row | {"Cost": amount(idle.cost)}
 
 
 def amount(number: float | None) -> str:

@@ -1,4 +1,4 @@
--- One row per run in the goodput ledger.
+-- One row per run in the goodput ledger, or beside it.
 {{ kept_by('run_id', int_ledger_attempts='run_id') }}
 
 with runs as (
@@ -10,7 +10,9 @@ with runs as (
         {{ from_epoch_microseconds('min(from_us)') }} as started_at,
         {{ from_epoch_microseconds('max(to_us)') }} as ended_at,
         count(*) as attempts,
-        max(gpus)::bigint as gpus
+        max(gpus)::bigint as gpus,
+        sum((to_us - from_us) / 3.6e9 * gpus)::double as held_gpu_hours,
+        bool_or(is_training) as is_training
     from {{ ref('int_ledger_attempts') }}
     group by run_id
 ),
@@ -31,7 +33,9 @@ select
     attempts,
     gpus,
     case
-        when words like '% rl %' or words like '% rlhf %' or words like '% reinforcement%' then {{ var('target_goodput_rl') }}
-        when words like '% pretrain%' or words like '% pre train%' then {{ var('target_goodput_pretraining') }}
-    end::double as target_goodput
+        when {{ is_rl('words') }} then {{ var('target_goodput_rl') }}
+        when {{ is_pretraining('words') }} then {{ var('target_goodput_pretraining') }}
+    end::double as target_goodput,
+    held_gpu_hours,
+    is_training
 from named

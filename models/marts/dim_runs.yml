@@ -1,7 +1,7 @@
 models:
   - name: dim_runs
     description: >
-      One row per run in the goodput ledger. Where its attempts differ, the latest names it.
+      One row per run in the goodput ledger, or beside it. Where its attempts differ, the latest names it.
     config:
       contract: {enforced: true}
     columns:
@@ -16,3 +16,5 @@ models:
       - {name: attempts, data_type: bigint, description: "How many attempts it made."}
       - {name: gpus, data_type: bigint, description: "The most GPUs that an attempt had, less standby. Null where no record or log says."}
       - {name: target_goodput, data_type: double, description: "The target for pre-training or reinforcement learning. Null for other workloads."}
+      - {name: held_gpu_hours, data_type: double, description: "The GPU-hours of its attempts, without the waits between them."}
+      - {name: is_training, data_type: boolean, description: "False for an evaluation or another run that never trained, whose time is in fct_outside_goodput."}

@@ -8,6 +8,7 @@ select
     bucket,
     sum(gpu_hours) as gpu_hours,
     sum(hours) as hours,
-    method
+    method,
+    {{- summed_share_bounds('coalesce(gpu_hours, hours)') }}
 from {{ ref('fct_attempt_goodput') }}
 group by cluster, run_id, day, bucket, method

@@ -13,3 +13,7 @@ models:
       - {name: gpu_hours, data_type: double, description: "{{ doc('ledger_gpu_hours') }}"}
       - {name: hours, data_type: double, description: "{{ doc('ledger_hours') }}"}
       - {name: method, data_type: string, description: "{{ doc('ledger_method') }}"}
+      - {name: low_share, data_type: double, description: "{{ doc('low_share') }}"}
+      - {name: high_share, data_type: double, description: "{{ doc('high_share') }}"}
+      - {name: mean_low_share, data_type: double, description: "{{ doc('mean_low_share') }}"}
+      - {name: mean_high_share, data_type: double, description: "{{ doc('mean_high_share') }}"}

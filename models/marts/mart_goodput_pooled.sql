@@ -14,7 +14,9 @@ select
     bucket,
     sum(gpu_hours) as gpu_hours,
     sum(hours) as hours,
-    count(case when is_pooled and bucket = first_bucket then 1 end) as pooled_runs
+    count(case when is_pooled and bucket = first_bucket then 1 end) as pooled_runs,
+    {{- summed_share_bounds('coalesce(gpu_hours, hours)') }},
+    sum(gpu_hours * held_gpu_hours) / nullif(sum(gpu_hours), 0) as run_gpu_hours
 from {{ ref('fct_goodput') }} as ledger
 inner join {{ ref('int_run_days') }} as pools on pools.run_id = ledger.run_id and pools.day = ledger.day
 group by 1, 2, 3, 4, 5, 6, 7, 8, 9

@@ -18,3 +18,8 @@ models:
       - {name: gpu_hours, data_type: double, description: "{{ doc('ledger_gpu_hours') }}"}
       - {name: hours, data_type: double, description: "{{ doc('ledger_hours') }}"}
       - {name: pooled_runs, data_type: bigint, description: "Runs in the pool, each counted in one bucket a day. To count a period's, sum the rows whose previous_day is null or before it."}
+      - {name: low_share, data_type: double, description: "{{ doc('low_share') }}"}
+      - {name: high_share, data_type: double, description: "{{ doc('high_share') }}"}
+      - {name: mean_low_share, data_type: double, description: "{{ doc('mean_low_share') }}"}
+      - {name: mean_high_share, data_type: double, description: "{{ doc('mean_high_share') }}"}
+      - {name: run_gpu_hours, data_type: double, description: "The held_gpu_hours of the runs, as a mean weighted by this row's time. It says how far their differences average out."}

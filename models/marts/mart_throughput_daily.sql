@@ -8,7 +8,7 @@
 with ledger as (
     select
         cluster, run_id, attempt_id, day, sum(gpu_hours) as gpu_hours,
-        sum(case when bucket in ('productive', 'slowdown') then gpu_hours else 0 end) as kept_gpu_hours
+        sum(case when bucket in ('productive', 'slowdown') or cause = 'during_steps' then gpu_hours else 0 end) as kept_gpu_hours
     from {{ ref('fct_attempt_goodput') }}
     where gpu_hours is not null
     group by cluster, run_id, attempt_id, day

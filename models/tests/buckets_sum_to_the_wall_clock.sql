@@ -1,6 +1,6 @@
 -- Each attempt's buckets, none of them negative, sum to its time and the wait before it. A job that
 -- only shares its name with one that was not interrupted has waited since it was submitted.
-{{ kept_by('run_id', int_ledger_attempts='run_id', fct_attempt_goodput='run_id') }}
+{{ kept_by('run_id', int_ledger_attempts='run_id', fct_attempt_goodput='run_id', fct_outside_goodput='run_id') }}
 
 with attempts as (
     select
@@ -9,7 +9,7 @@ with attempts as (
             coalesce(max(to_us) over (
                 partition by run_id order by place_in_run rows between unbounded preceding and 1 preceding
             ), from_us),
-            case when lag(chain_id) over in_run != chain_id and not lag(awaits_restart) over in_run
+            case when lag(chain_id) over in_run != chain_id and lag(interruption_id) over in_run is null
                 and lag(job_id) over in_run != job_id then coalesce(submitted_us, from_us) end
         )) as wall_us
     from {{ ref('int_ledger_attempts') }}
@@ -18,7 +18,11 @@ with attempts as (
 
 ledger as (
     select attempt_id, sum(hours) as hours, min(hours) as least_hours
-    from {{ ref('fct_attempt_goodput') }}
+    from (
+        select attempt_id, hours from {{ ref('fct_attempt_goodput') }}
+        union all
+        select attempt_id, hours from {{ ref('fct_outside_goodput') }}
+    ) as inside_and_outside
     group by attempt_id
 )
 

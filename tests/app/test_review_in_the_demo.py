@@ -1,5 +1,7 @@
 """The review against the other ways to the same figures, and against its dbt exposure."""
 
+from math import ceil, floor
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -62,7 +64,10 @@ def test_the_cli_the_dashboard_the_review_and_sql_agree_on_a_week(request, tmp_p
         assert shown[tile] == text
         assert f"| {row} | {text} |" in file.read_text()
     if name == "demo":
-        assert float(shown["Goodput"].strip("%")) == pytest.approx(100 * sql["goodput"], abs=0.05)
+        low, high = status["goodput_low"], status["goodput_high"]
+        assert low < sql["goodput"] < high
+        assert shown["Goodput"] == f"{floor(100 * low)}\N{EN DASH}{ceil(100 * high)}%"
+        assert f"Goodput was {low:.2%} to {high:.2%}" in file.read_text()
         _agrees_with_the_planners(run, review, figures)
 
 

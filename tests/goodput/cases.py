@@ -208,9 +208,81 @@ def stated_baseline(r, run):
 
 
 @case
-def estimated(r, run):
-    r.job(run, 0, 10_000, "NODE_FAIL")
-    r.job(run, 10_600, 12_000, "NODE_FAIL")
-    r.job(run, 12_000, 30_000, "COMPLETED")
-    r.interruption(run, 20_000, "power", recovered=20_500)
-    return {"productive": 23_300, "lost_work": 4700, "startup": 1400, "restart_wait": 600}
+def slow_for_most_of_its_time(r, run):
+    end = r.rows(run, r.rows(run, 0, 0, 30, 10), 1500, 70, 13)
+    r.job(run, 0, end, "COMPLETED")
+    return {"productive": 50_000, "slowdown": 3500 * 3}
+
+
+@case
+def sped_up_at_last(r, run):
+    end = r.rows(run, r.rows(run, 0, 0, 70, 13), 3500, 30, 10)
+    r.job(run, 0, end, "COMPLETED")
+    return {"productive": 50_000, "slowdown": 3500 * 3}
+
+
+@case
+def a_little_slower_since_its_restart(r, run):
+    r.job(run, 0, r.rows(run, 0, 0, 30, 10), "TIMEOUT")
+    r.job(run, 15_000, r.rows(run, 15_000, 1500, 70, 11), "COMPLETED")
+    return {"productive": 50_000, "slowdown": 3500}
+
+
+@case
+def a_short_burst_sets_no_pace(r, run):
+    """As when it skips through a bad stretch of its data."""
+    end = r.rows(run, r.rows(run, r.rows(run, 0, 0, 50, 10), 2500, 20, 1), 3500, 50, 10)
+    r.job(run, 0, end, "COMPLETED")
+    return {"productive": 51_000}
+
+
+@case
+def its_batch_doubles(r, run):
+    end = r.rows(run, r.rows(run, 0, 0, 30, 10, tokens=4096), 1500, 70, 17, tokens=8192)
+    r.job(run, 0, end, "COMPLETED")
+    return {"productive": 15_000 + 3500 * 17}
+
+
+@case
+def its_batch_halves_and_then_it_slows(r, run):
+    end = r.rows(run, r.rows(run, 0, 0, 30, 20, tokens=8192), 1500, 30, 12, tokens=4096)
+    r.job(run, 0, r.rows(run, end, 3000, 40, 18, tokens=4096), "COMPLETED")
+    return {"productive": 1500 * 20 + 3500 * 12, "slowdown": 2000 * 6}
+
+
+@case
+def its_set_up_changes(r, run):
+    r.job(run, 0, r.rows(run, 0, 0, 30, 10), "TIMEOUT")
+    r.job(run, 15_000, r.rows(run, 15_000, 1500, 70, 13, job=2), "COMPLETED", job=2)
+    for job, precision in ((1, "fp8"), (2, "bf16")):
+        r.tables["training_setups"].append({"cluster": run, "job_id": job, "precision": precision})
+    return {"productive": 15_000 + 3500 * 13}
+
+
+def _habitual_attempt(r, run, start, first, **job):
+    """It starts in 600 s, saves for a tenth of its time, and loses 1,000 s and a hang of 300."""
+    r.job(run, start, start + 7900, "NODE_FAIL", **job)
+    now, job = start + 600, {"job": job["job"]}
+    for step in range(first, first + 450, 150):
+        now = r.rows(run, now, step, 3, 12, **job)
+        r.event(run, "checkpoint", now, now + 200, step + 150, **job)
+        now += 200
+    r.rows(run, now, first + 450, 2, 10, **job)
+
+
+CALIBRATED = {
+    "startup": 600,
+    "productive": 18_000,
+    "checkpoint": 2000,
+    "lost_work": 1000,
+    "hang": 300,
+}
+
+
+def calibrating(r):
+    """Job 99 has no log, and is like the other runs of its cluster, or the rest of its own run."""
+    for n in range(10):
+        _habitual_attempt(r, "like_its_cluster", 0, 0, job=n, run_id=f"measured{n}")
+        _habitual_attempt(r, "like_its_run", 7900 * n, 450 * n, job=n)
+    for run in ("like_its_cluster", "like_its_run"):
+        r.job(run, 79_000, 79_000 + 21_900, "NODE_FAIL", job=99)

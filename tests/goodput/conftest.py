@@ -1,4 +1,4 @@
-"""One warehouse holds every case, each in a cluster of its own."""
+"""Two warehouses hold every case, each in a cluster of its own."""
 
 import hashlib
 from dataclasses import dataclass
@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import pytest
 
 from fleetgauge.warehouse import Warehouse, Workspace
-from tests.goodput.cases import CASES
+from tests.goodput import few_logs as few
+from tests.goodput.cases import CASES, calibrating
 from tests.goodput.random_runs import nonsensical_run, sound_run
 from tests.goodput.records import Records
 from tests.site_settings import SITE_SETTINGS
@@ -67,6 +68,7 @@ def ledger(tmp_path_factory):
     by_hand = {run: case(records, run) for run, case in CASES.items()}
     sound = {f"sound{n}": sound_run(records, f"sound{n}", n) for n in range(60)}
     nonsensical = {f"odd{n}": nonsensical_run(records, f"odd{n}", n) for n in range(200)}
+    calibrating(records)
     write(workspace.root / "fleetgauge.toml", SITE_SETTINGS)
     attempt_id = hashlib.md5(b"excluded\x1f1\x1ffalse\x1f1772407800000000").hexdigest()[:16]
     write(
@@ -82,3 +84,20 @@ def ledger(tmp_path_factory):
 @pytest.fixture
 def warehouse(ledger):
     return ledger.warehouse
+
+
+@pytest.fixture(scope="session")
+def few_logs(tmp_path_factory):
+    """A site with too few logs to calibrate an estimate."""
+    folder = tmp_path_factory.mktemp("few_logs")
+    workspace, records = Workspace(folder / "workspace"), Records()
+    for run, (case, _) in (few.RANGES | few.IDLE).items():
+        case(records, run)
+    few.others(records)
+    for seed in few.SEEDS:
+        few.unlogged_run(records, f"unlogged{seed}", seed)
+    take(workspace, *records.write(folder), max_reject_share=0)
+    for name, text in few.LOGS.items():
+        take(workspace, write(folder / name, text), cluster=name.split("-")[0], timezone="UTC")
+    with built(workspace) as opened:
+        yield opened

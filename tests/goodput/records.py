@@ -1,6 +1,7 @@
 """Job records and training events, written with times in seconds."""
 
 import csv
+from collections import defaultdict
 from datetime import datetime, timedelta
 
 # Half an hour before midnight, so that most cases cross it.
@@ -15,7 +16,7 @@ class Records:
     """Each run has a cluster of its own name."""
 
     def __init__(self):
-        self.tables = {"jobs": [], "training_events": [], "interruptions": []}
+        self.tables = defaultdict(list)
 
     def job(self, run, start, end, state, *, job=1, gpus=64, submitted=None, **more):
         row = {"cluster": run, "job_id": job, "run_id": run, "state": state, "gpus": gpus}
@@ -39,6 +40,20 @@ class Records:
         self.tables["interruptions"].append(
             row | {"occurred_at": at(occurred), "recovered_at": at(recovered)}
         )
+
+    def rows(self, run, start, first, count, step_s, *, tokens=None, **more):
+        """Rows of 50 steps each, after step `first`. Returns when they end."""
+        for row in range(count):
+            began, step = start + row * 50 * step_s, first + 50 * (row + 1)
+            sizes = {"steps": 50, "tokens": tokens and 50 * tokens}
+            self.event(run, "step", began, began + 50 * step_s, step, **sizes, **more)
+        return start + count * 50 * step_s
+
+    def use(self, run, start, end, share, *, gpus=range(8), node="n1", every=60):
+        """Readings of utilisation, both ends included."""
+        row = {"cluster": run, "node": node, "metric": "gpu_utilization", "value": share}
+        for time in range(start, end + 1, every):
+            self.tables["telemetry"] += [row | {"ts": at(time), "gpu": gpu} for gpu in gpus]
 
     def write(self, folder):
         for name, rows in self.tables.items():

@@ -45,7 +45,6 @@ def test_only_runs_with_a_target_are_held_to_one(run):
     assert {g["group"]: (g["target"], g["meets_target"]) for g in found["groups"]} == {
         "Pre-training": (pytest.approx(0.85), False),
         "rl": (pytest.approx(0.9), True),
-        "eval": (None, None),
         None: (None, None),
     }
     assert (found["method"], found["target"], found["targeted_goodput"]) == (
@@ -55,8 +54,9 @@ def test_only_runs_with_a_target_are_held_to_one(run):
     )
 
 
-def test_an_estimate_and_an_unknown_size_say_so(run):
-    assert "a save every 60 minutes" in run("goodput", "estimated").stdout
+def test_an_estimate_and_an_unknown_size_say_so(run, few_logs):
+    assert "every 60 minutes" in cli("goodput", "estimated", workspace=few_logs.workspace).stdout
+    assert "from the attempts that are measured" in run("goodput", "name/1").stdout
     found = run("goodput", "1", "--cluster", "no_job_record", "--json")
     assert found.json["goodput"] == pytest.approx(2000 / 3330)
     assert set(found.json["gpu_hours"].values()) == {None}

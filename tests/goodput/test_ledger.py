@@ -19,7 +19,7 @@ def test_a_ledger_is_as_worked_out_by_hand(ledger, run):
     gpu_seconds = {b: None if run == "no_job_record" else 64 * s for b, s in expected.items()}
     assert sums(ledger.warehouse, run_id, "gpu_hours") == pytest.approx(gpu_seconds)
     assert values(ledger.warehouse, "select method from goodput(only_run := ?)", run_id) == [
-        ("estimated" if run == "estimated" else "measured",)
+        ("measured",)
     ]
 
 
@@ -29,18 +29,21 @@ def test_a_random_run_has_the_ledger_that_it_kept_itself(ledger):
 
 
 def test_the_buckets_sum_to_the_wall_clock_for_any_input(ledger):
-    found = dict(
-        values(ledger.warehouse, "select run_id, sum(gpu_hours) from fct_goodput group by 1")
+    query = (
+        "select run_id, sum(hours * gpus) from (from fct_attempt_goodput union all by name "
+        "from fct_outside_goodput) join (select attempt_id, gpus from fct_job_attempts) "
+        "using (attempt_id) group by 1"
     )
+    found = dict(values(ledger.warehouse, query))
     for run, gpu_seconds in ledger.nonsensical.items():
         assert found.get(run, 0) * 3600 == pytest.approx(gpu_seconds, abs=1e-3), run
     assert values(ledger.warehouse, "from fct_attempt_goodput where not hours > 0") == []
 
 
-def test_time_falls_on_the_day_when_it_passed(warehouse):
+def test_time_falls_on_the_day_when_it_passed(warehouse, few_logs):
     query = "select sum(hours) * 3600 from fct_goodput where run_id = ? group by day order by day"
-    for run, after_midnight in (("worked", 1530), ("estimated", 28_200)):
-        found = [seconds for (seconds,) in values(warehouse, query, run)]
+    for site, run, after_midnight in ((warehouse, "worked", 1530), (few_logs, "estimated", 28_200)):
+        found = [seconds for (seconds,) in values(site, query, run)]
         assert found == pytest.approx([1800, after_midnight])
 
 
@@ -55,7 +58,6 @@ def test_time_falls_on_the_day_when_it_passed(warehouse):
         ("older_save_then_newer", [200, 300]),
         # It pays for both starts, but not for the wait after a failure of the job's own.
         ("failed_restart", [900]),
-        ("estimated", [1800 + 600 + 300, 1100 + 300, 1800 + 500]),
     ],
 )
 def test_an_interruption_is_charged_what_follows_it(warehouse, run, seconds):
@@ -71,7 +73,8 @@ def test_no_charge_is_lost_or_made_twice(warehouse):
     ((charged, by_class, by_owner),) = values(
         warehouse,
         "select (select sum(gpu_hours_lost) from fct_interruptions where attempt_id is not null "
-        "and correction is null), "
+        "and correction is null and attempt_id not in (select attempt_id from fct_job_attempts "
+        "join dim_runs using (run_id) where not is_training)), "
         "(select sum(gpu_hours_lost) from goodput_losses('failure_class')), "
         "(select sum(gpu_hours_lost) from goodput_losses('owner'))",
     )

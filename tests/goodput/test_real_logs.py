@@ -4,7 +4,7 @@ import pytest
 
 from fleetgauge import analytics
 from fleetgauge.warehouse import Workspace
-from tests.support import built, reference_data, take, values
+from tests.support import built, cli, reference_data, shared_case, take, values
 
 
 @pytest.fixture(scope="module")
@@ -15,6 +15,7 @@ def real(tmp_path_factory):
     take(workspace, *logs.glob("bigscience*"), cluster="bigscience")
     events = reference_data("training/goodput_events/google_n112_70b_event_log.jsonl")
     take(workspace, events, cluster="google", nodes=112, gpus_per_node=8)
+    take(workspace, shared_case("records/overnight_gap"), cluster="overnight", timezone="UTC")
     with built(workspace) as opened:
         yield opened
 
@@ -56,3 +57,13 @@ def test_saves_and_loads_alone_give_about_what_googles_formula_does(real):
     found = analytics.goodput(real, analytics.Scope(cluster="google"))
     assert found.total_gpu_hours == pytest.approx(35_364.285 * 896 / 3600)
     assert (found.goodput, found.method) == (pytest.approx(0.4343, abs=0.005), "measured")
+
+
+def test_a_night_between_two_jobs_and_an_evaluation_stand_apart(real):
+    """Invented logs: 101 dies in a minute, 102 trains for an hour next morning, and 103 evaluates."""
+    found = cli("goodput", "--cluster", "overnight", "--json", workspace=real.workspace).json
+    assert (found["goodput"], found["runs"]) == (pytest.approx(3600 / (60 + 3665)), 1)
+    assert [(each["reason"], each["hours"], each["gpu_hours"]) for each in found["outside"]] == [
+        ("never_trained", 1, 64),
+        ("between_jobs", pytest.approx(12 - 1 / 60), None),
+    ]

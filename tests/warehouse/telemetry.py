@@ -17,7 +17,10 @@ from tests.support import write
 MARCH = datetime(2026, 3, 1)
 MINUTES = (0, 3, 6, 720, 722, 1433, 1436, 1439)
 MARTS = ("fct_telemetry_daily", "fct_xid_changes", "mart_throttling_daily")
-ROLLUPS = [f"int_rolled_{name}" for name in ("alarms", "loads", "minutes", "series", "throttling")]
+ROLLUPS = [
+    f"int_rolled_{name}"
+    for name in ("alarms", "idleness", "loads", "minutes", "series", "throttling")
+]
 
 
 def samples_file(path, days, seed, nodes=("n1", "N2.example.org")):
@@ -36,6 +39,9 @@ def samples_file(path, days, seed, nodes=("n1", "N2.example.org")):
                 rows += [
                     f"{at},{node},0,{m},{v}" for m, v in readings.items() if chance.random() < 0.8
                 ]
+        for minute in range(300, 340, 10):
+            at = MARCH + timedelta(days=day, minutes=minute)
+            rows += [f"{at},{node},0,gpu_utilization,0" for node in nodes]
     return write(path, "\n".join(["ts,node,gpu,metric,value", *rows]))
 
 

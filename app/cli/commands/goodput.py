@@ -30,7 +30,7 @@ def goodput(
     by: Annotated[
         str | None,
         typer.Option(
-            metavar="DIMENSION", help="workload, team, cluster, run, method, week or day."
+            metavar="DIMENSION", help="workload, team, user, cluster, run, method, week or day."
         ),
     ] = None,
     cluster: ClusterOption = None,
@@ -52,10 +52,16 @@ def goodput(
         _print_ledger(ledger, ledger.total)
         if by or (run is None and any(group.name for group in groups)):
             _print_groups(dimension, groups)
+        if ledger.total.runs > 1:
+            _print_tables([goodput_wording.lost_runs(ledger.costliest_runs)])
+        _print_tables(goodput_wording.idle_tables(ledger))
         _print_losses("Class", ledger.lost_by_class)
         _print_losses("Owner", ledger.lost_by_owner)
         if ledger.total.method != "measured":
-            output.say(f"\n{goodput_wording.assumptions(settings)}")
+            output.say(f"\n{goodput_wording.assumptions(settings, ledger)}")
+    else:
+        output.print_facts(_outside(ledger))
+        _print_tables(goodput_wording.idle_tables(ledger))
     for note in ledger.notes:
         output.warn(wording.note(note))
 
@@ -83,7 +89,7 @@ def _print_ledger(ledger: Ledger, total: Goodput) -> None:
         ("GPU-hours", amount(total.total_gpu_hours)),
         ("Target", goodput_wording.verdict(total)),
     ]
-    output.print_facts(facts)
+    output.print_facts(facts + _outside(ledger))
     output.say()
     by_gpus = total.total_gpu_hours is not None
     rows = []
@@ -94,8 +100,20 @@ def _print_ledger(ledger: Ledger, total: Goodput) -> None:
         for cause in (cause for cause in ledger.causes if cause.bucket == bucket):
             if share := share_of(cause, total):
                 hours = cause.gpu_hours if by_gpus else cause.hours
-                rows.append((f"  {cause.cause}", amount(hours), wording.percent(share), ""))
+                why = goodput_wording.CAUSES.get(cause.cause, "")
+                rows.append((f"  {cause.cause}", amount(hours), wording.percent(share), why))
     output.print_table(("Bucket", "GPU-hours" if by_gpus else "Hours", "Share", ""), rows)
+
+
+def _outside(ledger: Ledger) -> list[tuple[str, str]]:
+    return [("Outside goodput", goodput_wording.outside(each)) for each in ledger.outside]
+
+
+def _print_tables(tables: list[goodput_wording.Table]) -> None:
+    for header, rows in tables:
+        if rows:
+            output.say()
+            output.print_table(header, rows)
 
 
 def _print_groups(dimension: str, groups: list[Goodput]) -> None:
@@ -107,7 +125,7 @@ def _print_groups(dimension: str, groups: list[Goodput]) -> None:
                 group.name or f"({wording.UNKNOWN})",
                 f"{group.runs:,}",
                 amount(group.total_gpu_hours),
-                wording.percent(group.goodput),
+                goodput_wording.figure(group),
                 wording.percent(group.measured_share, 0),
                 goodput_wording.verdict(group),
             )

@@ -1,9 +1,10 @@
 """Where did the rest of the jobs' time go?"""
 
+from fleetgauge.analytics import Ledger
 from fleetgauge.analytics.review import Review
 from fleetgauge.app.review import cells
 from fleetgauge.app.review.cells import Cell
-from fleetgauge.app.review.document import Paragraph, Section, Table
+from fleetgauge.app.review.document import Block, Paragraph, Section, Table
 from fleetgauge.app.wording import goodput as goodput_wording
 
 _TITLE = "Goodput"
@@ -36,8 +37,36 @@ def section(review: Review) -> Section:
             )
     header = ("Time", "Meaning", "GPU-hours", "Share", *(("Last week", "Change") if last else ()))
     total: list[Cell] = ["All", "", cells.whole(this.total_gpu_hours), cells.percent(1)]
-    note = f"{goodput_wording.extent(this)}: {goodput_wording.method(this)}."
+    note = f"{goodput_wording.extent(this)}: goodput is {goodput_wording.summary(this)}."
     if this.method != "measured":
-        note += f" {goodput_wording.assumptions(review.thresholds)}"
+        note += f" {goodput_wording.assumptions(review.thresholds, review.ledger)}"
+    for each in review.ledger.outside:
+        note += f" Outside goodput: {goodput_wording.outside(each)}."
     table = Table("", header, rows, [*total, *(("", "") if last else ())])
-    return Section(_TITLE, [table, Paragraph(note, "note")])
+    return Section(_TITLE, [table, Paragraph(note, "note"), *_worst(review.ledger)])
+
+
+def _worst(ledger: Ledger) -> list[Block]:
+    runs: list[dict[str, Cell]] = [
+        {
+            "Run": run.run_id,
+            "Name": run.job_name or "",
+            "Team": run.team or "",
+            "GPU-hours lost": cells.whole(run.gpu_hours_lost),
+            "Share": cells.percent(run.lost_share, 1),
+            "Most to": run.largest_bucket.replace("_", " "),
+            "Method": run.method,
+        }
+        for run in ledger.costliest_runs[: goodput_wording.MOST_SHOWN]
+    ]
+    idle: list[dict[str, Cell]] = [
+        {
+            "Job": job.name or "",
+            "Name": job.job_name or "",
+            "User": job.user_name or "",
+            "Idle GPU-hours": cells.whole(job.idle_gpu_hours),
+        }
+        for job in ledger.idle_by_job[: goodput_wording.MOST_SHOWN]
+    ]
+    titled = {"Runs that lost the most": runs, "Idlest jobs": idle}
+    return [Table.of(title, rows) for title, rows in titled.items() if rows]

@@ -89,7 +89,9 @@ def _notes(review: Review) -> list[str]:
             f"A change is not judged until {FEWEST_CHANGES} earlier ones show how that figure "
             "usually moves."
         )
-    if review.this_week.goodput:
+    if goodput := review.this_week.goodput:
+        if goodput.is_range:
+            notes.append("Goodput's interval is the range that the records allow.")
         throughput = review.this_week.throughput
         mix = " It also moves with the mix of models and platforms." if throughput else ""
         notes.append(f"Effective throughput: {effective_wording.summary(throughput)}.{mix}")
@@ -104,7 +106,7 @@ def _notes(review: Review) -> list[str]:
 def _by_cluster(review: Review) -> Table:
     header = (
         *("Cluster", "GPU-hours", "Interruptions", "Per 8K GPUs per day", "95% interval"),
-        *("Last week", "Availability", "Goodput", "Occupancy"),
+        *("Last week", "Availability", "Goodput", "Goodput's range", "Occupancy"),
     )
     rows: list[list[Cell]] = [
         [
@@ -114,7 +116,9 @@ def _by_cluster(review: Review) -> Table:
             cells.rate(each.rates.per_8k_per_day),
             Span(cells.rate(each.rates.per_8k_low), cells.rate(each.rates.per_8k_high)),
             cells.rate(each.last_per_8k_per_day),
-            *map(cells.percent, (each.rates.availability, each.goodput, each.occupancy)),
+            *map(cells.percent, (each.rates.availability, each.goodput)),
+            Span(cells.percent(each.goodput_low), cells.percent(each.goodput_high)),
+            cells.percent(each.occupancy),
         ]
         for each in review.clusters
     ]

@@ -1,6 +1,6 @@
 """The weeks up to this one, with the changes made in them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 from functools import partial
 from string import ascii_uppercase
@@ -33,10 +33,15 @@ def section(review: Review) -> Section:
         if (own := figures.goodput)
     }
     target = next((f.target for f in review.headline if f.name == "goodput"), None)
-    blocks += _share("Goodput", "Goodput by week", goodput, target, marks)
+    ranges = [
+        (own.goodput_low, own.goodput_high) for f in review.trend.values() if (own := f.goodput)
+    ]
+    blocks += _share("Goodput", "Goodput by week", goodput, target, marks, ranges)
     if not blocks:
         return Section("Trend", [_NEEDS_WEEKS if review.headline else NEEDS_RECORDS])
-    key = "The band is the rate's 95% interval, and a dashed step is a partial week."
+    key = (
+        "A band is the rate's 95% interval or goodput's range, and a dashed step is a partial week."
+    )
     if lettered:
         rows: list[list[Cell]] = [
             [letter, cells.when(each.started_at), _name(each), _reach(each)]
@@ -102,6 +107,7 @@ def _share(
     weeks: Mapping[Week, tuple[date, date, float]],
     target: float | None,
     marks: Mapping[str, date],
+    ranges: Sequence[tuple[float, float]] = (),
 ) -> list[Chart]:
     if len(weeks) < 2:
         return []
@@ -113,8 +119,14 @@ def _share(
         [str(week), cells.whole((after - first).days), cells.percent(value)]
         for week, (first, after, value) in weeks.items()
     ]
+    header = ["Week", "Days", name]
+    if ranges:
+        frame["low"], frame["high"] = zip(*ranges, strict=True)
+        header.append("Range")
+        for row, ends in zip(rows, ranges, strict=True):
+            row.append(Span(*map(cells.percent, ends)))
     draw = partial(weekly_chart, frame, name, target=target, marks=marks, is_share=True)
-    return [Chart(title, draw, Table(title, ("Week", "Days", name), rows))]
+    return [Chart(title, draw, Table(title, header, rows))]
 
 
 def _lettered(review: Review) -> dict[str, list[FleetChange]]:

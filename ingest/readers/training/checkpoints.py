@@ -21,6 +21,7 @@ class Transfer:
     started_at: float | None = None
     ended_at: float | None = None
     seconds: float | None = None
+    detail: str | None = None
     has_ended: bool = False
     is_async: bool = False
     background_end: Mark | None = None
@@ -28,7 +29,7 @@ class Transfer:
     def end(self, mark: Mark) -> None:
         if not self.has_ended:
             self.ended_at, self.seconds = mark.at, mark.seconds or self.seconds
-        self.has_ended = True
+        self.has_ended, self.detail = True, mark.detail
         self.step = self.step if mark.step is None else mark.step
 
 

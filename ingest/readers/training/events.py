@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+BLOCKING_PART_ONLY = "the log doesn't show whether it went on in the background"
+"""The detail of such a save. The goodput ledger looks for its last word."""
+
 
 @dataclass(slots=True)
 class Event:

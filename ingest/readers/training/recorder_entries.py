@@ -1,6 +1,8 @@
 """`ml-goodput-measurement`'s recorder: it logs when each step starts, and never when one ends."""
 
 from fleetgauge.ingest.reader import Reading
+from fleetgauge.ingest.readers.training.events import BLOCKING_PART_ONLY
+from fleetgauge.warehouse.sql_text import literal
 
 TIME_KEYS = (
     "step_start_time",
@@ -79,7 +81,7 @@ def rows(reading: Reading) -> str:
         and (event = 'step' and next_step = neighbours.step and next_at - "at" < 2) is not true
     union all by name
     select job_id, source_line, 'checkpoint' as event, "at" as started_at,
-        "at" + took_s as ended_at, step
+        "at" + took_s as ended_at, step, {literal(BLOCKING_PART_ONLY)} as detail
     from recorded where kind = '{SAVE}'
     union all by name
     select job_id, next_line as source_line, 'restore' as event, next_at as started_at,

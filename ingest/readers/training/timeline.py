@@ -95,7 +95,7 @@ class Timeline:
         event.step, event.succeeded = transfer.step, transfer.has_ended or None
         event.checkpoint_dir = transfer.folder or self._launch.settings.get("folder")
         event.is_time_inferred = transfer.started_at is None and transfer.ended_at is None
-        event.is_blocking = transfer.is_save or None
+        event.is_blocking, event.detail = transfer.is_save or None, transfer.detail
         self.events.append(event)
         spans.now = start if end is None else end
         if transfer.is_async and end is not None:

@@ -3,6 +3,7 @@
 import math
 import re
 
+from fleetgauge.ingest.readers.training.events import BLOCKING_PART_ONLY
 from fleetgauge.ingest.readers.training.marks import (
     AMOUNT,
     COUNT,
@@ -24,6 +25,10 @@ def _mesh_size(mark: Mark, match: re.Match[str]) -> None:
 
 def _steps_done(mark: Mark, match: re.Match[str]) -> None:
     mark.step = max(int(match["step"]) - 1, 0)
+
+
+def _saved_or_staged(mark: Mark, match: re.Match[str]) -> None:
+    mark.detail = BLOCKING_PART_ONLY
 
 
 DIALECT = Dialect(
@@ -52,7 +57,12 @@ DIALECT = Dialect(
         Phrase(Says.LOAD_END, "Finished loading the checkpoint in ", rf"(?P<seconds>{AMOUNT})"),
         Phrase(Says.TRAINING_START, "Training starts at step ", rf"(?P<step>{COUNT})", _steps_done),
         Phrase(Says.SAVE_START, r"Saving the checkpoint"),
-        Phrase(Says.SAVE_END, "Finished saving the checkpoint", rf".*in (?P<seconds>{AMOUNT}) sec"),
+        Phrase(
+            Says.SAVE_END,
+            "Finished saving the checkpoint",
+            rf".*in (?P<seconds>{AMOUNT}) sec",
+            _saved_or_staged,
+        ),
         Phrase(Says.PHASE, "validate step: "),
         Phrase(Says.EXIT, " - (?P<detail>Training completed)"),
     ),

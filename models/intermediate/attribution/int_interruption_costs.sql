@@ -10,7 +10,7 @@ with outages as (
 ),
 
 charges as (
-    select interruption_id, gpu_hours from {{ ref('fct_attempt_goodput') }}
+    select interruption_id, gpu_hours from {{ ref('int_attempt_ledger') }}
     union all
     -- One that ended an attempt just after a save, with no restart yet, has cost nothing so far.
     select interruption_id, 0 * gpus from {{ ref('int_ledger_attempts') }}

@@ -6,7 +6,7 @@
 {% set reach_us = (var('fault_before_end_minutes') * 60000000) | int %}
 
 with spans as (
-    select * from {{ ref('int_measured_spans') }}
+    select *, low_share as mean_low_share, high_share as mean_high_share from {{ ref('int_measured_spans') }}
     union all
     select * from {{ ref('int_scheduled_spans') }}
 ),
@@ -126,7 +126,8 @@ select
         when bucket in ('restart_wait', 'startup', 'restore') then opened_by
         when bucket = 'degraded' then absences.interruption_id
     end as interruption_id,
-    duration_s * coalesce(absences.share, 1) as duration_s
+    duration_s * coalesce(absences.share, 1) as duration_s,
+    {{ share_bounds() | join(', ') }}
 from spans
 inner join opened on opened.attempt_id = spans.attempt_id and opened.leg = spans.leg
 left join absences

@@ -1,4 +1,13 @@
 -- One row per stretch of a measured attempt, with its length, pauses apart, and the steps made in it.
+{% set first_step -%}
+    case role
+        when 'steps' then placed.from_step
+        when 'between' then previous_step
+        when 'opening' then legs.from_step
+        else legs.to_step
+    end
+{%- endset %}
+
 with attempts as (
     select * from {{ ref('int_numbered_attempts') }}
 ),
@@ -15,6 +24,7 @@ placed as (
         marks.leg,
         marks.from_step,
         marks.to_step,
+        marks.step_tokens,
         previous_step,
         case
             when stretch % 2 = 1 then 'steps'
@@ -50,12 +60,8 @@ select
         when 'opening' then placed.from_step - legs.from_step
         else legs.closing_steps
     end, 0), 0) as steps,
-    legs.kept_until_step - case role
-        when 'steps' then placed.from_step
-        when 'between' then previous_step
-        when 'opening' then legs.from_step
-        else legs.to_step
-    end as kept_steps
+    legs.kept_until_step - {{ first_step }} as kept_steps,
+    least(legs.kept_until_step, legs.sure_until_step) - {{ first_step }} as sure_steps
 from placed
 left join {{ ref('int_training_legs') }} as legs
     on legs.attempt_no = placed.attempt_no

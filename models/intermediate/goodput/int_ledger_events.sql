@@ -13,13 +13,15 @@ events as (
         steps,
         replicas,
         is_blocking,
-        succeeded
+        succeeded,
+        nullif(tokens, 0) / coalesce(steps, 1) as step_tokens,
+        not is_blocking or coalesce(detail like '%background', false) as may_be_in_background
     from {{ ref('fct_training_events') }} as logged
     inner join attempts on attempts.attempt_id = logged.attempt_id
     left join {{ ref('int_step_streaks') }} as streaks on {{ in_streak('logged', 'streaks') }}
     where streaks.attempt_id is null
     union all
-    select attempt_no, 'step', from_us, to_us, to_step, to_step - from_step, null, null, null
+    select attempt_no, 'step', from_us, to_us, to_step, to_step - from_step, null, null, null, null, null
     from {{ ref('int_step_streaks') }}
     inner join attempts using (attempt_id)
 ),

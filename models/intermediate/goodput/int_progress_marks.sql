@@ -14,7 +14,8 @@ events as (
         case when event = 'step' then coalesce(ended_us, began_us) else began_us end as stamp_us,
         step,
         case when event = 'step' then step - coalesce(steps, 1) else step end as from_step,
-        case when event = 'step' and ended_us is null then step - coalesce(steps, 1) else step end as to_step
+        case when event = 'step' and ended_us is null then step - coalesce(steps, 1) else step end as to_step,
+        step_tokens
     from {{ ref('int_ledger_events') }}
     where step is not null and (event in ('step', 'checkpoint') or (event = 'restore' and succeeded))
 ),
@@ -33,9 +34,9 @@ signs as (
     left join last_steps using (attempt_no)
     where kind != 'checkpoint' or coalesce(stamp_us >= last_us and step > last_step, true)
     union all
-    select attempt_no, 'start', from_us, -9e18::bigint, null, null, null from attempts
+    select attempt_no, 'start', from_us, -9e18::bigint, null, null, null, null from attempts
     union all
-    select attempt_no, 'end', to_us, 9e18::bigint, null, null, null from attempts
+    select attempt_no, 'end', to_us, 9e18::bigint, null, null, null, null from attempts
 ),
 
 ordered as (
@@ -94,6 +95,7 @@ select
         else from_step
     end as from_step,
     to_step,
+    step_tokens,
     least(greatest(previous_us, attempts.from_us), attempts.to_us) as previous_us,
     least(greatest(began_us, previous_us, attempts.from_us), attempts.to_us) as from_us,
     least(greatest(stamp_us, attempts.from_us), attempts.to_us) as to_us

@@ -4,13 +4,15 @@
 with run_days as (
     select
         run_id, day, min(bucket) as first_bucket, min(cluster || method) as first_kind, max(cluster || method) as last_kind,
-        count(gpu_hours) = count(*) as has_size
+        count(gpu_hours) = count(*) as has_size, bool_and(method = 'measured') as is_measured
     from {{ ref('fct_goodput') }}
     group by run_id, day
 )
 
 select
     run_id, day, first_bucket, team, workload, target_goodput,
+    -- Only estimates need it, and a run that grows would otherwise change all its days.
+    case when not is_measured then held_gpu_hours end as held_gpu_hours,
     lag(day) over (partition by run_id order by day) as previous_day,
     -- A run that a filter or a dimension could split keeps its id, and so is counted by that.
     min(first_kind) over of_run = max(last_kind) over of_run and bool_and(has_size) over of_run as is_pooled

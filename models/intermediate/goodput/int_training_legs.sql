@@ -1,5 +1,6 @@
 -- One row per leg of a measured attempt that shows a step number: where it resumed, how far it got,
 -- and how much of that the run kept.
+{% set background_save_us = 15 * 60000000 %}
 with attempts as (
     select *, lead(method) over in_run as next_method, from_us < lag(to_us) over in_run as overlaps_previous
     from {{ ref('int_numbered_attempts') }}
@@ -10,9 +11,15 @@ marks as (
     select * from {{ ref('int_progress_marks') }}
 ),
 
--- An asynchronous save is good only if its background part finished too.
+-- An asynchronous save is good only if its background part finished too. Where no end of that is
+-- on record, a stop soon after may have cut it short.
 saves as (
-    select run_id, attempt_no, step, min(began_us) as saved_us
+    select
+        run_id, attempt_no, step, min(began_us) as saved_us,
+        bool_and(coalesce(case
+            when not is_blocking and ended_us is not null then ended_us <= to_us
+            when may_be_in_background then began_us < least(hung_us, to_us) - {{ background_save_us }}
+        end, true)) as is_sure
     from {{ ref('int_ledger_events') }}
     inner join attempts using (attempt_no)
     where event = 'checkpoint' and step is not null
@@ -70,6 +77,7 @@ legs as (
         is_last and not loses_unsaved_work and coalesce(outcome = 'COMPLETED', true) as is_finished,
         is_last and loses_unsaved_work as loses_unsaved_work,
         next_method,
+        is_resumed,
         overlaps_previous and row_number() over (partition by attempt_no order by leg) = 1 as overlaps_previous
     from logged
     inner join attempts using (attempt_no)
@@ -116,7 +124,7 @@ judged as (
 ),
 
 last_saves as (
-    select legs.attempt_no, leg, max(saves.step) as saved_step
+    select legs.attempt_no, leg, max(saves.step) as saved_step, max(case when is_sure then saves.step end) as sure_step
     from legs
     left join saves on saves.attempt_no = legs.attempt_no and saves.step <= to_step + stride
     where loses_unsaved_work and legs.run_id in (select run_id from saves)
@@ -143,6 +151,12 @@ select
         -- Where no log shows the restart, the last save is all that it can have had.
         case when last_saves.leg is not null and (next_from_step is null or next_method = 'estimated')
             then greatest(saved_step, from_step) end
-    ) as kept_until_step
+    ) as kept_until_step,
+    -- What is known to be kept, where only a restart could show more.
+    case
+        when last_saves.leg is not null and (next_from_step is null or next_method = 'estimated')
+            then greatest(sure_step, from_step)
+        when loses_unsaved_work and next_from_step is null and not is_resumed then from_step
+    end as sure_until_step
 from judged
 left join last_saves using (attempt_no, leg)

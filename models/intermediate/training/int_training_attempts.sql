@@ -7,7 +7,7 @@ with events as (
 
 recorded as (
     select
-        attempt_id, cluster, job_id, job_key, attempt, started_at, ended_at, counted_until, gpus,
+        attempt_id, cluster, job_id, job_key, attempt, started_at, ended_at, counted_until, gpus, outcome,
         lag(counted_until) over by_job as previous_ended_at,
         lead(started_at) over by_job as next_started_at
     from {{ ref('int_attempts') }} as attempts
@@ -88,6 +88,8 @@ summaries as (
             max(case when event = 'job_start' then checkpoint_dir end),
             max(case when step is distinct from 0 then checkpoint_dir end)
         ) as checkpoint_dir,
+        bool_or(event in ('step', 'checkpoint', 'crash', 'watchdog_timeout'))
+            or not bool_or(event = 'job_end' and coalesce(lower(detail), '') not like 'cancel%') as may_train,
         bool_or(event in ('crash', 'watchdog_timeout')) as has_crash,
         bool_or(event in ('crash', 'watchdog_timeout', 'job_end')) as has_logged_end
     from windows
@@ -117,7 +119,8 @@ select
         when stated_gpus is not null then 'option'
         else 'unknown'
     end as gpus_known_from,
-    checkpoint_dir,
+    -- A job that ends well with no step, such as an evaluation, only reads a run's folder and is no part of it.
+    case when may_train or recorded.outcome != 'COMPLETED' then checkpoint_dir end as checkpoint_dir,
     has_job_record,
     has_crash,
     events_from,

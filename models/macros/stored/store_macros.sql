@@ -40,6 +40,9 @@
         create or replace macro version_ledger({{ versions }}, {{ period }}) as table {{ stored_version_ledger() }};
         create or replace macro goodput({{ period }}, dimension := null, only_run := null, only_platform := null) as table {{ stored_goodput() }};
         create or replace macro goodput_causes({{ period }}, only_run := null, only_platform := null) as table {{ stored_goodput_causes() }};
+        create or replace macro goodput_idle(dimension, {{ period }}, only_run := null, only_platform := null) as table {{ stored_goodput_idle() }};
+        create or replace macro goodput_lost_runs({{ period }}, only_run := null, only_platform := null) as table {{ stored_goodput_lost_runs() }};
+        create or replace macro goodput_outside({{ period }}, only_run := null, only_platform := null) as table {{ stored_goodput_outside() }};
         create or replace macro goodput_losses(dimension, {{ period }}, only_run := null, only_platform := null) as table {{ stored_goodput_losses() }};
         create or replace macro effective_throughput({{ period }}, dimension := null, only_run := null, only_platform := null) as table {{ stored_effective_throughput() }};
         create or replace macro throughput(dimension, {{ period }}, only_platform := null) as table {{ stored_throughput() }};
