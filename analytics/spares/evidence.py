@@ -60,7 +60,7 @@ def fleet_model(warehouse: Warehouse, scope: Scope | None = None) -> Fleet:
     nodes, gpus, simulated = load_inventory(warehouse, scope)
     if history and (fleet := fit_as_it_is(history)):
         notes += _short(history)
-        if (unplanned := nodes - history.at_end("nodes")) > 0:
+        if (unplanned := nodes - history.at_end("nodes") - history.unwatched[0]) > 0:
             notes.append(
                 f"The plan leaves out {unplanned:,} of the inventory's nodes, which have no "
                 "history of outages at the end of the period."

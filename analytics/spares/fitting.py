@@ -27,8 +27,13 @@ def fit_as_it_is(history: History) -> Fleet | None:
     installed = history.at_end("nodes")
     if not installed or (model := fit_fleet(history)) is None:
         return None
+    # Nodes that nothing watches are taken to fail as the others do.
+    installed, gpus = (
+        installed + history.unwatched[0],
+        history.at_end("gpus") + history.unwatched[1],
+    )
     left = max(installed - len(model.scrapped.to_replace), 1)
-    return Fleet(left, round(history.at_end("gpus") * left / installed), model)
+    return Fleet(left, round(gpus * left / installed), model)
 
 
 def fit_fleet(history: History) -> FaultModel | None:
@@ -91,7 +96,9 @@ def _node_gpus(history: History) -> float:
 
 
 def _node_spans(history: History, is_wide: Array) -> pd.DataFrame:
-    return history.outages[is_wide].assign(nodes=1, gpus=_node_gpus(history))
+    """An outage also holds the nodes that were down already, which have no row for it."""
+    share_up = 1 - lengths(history.outages[~is_wide]).sum() / history.exposure()
+    return history.outages[is_wide].assign(nodes=1, gpus=_node_gpus(history) / max(share_up, 0.5))
 
 
 def _fitted(

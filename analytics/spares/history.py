@@ -55,6 +55,8 @@ class History:
     simulated: bool = False
     platform: str | None = None
     """None where it is of all nodes."""
+    unwatched: tuple[int, int] = (0, 0)
+    """The nodes and GPUs that are in service at the end, but in a blind spot and so not here."""
 
     def __post_init__(self) -> None:
         if missing := {name: usual for name, usual in _USUAL.items() if name not in self.outages}:
@@ -76,7 +78,8 @@ class History:
         outages = outages.assign(is_open=outages["is_open"] | (outages["end"] > day))
         installed = installed.assign(is_open=installed["end"] >= day)
         outages, installed = (f.assign(end=f["end"].clip(upper=day)) for f in (outages, installed))
-        return replace(self, days=day, outages=outages, installed=installed)
+        unwatched = self.unwatched if day >= self.days else (0, 0)
+        return replace(self, days=day, outages=outages, installed=installed, unwatched=unwatched)
 
     def at_end(self, column: str) -> int:
         """The `nodes` or `gpus` installed when the history ends."""

@@ -15,8 +15,14 @@ _FLEET = """
             cluster,
             simulated,
             greatest(observed_from, $from_day::date)::timestamp as from_at,
-            least(observed_to, $to_day::date)::timestamp as to_at
+            least(watched_to, $to_day::date) as to_at
         from dim_clusters
+        inner join (
+            select cluster, max(ended_at) as watched_to
+            from fct_exposure
+            where kind = 'installed' and is_counted and coalesce(started_at < $to_day::date, true)
+            group by cluster
+        ) using (cluster)
         where has_availability and has_listed_faults and from_at < to_at
             and coalesce(cluster = $cluster::varchar, true)
     ),
@@ -46,7 +52,7 @@ _FLEET = """
             least(ended_at, to_at) as removed_at
         from fct_exposure
         inner join nodes using (cluster, node)
-        where kind = 'installed' and installed_at < removed_at
+        where kind = 'installed' and is_counted and installed_at < removed_at
     )
 """
 
@@ -58,6 +64,13 @@ _INSTALLED = f"""{_FLEET}
     from spans
     group by all
     order by all
+"""
+
+_UNWATCHED = f"""{_FLEET}
+    select count(*) as nodes, coalesce(sum(gpus), 0) as gpus
+    from fct_exposure
+    inner join nodes using (cluster, node)
+    where kind = 'installed' and not is_counted and started_at < to_at and ended_at >= to_at
 """
 
 _OUTAGES = f"""{_FLEET},
@@ -190,6 +203,7 @@ def load_history(
         )
 
     outages = warehouse.sql(_OUTAGES, parameters)
+    (unwatched,) = warehouse.rows(_UNWATCHED, parameters)
     return History(
         days=(installed["to_at"].max() - first) / day,
         outages=in_days(outages, "cluster", "node", "is_carried_in", "is_repeat").assign(
@@ -204,6 +218,7 @@ def load_history(
         clusters=tuple(sorted(set(installed["cluster"]))),
         simulated=bool(installed["simulated"].any()),
         platform=platform,
+        unwatched=(unwatched["nodes"], round(unwatched["gpus"])),
     )
 
 

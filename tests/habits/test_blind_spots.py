@@ -12,6 +12,8 @@ from fleetgauge import analytics
 from fleetgauge.analytics import Scope, firmware
 from fleetgauge.analytics.lasting import lasting_change
 from fleetgauge.analytics.review import Week, weekly_review
+from fleetgauge.analytics.spares import load_history
+from fleetgauge.analytics.spares.fitting import fit_as_it_is
 from fleetgauge.warehouse import Workspace
 from tests.support import built, cli, shared_case, take, values, write
 
@@ -239,3 +241,11 @@ def test_the_review_tells_of_a_lasting_change_weeks_later(warehouse, name, day, 
 @pytest.mark.parametrize("name", ["whole", "gap", "hall", "weekdays"])
 def test_a_gap_in_the_records_is_no_lasting_change(warehouse, name):
     assert lasting_change(warehouse, Scope(cluster=f"{name}0"), "in_service", on_day(100)) is None
+
+
+@pytest.mark.parametrize("name", ["whole", "gap", "hall", "hallstops"])
+def test_spares_are_planned_for_the_whole_fleet_from_the_part_that_was_watched(warehouse, name):
+    fleet = fit_as_it_is(load_history(warehouse, Scope(cluster=f"{name}0")))
+    assert fleet.nodes == NODES
+    assert fleet.model.nodes.outages_per_day == pytest.approx(BUSY.per_week / 7 / NODES, rel=0.12)
+    assert run(warehouse, "spares", "backtest", "--cluster", f"{name}0").exit_code == 0
