@@ -10,8 +10,8 @@ import duckdb
 
 from fleetgauge.ingest.registry import raw_tables
 from fleetgauge.warehouse.connection import OFFLINE
+from fleetgauge.warehouse.integrity import require_sound
 from fleetgauge.warehouse.manifest import Source
-from fleetgauge.warehouse.raw_store import is_intact
 from fleetgauge.warehouse.rewriting import scan
 from fleetgauge.warehouse.workspace import Workspace
 
@@ -33,10 +33,10 @@ class Coverage:
 
 
 def raw_coverage(workspace: Workspace) -> list[Coverage]:
+    require_sound(workspace)
     groups: dict[tuple[str, str], list[Source]] = defaultdict(list)
     for source in workspace.sources():
-        if is_intact(workspace, source):
-            groups[source.format, source.options.get("cluster", "")].append(source)
+        groups[source.format, source.options.get("cluster", "")].append(source)
     return [_coverage(workspace, *key, sources) for key, sources in sorted(groups.items())]
 
 

@@ -32,6 +32,8 @@ class Candidate:
     """Of a file that was unpacked: its archive's full path, and its own within that."""
     refusal: DataError | None = None
     """Why an archive could not be unpacked."""
+    table: str | None = None
+    """Which of its tables to read, where `--select` has made it give several."""
 
     @property
     def is_standard_input(self) -> bool:

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from itertools import count
@@ -11,10 +12,11 @@ from pathlib import Path
 import duckdb
 
 from fleetgauge.ingest import gate, limits
-from fleetgauge.ingest.content import Content
+from fleetgauge.ingest.content import Content, Copy, Head
 from fleetgauge.ingest.detection import choose_reader
 from fleetgauge.ingest.discovery import Candidate
-from fleetgauge.ingest.options import ReadOptions
+from fleetgauge.ingest.history import History, in_seconds
+from fleetgauge.ingest.options import ReadOptions, as_flags
 from fleetgauge.ingest.plain.selection import selected_table
 from fleetgauge.ingest.plain.table_reader import PLAIN_TABLE
 from fleetgauge.ingest.reader import Reader, Reading, Rows
@@ -23,9 +25,11 @@ from fleetgauge.ingest.staging import Staged, Stager
 from fleetgauge.ingest.zones import Zones
 from fleetgauge.warehouse.connection import OFFLINE
 from fleetgauge.warehouse.errors import DataError
-from fleetgauge.warehouse.manifest import Source
+from fleetgauge.warehouse.manifest import Source, Version
 from fleetgauge.warehouse.raw_store import why_it_stays
+from fleetgauge.warehouse.rewriting import scan
 from fleetgauge.warehouse.rollups import TELEMETRY
+from fleetgauge.warehouse.settings import Settings
 from fleetgauge.warehouse.sql_text import file_pattern
 
 _LARGE_FILE_LINES = 100_000
@@ -38,6 +42,9 @@ class Taken:
     source: Source
     staged: Staged | None
     """None where the file has been read this way before."""
+    modified_at: datetime
+    """The file's time now, which may be later than its source's."""
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -48,7 +55,17 @@ class Identified:
     reader: Reader
     reading: Reading
     source_id: str
-    reading_id: str
+    kept_options: dict[str, str]
+    """Those that it was read with before, and that were not given this time."""
+
+    @property
+    def reading_id(self) -> str:
+        options, zones, reader = self.reading.options, self.reading.zones, self.reader
+        return _digest(
+            self.source_id,
+            options.as_text() | {"format": options.format if reader is PLAIN_TABLE else None},
+            [reader.name, reader.version, zones.default, zones.by_cluster],
+        )
 
 
 class Intake:
@@ -57,17 +74,14 @@ class Intake:
     def __init__(
         self,
         options: ReadOptions,
-        zones: Zones,
+        settings: Settings,
+        history: History,
         folder: Path,
         memory_limit: str = limits.ENGINE_MEMORY,
         dropped_before: date | None = None,
     ) -> None:
-        self._zones, self._folder, self._dropped_before = zones, folder, dropped_before
-        self._options = replace(
-            options,
-            as_of=options.as_of and zones.to_utc(options.as_of),
-            boot_time=options.boot_time and zones.to_utc(options.boot_time),
-        )
+        self._options, self._settings, self._history = options, settings, history
+        self._folder, self._dropped_before = folder, dropped_before
         self._copy = folder / f"content-{next(_intake_numbers)}"
         spill = str(self._copy.with_suffix(".spill"))
         self._engine = duckdb.connect(
@@ -82,67 +96,100 @@ class Intake:
         """Stop the query that another thread is running."""
         self._engine.interrupt()
 
-    def take(self, candidate: Candidate, known: Mapping[str, Source]) -> Taken:
-        identified = self.identify(candidate, known)
-        return self.read(identified, known.get(identified.source_id))
-
-    def identify(self, candidate: Candidate, known: Mapping[str, Source]) -> Identified:
-        options = replace(self._options, node=_node_of(candidate.path, self._options.node))
-        with candidate.open() as stream:
-            content = Content(candidate.name, stream, options.encoding)
-            reader = choose_reader(candidate.name, content.head, options)
-            if _is_large_and_new(candidate, known):
-                gate.load_in_background()
-            copy = content.save(self._copy, is_table=reader is PLAIN_TABLE)
-        reading = Reading(
-            candidate.name,
-            content.head,
-            copy,
+    def identify(self, candidate: Candidate) -> Identified:
+        given = replace(self._options, node=_node_of(candidate.path, self._options.node))
+        kept = self._history.kept_options(candidate, None, given)
+        head, copy, reader = self._save(candidate, given, kept)
+        by_path, kept = kept, self._history.kept_options(candidate, copy.sha256, given)
+        if candidate.is_standard_input:
+            kept.pop("encoding", None)
+        if kept.get("encoding") != by_path.get("encoding"):
+            head, copy, reader = self._save(candidate, given, kept)
+        options = given.with_text(kept)
+        if reader is None or kept != by_path:
+            with _naming(kept):
+                reader = choose_reader(candidate.name, head, options)
+        zones = Zones.choose(options, self._settings)
+        options = replace(
             options,
-            self._zones,
-            candidate.modified_at(),
-            self._engine,
+            as_of=options.as_of and zones.to_utc(options.as_of),
+            boot_time=options.boot_time and zones.to_utc(options.boot_time),
         )
-        source_id = _source_id(copy.sha256, options, known)
-        reading_id = _digest(
-            source_id,
-            options.as_text() | {"format": options.format if reader is PLAIN_TABLE else None},
-            [reader.name, reader.version, self._zones.default, self._zones.by_cluster],
-        )
-        return Identified(candidate, reader, reading, source_id, reading_id)
+        modified_at = candidate.modified_at()
+        reading = Reading(candidate.name, head, copy, options, zones, modified_at, self._engine)
+        source_id = _digest(copy.sha256, options.identity())
+        return Identified(candidate, reader, reading, source_id, kept)
+
+    def _save(
+        self, candidate: Candidate, given: ReadOptions, kept: dict[str, str]
+    ) -> tuple[Head, Copy, Reader | None]:
+        """An unknown file is refused unread, unless it may have moved and left its options."""
+        options, is_new = given.with_text(kept), not self._history.knows_name(candidate)
+        with candidate.open() as stream:
+            content, reader = Content(candidate.name, stream, options.encoding), None
+            try:
+                reader = choose_reader(candidate.name, content.head, options)
+            except DataError:
+                if is_new:
+                    raise
+            if is_new and _is_large(candidate):
+                gate.load_in_background()
+            copy = content.save(self._copy, is_table=reader in (None, PLAIN_TABLE))
+        return content.head, copy, reader
+
+    def told_apart(self, file: Identified) -> Identified:
+        """The same content is one source, unless it gives another table or is a new sighting."""
+        reading, first, known = file.reading, file.source_id, self._history.by_id
+        if table := selected_table(reading.options):
+            further = _digest(first, table)
+            is_taken = first in known and table not in known[first].formats
+            return replace(file, source_id=further) if is_taken or further in known else file
+        if not (seen := self._history.sightings(reading.copy.sha256, reading.options)):
+            return file
+        at = in_seconds(reading.modified_at)
+        same = [source for source in seen if in_seconds(source.modified_at) == at]
+        same = same or [source for source in seen if not self._history.has_rows_of(source)]
+        return replace(file, source_id=same[0].source_id if same else _digest(first, at))
 
     def read(self, file: Identified, earlier: Source | None) -> Taken:
         """`earlier` is what is known of the same source."""
         candidate, reader, reading = file.candidate, file.reader, file.reading
-        if earlier and earlier.reading_id == file.reading_id:
-            # Of two files that disagree the newer wins, so one that was put back must count as new.
-            newest = max(earlier.modified_at, _naive(reading.modified_at))
-            is_put_back = not candidate.is_standard_input and earlier.path == candidate.full_path
-            return Taken(
-                earlier.model_copy(update={"modified_at": newest}) if is_put_back else earlier, None
-            )
-        if earlier and (reason := why_it_stays(earlier, self._dropped_before)):
-            raise reading.refuse(f"it was read another way before, and {reason}")
+        file_time = _naive(reading.modified_at)
+        if earlier:
+            if earlier.reading_id == file.reading_id and self._history.has_rows_of(earlier):
+                return Taken(earlier, None, file_time)
+            reason = why_it_stays(earlier, self._dropped_before)
+            if reason and earlier.reading_id != file.reading_id:
+                raise reading.refuse(f"it was read another way before, and {reason}")
+            # Copying or touching a file doesn't change when its content was exported.
+            reading.modified_at = earlier.modified_at.replace(tzinfo=UTC)
         if reading.copy.line_count > _LARGE_FILE_LINES:
             gate.load_in_background()
-        staged = self._stage(reader, reading, file.source_id, file.reading_id)
+        with _naming(file.kept_options):
+            staged = self._stage(reader, reading, file.source_id, file.reading_id)
+        now, is_plain = _naive(datetime.now(UTC)), reader is PLAIN_TABLE
         source = Source(
             source_id=file.source_id,
             reading_id=file.reading_id,
             path=candidate.full_path,
             sha256=reading.copy.sha256,
-            format="+".join(dict.fromkeys(staged.tables)) if reader is PLAIN_TABLE else reader.name,
+            format="+".join(dict.fromkeys(staged.tables)) if is_plain else reader.name,
             options=reading.options.as_text(),
             modified_at=_naive(reading.modified_at),
-            ingested_at=_naive(datetime.now(UTC)),
+            ingested_at=now,
             simulated=candidate.is_simulated,
             rows=staged.rows,
             rejected=sum(profile.rejected for profile in staged.profiles),
             rejects_file=staged.rejects_file,
             warnings=tuple(reading.warnings),
             parts=tuple(staged.parts),
+            dropped_rows=earlier.dropped_rows if earlier else 0,
+            is_sighting=reading.is_sighting,
+            paths={candidate.full_path: now},
+            version=Version(newest_since=now) if is_plain else None,
         )
-        return Taken(source, staged)
+        notes = (f"it is read with {as_flags(file.kept_options)}, as before",)
+        return Taken(source, staged, file_time, notes if file.kept_options else ())
 
     def _stage(self, reader: Reader, reading: Reading, source_id: str, reading_id: str) -> Staged:
         self._engine.execute("create schema reading; use reading")
@@ -161,11 +208,8 @@ class Intake:
             self._engine.execute("use main; drop schema reading cascade")
         if reading.copy.has_stray_bytes:
             reading.warn("bytes that are not UTF-8 are read as \ufffd; --encoding names another")
-        if reading.has_local_times and not self._zones.is_stated:
-            reading.warn(
-                "its times carry no zone and are read as UTC; if they are local, ingest it again "
-                "with --timezone, or with timezone set in fleetgauge.toml"
-            )
+        if reading.has_local_times and not reading.zones.is_stated:
+            _warn_of_assumed_zone(reading, staged)
         if not any(profile.accepted or profile.rejected for profile in staged.profiles):
             reading.warn("it holds no rows")
         return staged
@@ -182,22 +226,35 @@ class Intake:
         return replace(rows, table=replace(rows.table, rules=(*rows.table.rules, late)))
 
 
-def _source_id(sha256: str, options: ReadOptions, known: Mapping[str, Source]) -> str:
-    """A file has one reading, but `--select` may make it give one more for each other table."""
-    first = _digest(sha256, options.identity())
-    if (table := selected_table(options)) is None:
-        return first
-    further = _digest(first, table)
-    is_taken = first in known and table not in known[first].format.split("+")
-    return further if is_taken or further in known else first
+def _is_large(candidate: Candidate) -> bool:
+    return not candidate.is_standard_input and candidate.path.stat().st_size > _LARGE_FILE_BYTES
 
 
-def _is_large_and_new(candidate: Candidate, known: Mapping[str, Source]) -> bool:
-    """Known before the file is copied. One that was read before may need no gate at all."""
-    return (
-        not candidate.is_standard_input
-        and candidate.path.stat().st_size > _LARGE_FILE_BYTES
-        and candidate.full_path not in {source.path for source in known.values()}
+@contextmanager
+def _naming(kept_options: dict[str, str]) -> Iterator[None]:
+    """A refusal may be due to options that nobody typed this time."""
+    try:
+        yield
+    except DataError as error:
+        if not kept_options:
+            raise
+        kept = f"It is read with {as_flags(kept_options)}, as before; --reset-options drops that"
+        raise DataError(error.file, f"{error.cause.rstrip('.')}. {kept}", error.line) from None
+
+
+def _warn_of_assumed_zone(reading: Reading, staged: Staged) -> None:
+    """The zone of one cluster says nothing of another's, nor of rows that name none."""
+    whose = "its times"
+    if reading.zones.by_cluster and staged.parts:
+        files = scan(staged.files[part.file] for part in staged.parts if part.table != "host_lists")
+        found = reading.db.execute(f"select distinct cluster from {files}").fetchall()
+        if not (unzoned := {name for (name,) in found} - reading.zones.by_cluster.keys()):
+            return
+        if None not in unzoned:
+            whose = f"its times for the cluster {' and '.join(sorted(unzoned)[:3])}"
+    reading.warn(
+        f"{whose} carry no zone and are read as UTC; if they are local, ingest it again "
+        "with --timezone, or with timezone set in fleetgauge.toml"
     )
 
 

@@ -1,8 +1,14 @@
 """What the person says about a file that the file doesn't say itself."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from datetime import date, datetime, timedelta
+from functools import cache
+from textwrap import shorten
+from typing import Self
+
+from pydantic import TypeAdapter
 
 from fleetgauge.warehouse.errors import UsageError
 from fleetgauge.warehouse.settings import check_timezone
@@ -21,12 +27,17 @@ MOST_NODES = 1_000_000
 
 # With another of these the same bytes describe something else, and so are a new source.
 _IDENTIFYING = ("cluster", "node", "job", "as_of", "boot_time")
+# These say what to do with a file, and not how to read it.
+_HANDLING = ("replace", "append", "reset_options")
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
     """The options of `fleetgauge ingest`. A time with no zone is in `timezone`."""
 
+    replace: bool = False
+    append: bool = False
+    reset_options: bool = False
     format: str | None = None
     cluster: str | None = None
     timezone: str | None = None
@@ -73,7 +84,22 @@ class ReadOptions:
         given = {option.name: getattr(self, option.name) for option in fields(self)}
         given["map"] = ",".join(f"{name}={column}" for name, column in sorted(self.map.items()))
         given["columns"] = ",".join(self.columns)
-        return {name: str(value) for name, value in given.items() if value}
+        return {
+            name: str(value) for name, value in given.items() if value and name not in _HANDLING
+        }
+
+    def with_text(self, texts: Mapping[str, str]) -> Self:
+        """With further options, as `as_text` gave them."""
+        values: dict[str, object] = dict(texts)
+        if "map" in texts:
+            # A column's name may have a comma in it.
+            values["map"] = dict(p.split("=", 1) for p in re.split(r",(?=[\w -]+=)", texts["map"]))
+        if "columns" in texts:
+            values["columns"] = texts["columns"].split(",")
+        types = {option.name: option.type for option in fields(self)}
+        return replace(
+            self, **{n: _adapter(types[n]).validate_python(v) for n, v in values.items()}
+        )
 
     def identity(self) -> dict[str, str]:
         return {name: text for name, text in self.as_text().items() if name in _IDENTIFYING}
@@ -84,3 +110,14 @@ def _check_encoding(name: str | None) -> None:
         "a".encode("utf-8" if name is None else name)
     except (LookupError, ValueError):
         raise UsageError(f"--encoding is '{name}'; give a name such as gbk or cp1251.") from None
+
+
+_adapter = cache(TypeAdapter)
+
+
+def as_flags(options: Mapping[str, str]) -> str:
+    """Options in the manifest's form, as they would be typed."""
+    shown = {
+        name: shorten(text, 50) if name == "select" else text for name, text in options.items()
+    }
+    return " ".join(f"--{name.replace('_', '-')} {text}" for name, text in shown.items())

@@ -1,10 +1,10 @@
 """An ingest: stage every file, pass them through the gate, and commit those that pass."""
 
 import os
-import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -13,13 +13,15 @@ from fleetgauge.ingest import gate
 from fleetgauge.ingest.archives import unpacked
 from fleetgauge.ingest.discovery import Candidate, discover
 from fleetgauge.ingest.errors import UnknownFileError
+from fleetgauge.ingest.history import History
 from fleetgauge.ingest.intake import Intake, Taken
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.registry import format_names
 from fleetgauge.ingest.side_by_side import memory_limits, take_each
-from fleetgauge.ingest.zones import Zones
-from fleetgauge.warehouse import raw_store
+from fleetgauge.ingest.versions import Versions
+from fleetgauge.warehouse import raw_store, scratch
 from fleetgauge.warehouse.errors import DataError, UsageError
+from fleetgauge.warehouse.integrity import Inspection
 from fleetgauge.warehouse.manifest import Source
 from fleetgauge.warehouse.progress import Progress, silent
 from fleetgauge.warehouse.workspace import Workspace
@@ -36,6 +38,8 @@ class FileOutcome:
     source: Source | None = None
     warnings: tuple[str, ...] = ()
     error: str | None = None
+    modified_at: datetime | None = None
+    """The file's own time, in UTC."""
 
 
 def ingest(
@@ -54,79 +58,109 @@ def ingest(
     options = options or ReadOptions()
     if options.format not in (None, *format_names()):
         raise UsageError(f"--format is '{options.format}'; use {', '.join(format_names())}.")
+    if options.replace and options.append:
+        raise UsageError("--replace and --append contradict each other; give one.")
     settings = workspace.settings()
     if max_reject_share is None:
         max_reject_share = settings.ingest.max_reject_share
     if not 0 <= max_reject_share <= 1:
         raise UsageError(f"--max-reject-share is {max_reject_share}; give a share from 0 to 1.")
     candidates = discover(paths)
+    if options.replace and any(candidate.is_standard_input for candidate in candidates):
+        raise UsageError("Standard input has no earlier version to --replace; ingest a file.")
     with _scratch(workspace, progress) as folder:
-        candidates = unpacked(candidates, folder)
-        stored = {source.source_id: source for source in workspace.sources()}
-        intact = {key: s for key, s in stored.items() if raw_store.is_intact(workspace, s)}
-        zones, dropped = Zones.choose(options, settings), workspace.dropped()
-        new_intake = partial(Intake, options, zones, folder, dropped_before=dropped.before)
+        manifest = workspace.manifest()
+        history = History(manifest.sources, Inspection(workspace))
+        files = unpacked(candidates, folder)
+        candidates = [each for file in files for each in history.once_per_table(file, options)]
+        before = manifest.dropped.before
+        new_intake = partial(Intake, options, settings, history, folder, dropped_before=before)
         memory = memory_limits(settings.engine, len(candidates))
-        takes = take_each(new_intake, memory, candidates, intact, progress)
+        takes = take_each(new_intake, memory, candidates, history, progress)
         read = {t.source.source_id: t.staged for t in takes if isinstance(t, Taken) and t.staged}
         progress("Checking quality")
         profiles = {source_id: staged.profiles for source_id, staged in read.items()}
         verdicts = gate.judge(profiles, max_reject_share, data_docs and data_docs.resolve())
-        outcomes = [
-            _outcome(candidate, take, verdicts, stored)
-            for candidate, take in zip(candidates, takes, strict=True)
+        judged = [
+            (c, _judged(take, c, verdicts)) for c, take in zip(candidates, takes, strict=True)
         ]
-        changed = {
-            source.source_id: source
-            for outcome in outcomes
-            if (source := outcome.source) and source != intact.get(source.source_id)
-        }
-        if changed:
-            files = {n: p for key in changed if key in read for n, p in read[key].files.items()}
-            raw_store.commit(workspace, list(changed.values()), files)
-    return outcomes
+        if all(isinstance(take, DataError) for _, take in judged):
+            return [_turned_away(c, take) for c, take in judged if isinstance(take, DataError)]
+        with workspace.lock(progress):
+            return _commit(workspace, options, judged)
 
 
 @contextmanager
 def _scratch(workspace: Workspace, progress: Progress) -> Iterator[Path]:
     """A workspace is made only once a file has passed, so a first ingest stages elsewhere."""
+    scratch.remove_abandoned()
     if workspace.exists():
         with workspace.lock(progress):
             yield workspace.scratch_folder
     else:
-        with tempfile.TemporaryDirectory(prefix="fleetgauge-") as folder:
-            yield Path(folder)
+        with scratch.scratch_folder() as folder:
+            yield folder
 
 
-def _outcome(
-    candidate: Candidate,
-    take: Taken | DataError,
-    verdicts: dict[str, gate.Verdict],
-    stored: dict[str, Source],
-) -> FileOutcome:
+def _judged(
+    take: Taken | DataError, candidate: Candidate, verdicts: dict[str, gate.Verdict]
+) -> Taken | DataError:
     if isinstance(take, DataError):
-        is_skipped = candidate.is_from_folder and isinstance(take, UnknownFileError)
-        return FileOutcome(candidate.name, "skipped" if is_skipped else "refused", error=str(take))
+        return take
     verdict = verdicts.get(take.source.source_id, gate.Verdict())
     if verdict.refusals:
-        error = DataError(candidate.name, *verdict.refusals[0])
-        return FileOutcome(candidate.name, "refused", error=str(error))
+        return DataError(candidate.name, *verdict.refusals[0])
     warnings = (*take.source.warnings, *verdict.warnings)
-    source = take.source.model_copy(update={"warnings": warnings})
-    outcome = FileOutcome(candidate.name, "unchanged", source)
-    if take.staged is None:
-        return outcome
-    if source.source_id in stored:
-        return replace(outcome, status="replaced", warnings=warnings)
-    return replace(outcome, status="ingested", warnings=warnings + _history(source, stored))
+    return replace(take, source=take.source.model_copy(update={"warnings": warnings}))
 
 
-def _history(source: Source, stored: dict[str, Source]) -> tuple[str, ...]:
+def _commit(
+    workspace: Workspace,
+    options: ReadOptions,
+    takes: Sequence[tuple[Candidate, Taken | DataError]],
+) -> list[FileOutcome]:
+    stored = {source.source_id: source for source in workspace.sources()}
+    at_path = {source.path: source for source in stored.values()}
+    read = (take.staged for _, take in takes if isinstance(take, Taken) and take.staged)
+    staged = {name: path for file in read for name, path in file.files.items()}
+    versions, outcomes = Versions(workspace, options, staged), []
+    for candidate, take in takes:
+        try:
+            if isinstance(take, DataError):
+                raise take
+            placed = versions.place(take.source, candidate)
+        except DataError as error:
+            outcomes.append(_turned_away(candidate, error))
+            continue
+        source = placed.source
+        status: Status = "unchanged"
+        warnings = (*(source.warnings if take.staged else ()), *take.notes, *placed.notes)
+        if take.staged or placed.has_moved:
+            status = "replaced" if source.source_id in stored else "ingested"
+        if status == "ingested":
+            warnings += _kept_beside(source, at_path.get(source.path))
+        outcomes.append(
+            FileOutcome(candidate.name, status, source, warnings, modified_at=take.modified_at)
+        )
+    sources = {o.source.source_id: o.source for o in outcomes if o.source}
+    if changed := [source for key, source in sources.items() if source != stored.get(key)]:
+        files = {name for source in changed for name in source.stored_files}
+        raw_store.commit(workspace, changed, {n: p for n, p in staged.items() if n in files})
+    return outcomes
+
+
+def _turned_away(candidate: Candidate, error: DataError) -> FileOutcome:
+    is_skipped = candidate.is_from_folder and isinstance(error, UnknownFileError)
+    return FileOutcome(candidate.name, "skipped" if is_skipped else "refused", error=str(error))
+
+
+def _kept_beside(source: Source, earlier: Source | None) -> tuple[str, ...]:
     """Logs grow and rotate under one name, so what a path held before is kept. Say so."""
-    earlier = [s for s in stored.values() if s.path == source.path != "-"]
-    if not earlier:
+    if earlier is None or source.path == "-":
+        return ()
+    if (source.version or source.is_sighting) and source.subject == earlier.subject:
         return ()
     return (
         "an earlier version or reading of this file is kept too, and rows that both have count "
-        f"once; if this one corrects it, run `fleetgauge forget {earlier[-1].source_id}`",
+        f"once; if this one corrects it, run `fleetgauge forget {earlier.source_id}`",
     )

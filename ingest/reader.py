@@ -62,6 +62,8 @@ class Reading:
     warnings: list[str] = field(default_factory=list)
     has_local_times: bool = False
     """Set by the readers of tools that print their host's local time, with no zone."""
+    is_sighting: bool = False
+    """It is a snapshot that states no time, so the same content at another time is news."""
 
     @property
     def start_at(self) -> datetime | None:
@@ -81,6 +83,7 @@ class Reading:
         return self.modified_at
 
     def warn_of_file_time(self) -> None:
+        self.is_sighting = True
         self.warn(
             "where it holds no time, its modification time "
             f"({self.modified_at:%Y-%m-%d %H:%M} UTC) is used; give another with --as-of"

@@ -12,7 +12,6 @@ from fleetgauge.ingest.pipeline import FileOutcome, ingest
 from fleetgauge.ingest.pull.result import Pull
 from fleetgauge.warehouse.errors import DataError, FleetgaugeError
 from fleetgauge.warehouse.feeds import save_feed_problems
-from fleetgauge.warehouse.manifest import Source
 from fleetgauge.warehouse.progress import Progress, silent
 from fleetgauge.warehouse.settings import Feed, FileFeed, PrometheusFeed
 from fleetgauge.warehouse.workspace import Workspace
@@ -102,16 +101,16 @@ def _read_files(workspace: Workspace, feed: FileFeed, progress: Progress) -> Pul
     outcomes = ingest(workspace, paths, _read_options(workspace, feed), progress=progress)
     if all(outcome.status == "skipped" for outcome in outcomes):
         raise DataError(feed.path, "no file there is in a known format; check the export")
-    times = (_newest(o.source, feed.judge_by) for o in outcomes if o.source)
+    times = (_newest(outcome, feed.judge_by) for outcome in outcomes)
     return Pull(outcomes, max(filter(None, times), default=None))
 
 
-def _newest(source: Source, judge_by: str) -> datetime | None:
-    if judge_by == "file":
-        return source.modified_at
-    last = max((part.last_at for part in source.parts if part.last_at), default=None)
+def _newest(file: FileOutcome, judge_by: str) -> datetime | None:
+    if judge_by == "file" or file.source is None or file.modified_at is None:
+        return file.modified_at
+    last = max((part.last_at for part in file.source.parts if part.last_at), default=None)
     # A record from after its file was written has a wrong clock, and must not keep a feed alive.
-    return last and min(last, source.modified_at)
+    return last and min(last, file.modified_at)
 
 
 def _read_options(workspace: Workspace, feed: FileFeed) -> ReadOptions:

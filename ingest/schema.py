@@ -128,6 +128,11 @@ class RawTable:
         return [column for column in self.columns if column.kind in kinds]
 
     @property
+    def cells(self) -> list[Column]:
+        """The columns that a plain table's own cells fill."""
+        return [column for column in self.columns if not column.native_only]
+
+    @property
     def stored_types(self) -> dict[str, str]:
         own = {column.name: column.kind.sql_type for column in self.columns}
         return own | {"source_id": "varchar", "source_line": "bigint"}

@@ -5,12 +5,13 @@ Much of a file's time goes to planning queries and to Python, which use one core
 
 import importlib
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager
 
 from fleetgauge.ingest import limits
 from fleetgauge.ingest.discovery import Candidate
+from fleetgauge.ingest.history import History
 from fleetgauge.ingest.intake import Identified, Intake, Taken
 from fleetgauge.warehouse.errors import DataError
 from fleetgauge.warehouse.manifest import Source
@@ -34,27 +35,28 @@ def take_each(
     new_intake: Callable[[str], Intake],
     memory: Sequence[str],
     candidates: Sequence[Candidate],
-    stored: Mapping[str, Source],
+    history: History,
     progress: Progress,
 ) -> list[Outcome]:
     """Each file's outcome, from an intake for each limit in `memory`."""
     with ExitStack() as stack:
         intakes = [stack.enter_context(closing(new_intake(limit))) for limit in memory]
         readers = stack.enter_context(_readers(intakes))
-        known, outcomes = dict(stored), list[Future[Outcome]]()
+        outcomes = list[Future[Outcome]]()
         latest: dict[str, Future[Outcome]] = {}
         for done, candidate in enumerate(candidates):
             progress("Reading files", done, len(candidates))
             intake = readers.idle_intake()
             try:
-                file = intake.identify(candidate, known)
+                file = intake.identify(candidate)
             except DataError as error:
                 outcomes.append(_finished(error))
                 continue
             # Of two files with one content, the later must learn what became of the earlier.
             if (twin := latest.get(file.source_id)) and isinstance(taken := twin.result(), Taken):
-                known[file.source_id] = taken.source
-            latest[file.source_id] = readers.start(intake, file, known.get(file.source_id))
+                history.add(taken.source)
+            own = intake.told_apart(file)
+            latest[file.source_id] = readers.start(intake, own, history.by_id.get(own.source_id))
             outcomes.append(latest[file.source_id])
         readers.finish()
         return [outcome.result() for outcome in outcomes]

@@ -18,7 +18,7 @@ class Zones:
     default: str
     by_cluster: Mapping[str, str]
     is_stated: bool = True
-    """False where nobody named a zone, so that UTC is only assumed."""
+    """False where nobody named the default zone, so that UTC is only assumed."""
 
     @classmethod
     def choose(cls, options: ReadOptions, settings: Settings) -> Self:
@@ -26,7 +26,7 @@ class Zones:
             return cls(options.timezone, {})
         by_cluster = {name: cluster.timezone for name, cluster in sorted(settings.clusters.items())}
         default = by_cluster.get(options.cluster or "", settings.ingest.timezone)
-        is_stated = bool(by_cluster) or "timezone" in settings.ingest.model_fields_set
+        is_stated = options.cluster in by_cluster or "timezone" in settings.ingest.model_fields_set
         return cls(default, by_cluster, is_stated)
 
     @property

@@ -18,6 +18,7 @@ from fleetgauge.ingest import ReadOptions, ingest, raw_schemas
 from fleetgauge.warehouse import Warehouse
 from fleetgauge.warehouse.build_inputs import raw_query
 from fleetgauge.warehouse.building import build
+from fleetgauge.warehouse.superseding import counting, superseded
 
 ROOT = Path(__file__).parent.parent
 COMMAND = str(Path(sys.executable).with_name("fleetgauge"))
@@ -63,13 +64,14 @@ def refusal(workspace, path, **options):
 
 
 def raw_rows(workspace, table, columns="*"):
-    """Stored rows as dicts, in the order of their lines, without a build."""
+    """Stored rows that count, as dicts, in the order of their lines, without a build."""
     parts = [part for source in workspace.sources() for part in source.parts]
     files = sorted({part.file for part in parts if part.table == table})
     if not files:
         return []
     with duckdb.connect() as db:
         stored = raw_query(workspace, raw_schemas()[table], files)
+        stored = counting(stored, table, superseded(workspace.sources()))
         query = f"select {columns} from ({stored}) order by source_line"
         return db.sql(query).to_arrow_table().to_pylist()
 

@@ -7,14 +7,13 @@ import duckdb
 import pyarrow as pa
 
 from fleetgauge.warehouse.catalogues import load_catalogues, read_platforms
-from fleetgauge.warehouse.errors import WorkspaceError
 from fleetgauge.warehouse.feeds import feed_problems
 from fleetgauge.warehouse.manifest import Source
 from fleetgauge.warehouse.overrides import read_overrides
 from fleetgauge.warehouse.peaks import PEAK_COLUMNS, read_peaks
-from fleetgauge.warehouse.raw_store import is_intact
 from fleetgauge.warehouse.rewriting import scan
 from fleetgauge.warehouse.rollups import TELEMETRY, is_snapshot, rollup_names
+from fleetgauge.warehouse.superseding import counting, superseded, wholly_superseded
 from fleetgauge.warehouse.workspace import Workspace
 
 RawSchemas = Mapping[str, Mapping[str, str]]
@@ -36,6 +35,7 @@ _SOURCE_COLUMNS = {
     "start_date": "date",
     "declared_nodes": "bigint",
     "gpus_per_node": "bigint",
+    "is_superseded": "boolean",
 }
 _FEED_COLUMNS = {"feed": "varchar", "problem": "varchar"}
 _CAUSE_COLUMNS = {
@@ -79,16 +79,12 @@ def register_inputs(
 ) -> None:
     sources = workspace.sources()
     catalogues = load_catalogues(workspace.catalogues_folder)
-    for source in sources:
-        if not is_intact(workspace, source):
-            raise WorkspaceError(
-                f"The stored rows of {source.path} are missing from {workspace.root / 'raw'}; "
-                f"ingest it again, or run `fleetgauge forget {source.source_id}`."
-            )
+    spans = superseded(sources)
     db.execute("create schema raw")
     for table, columns in schemas.items():
         files = [part.file for source in sources for part in source.parts if part.table == table]
-        db.execute(f"create view raw.{table} as {raw_query(workspace, columns, files)}")
+        rows = counting(raw_query(workspace, columns, files), table, spans)
+        db.execute(f"create view raw.{table} as {rows}")
     _register_dropped_days(db, workspace)
     mentions = " union all ".join(
         f"select distinct cluster, node, '{table}' as mentioned_in from raw.{table}"
@@ -97,7 +93,9 @@ def register_inputs(
     )
     db.execute(f"create view raw.node_mentions as {mentions}")
     _create_table(db, "feed_problems", _FEED_COLUMNS, [*feed_problems(workspace).items()])
-    _create_table(db, "sources", _SOURCE_COLUMNS, [_source_row(source) for source in sources])
+    outdated = wholly_superseded(sources, spans)
+    listed = [(*_source_row(source), source.source_id in outdated) for source in sources]
+    _create_table(db, "sources", _SOURCE_COLUMNS, listed)
     _create_table(db, "cause_catalogue", _CAUSE_COLUMNS, [*catalogues.causes])
     platforms = read_platforms(workspace.catalogues_folder / "platforms.csv").values()
     _create_table(db, "platform_catalogue", _PLATFORM_COLUMNS, [*map(astuple, platforms)])
@@ -119,12 +117,6 @@ def raw_query(workspace: Workspace, columns: Mapping[str, str], files: Iterable[
 
 def _register_dropped_days(db: duckdb.DuckDBPyConnection, workspace: Workspace) -> None:
     dropped = workspace.dropped()
-    for file in dropped.stored_files:
-        if not (workspace.root / file).is_file():
-            raise WorkspaceError(
-                f"{workspace.root / file} is missing, and it is all that is left of old "
-                "telemetry; restore it from a backup."
-            )
     _create_table(db, "retention", {"dropped_before": "date"}, [(dropped.before,)])
     for model in rollup_names():
         rows = raw_query(workspace, {"day": "date"}, dropped.rollups.get(model, []))

@@ -15,6 +15,7 @@ from fleetgauge.warehouse.drafts import draft_file, open_draft
 from fleetgauge.warehouse.durable import move_atomically
 from fleetgauge.warehouse.errors import BuildError, UsageError, WorkspaceError
 from fleetgauge.warehouse.incremental import KeptDays
+from fleetgauge.warehouse.integrity import require_sound
 from fleetgauge.warehouse.kept_rows import last_draft
 from fleetgauge.warehouse.kept_rows.running import run_keeping_rows
 from fleetgauge.warehouse.own_models import ONLY_OWN, with_own_models
@@ -23,6 +24,7 @@ from fleetgauge.warehouse.progress import Progress, silent
 from fleetgauge.warehouse.retention import drop_old_telemetry
 from fleetgauge.warehouse.spark.building import run_on_spark
 from fleetgauge.warehouse.sql_text import literal
+from fleetgauge.warehouse.storing import tidy
 from fleetgauge.warehouse.workspace import Workspace
 
 # A copy frees the space that drafting took, which is not worth its time for a large build.
@@ -54,14 +56,18 @@ def build(
     workspace.require()
     on_spark = (target or workspace.settings().engine.target) == "spark"
     with workspace.lock(progress):
-        if not full_refresh and target != "spark" and _is_current(workspace):
-            return BuildResult(built=False, nodes=0)
         # A folder of links stands in for a workspace that can't be written to.
         may_tidy = not workspace.manifest_file.is_symlink()
         if may_tidy:
+            tidy(workspace)
+        if not full_refresh and target != "spark" and _is_current(workspace):
+            require_sound(workspace)
+            return BuildResult(built=False, nodes=0)
+        project = with_own_models(workspace, PROJECT_FOLDER)
+        require_sound(workspace, every_file=full_refresh)
+        if may_tidy:
             compact(workspace, progress)
         fingerprint = build_fingerprint(workspace)
-        project = with_own_models(workspace, PROJECT_FOLDER)
         try:
             draft = prepare_draft(workspace, schemas)
             run_models = partial(_run_models, workspace, schemas, full_refresh, on_spark, progress)
@@ -76,8 +82,9 @@ def build(
                 fingerprint = build_fingerprint(workspace)
             progress("Publishing the build")
             finished = _published_tables(workspace, fingerprint)
-        except duckdb.Error as error:
-            raise BuildError.because(error) from None
+        except (duckdb.Error, BuildError) as error:
+            require_sound(workspace, every_file=True)
+            raise error if isinstance(error, BuildError) else BuildError.because(error) from None
         # A log left by a client that opened the old file for writing must not replay onto this one.
         workspace.database_file.with_suffix(".duckdb.wal").unlink(missing_ok=True)
         move_atomically(finished, workspace.database_file)

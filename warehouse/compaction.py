@@ -7,10 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 
-from fleetgauge.warehouse import raw_store
+from fleetgauge.warehouse.integrity import Inspection
 from fleetgauge.warehouse.manifest import Source
 from fleetgauge.warehouse.progress import Progress, silent
 from fleetgauge.warehouse.rewriting import moved, rewrite
+from fleetgauge.warehouse.storing import store
 from fleetgauge.warehouse.workspace import Workspace
 
 _SMALL_ROWS = 100_000
@@ -20,18 +21,23 @@ _MERGED_ROWS = 2_000_000
 
 def compact(workspace: Workspace, progress: Progress = silent) -> None:
     with workspace.lock(progress):
-        sources = workspace.sources()
+        manifest, inspection = workspace.manifest(), Inspection(workspace)
+        checksums = {p.file: p.crc32 for source in manifest.sources for p in source.parts}
         least = workspace.settings().storage.compact_after_files
-        batches = list(_batches([s for s in sources if raw_store.is_intact(workspace, s)], least))
+        batches = list(_batches(manifest.sources, least))
         staged = {}
         new_files: dict[str, str] = {}
         for done, files in enumerate(batches):
             progress("Merging small files", done, len(batches))
+            # Merged, a damaged file's rows would get a checksum that vouches for them.
+            if any(inspection.flaw(file, checksums[file]) for file in files):
+                continue
             name, path = rewrite(workspace, files)
             staged[name] = path
             new_files |= dict.fromkeys(files, name)
         if staged:
-            raw_store.store(workspace, moved(sources, new_files), staged)
+            sources = moved(manifest.sources, new_files)
+            store(workspace, manifest.model_copy(update={"sources": sources}), staged)
 
 
 def _batches(sources: list[Source], least: int) -> Iterator[list[str]]:

@@ -10,7 +10,7 @@ from itertools import groupby
 
 import duckdb
 
-from fleetgauge.warehouse import rollups
+from fleetgauge.warehouse import rollups, superseding
 from fleetgauge.warehouse.build_inputs import RawSchemas, raw_query
 from fleetgauge.warehouse.drafts import kept_file
 from fleetgauge.warehouse.rollups import DAY, SPELLINGS, TELEMETRY, midnight
@@ -115,6 +115,7 @@ class KeptDays:
         ]
         wanted = " or ".join(f"ts >= '{start}' and ts < '{end}'" for start, end in spans)
         samples = raw_query(self._workspace, self._schemas[TELEMETRY], files)
+        samples = superseding.counting(samples, TELEMETRY, superseding.superseded(self._sources))
         shown = {
             ("raw", TELEMETRY): f"from ({samples}) where {wanted or 'false'}",
             ("raw", f"dropped_{model}"): "select null::date as day where false",

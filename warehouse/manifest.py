@@ -5,33 +5,65 @@ Replacing it is the one step that commits an ingest. A raw file that it doesn't 
 
 from datetime import date, datetime
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from fleetgauge.warehouse.durable import write_atomically
 from fleetgauge.warehouse.errors import WorkspaceError
 
-# Format 2 lets parts share a file, and adds `dropped` and `dropped_rows`. Their defaults describe
-# every workspace of format 1, which so becomes one of format 2 when its manifest is next written.
-FORMAT_VERSION = 2
+# Format 2 lets parts share a file, and adds `dropped` and `dropped_rows`. Format 3 adds `paths`,
+# `version`, `is_sighting`, `crc32` and `forgotten`. An older manifest is migrated as it is read.
+FORMAT_VERSION = 3
+
+# Formats that are no plain table, and whose name is still one word.
+_ONE_WORD_FORMATS = ("sacct", "jobcomp", "sinfo", "redfish", "mllog", "infinitehbd")
 
 
-class Part(BaseModel):
-    """One source's rows of one raw table. After compaction its file has other parts too."""
+class DamagedManifestError(WorkspaceError):
+    """The manifest is missing, or can't be parsed."""
 
+
+class _Record(BaseModel):
     model_config = ConfigDict(frozen=True)
+
+
+class Part(_Record):
+    """One source's rows of one raw table. After compaction its file has other parts too."""
 
     table: str
     file: str
     rows: int
     first_at: datetime | None = None
     last_at: datetime | None = None
+    crc32: int | None = None
+    """Of the whole file. Formats 1 and 2 kept none."""
 
 
-class Source(BaseModel):
+class Span(_Record):
+    """Rows of a table that a version speaks for. A bound that is None holds no row back."""
+
+    table: str
+    time_column: str | None = None
+    end_column: str | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+    ended_since: datetime | None = None
+    source_id: str | None = None
+    line: int | None = None
+    """With `source_id`, it narrows the span to one row."""
+
+
+class Version(_Record):
+    """A plain table's place among the versions of its file."""
+
+    newest_since: datetime
+    """It supersedes the versions that share a path with it and have an earlier time here."""
+    mode: Literal["span", "replace", "append"] = "span"
+    spans: tuple[Span, ...] = ()
+
+
+class Source(_Record):
     """One ingested file. Paths of stored files are relative to the workspace."""
-
-    model_config = ConfigDict(frozen=True)
 
     source_id: str
     reading_id: str
@@ -49,17 +81,38 @@ class Source(BaseModel):
     parts: tuple[Part, ...]
     dropped_rows: int = 0
     """How many of its samples retention has dropped."""
+    paths: dict[str, datetime] = {}
+    """Each path that it was found at, and when that last came to hold it."""
+    is_sighting: bool = False
+    """A snapshot that states no time, and so shows how things were at `modified_at`."""
+    version: Version | None = None
+    """Only a plain table has one."""
 
     @property
     def stored_files(self) -> list[str]:
         files = [part.file for part in self.parts]
         return [*files, self.rejects_file] if self.rejects_file else files
 
+    @property
+    def formats(self) -> set[str]:
+        """A workbook can hold several plain tables."""
+        return set(self.format.split("+"))
 
-class Dropped(BaseModel):
+    @property
+    def subject(self) -> tuple[str | None, ...]:
+        """What it was said to be about. One path can serve for several subjects in turn."""
+        return tuple(self.options.get(name) for name in ("cluster", "node", "job"))
+
+
+class Forgotten(_Record):
+    """A source that `forget` took out, and that `restore` can still bring back."""
+
+    at: datetime
+    source: Source
+
+
+class Dropped(_Record):
     """The days of telemetry of which only the roll-ups are left."""
-
-    model_config = ConfigDict(frozen=True)
 
     before: date | None = None
     rollups: dict[str, list[str]] = {}
@@ -70,24 +123,30 @@ class Dropped(BaseModel):
         return [file for files in self.rollups.values() for file in files]
 
 
-class _Versioned(BaseModel):
+class _Versioned(_Record):
     format_version: int
 
 
-class _Manifest(_Versioned):
+class Manifest(_Versioned):
+    format_version: int = FORMAT_VERSION
     dropped: Dropped = Dropped()
     sources: list[Source]
+    forgotten: list[Forgotten] = []
+
+    @property
+    def live_files(self) -> set[str]:
+        """The stored files that a build or a report may read."""
+        return {file for held in (self.dropped, *self.sources) for file in held.stored_files}
+
+    @property
+    def stored_files(self) -> set[str]:
+        return self.live_files | {f for gone in self.forgotten for f in gone.source.stored_files}
+
+    def as_text(self) -> str:
+        return self.model_dump_json(indent=1) + "\n"
 
 
-def read_manifest(path: Path) -> list[Source]:
-    return _read(path).sources
-
-
-def read_dropped(path: Path) -> Dropped:
-    return _read(path).dropped if path.exists() else Dropped()
-
-
-def _read(path: Path) -> _Manifest:
+def read_manifest(path: Path) -> Manifest:
     content = path.read_bytes()
     try:
         version = _Versioned.model_validate_json(content).format_version
@@ -96,16 +155,30 @@ def _read(path: Path) -> _Manifest:
                 f"{path.parent} has workspace format {version}, but this release reads up to "
                 f"{FORMAT_VERSION}; upgrade fleetgauge."
             )
-        return _Manifest.model_validate_json(content)
+        manifest = Manifest.model_validate_json(content)
     except ValidationError as error:
-        raise WorkspaceError(
-            f"{path} is damaged ({error.errors()[0]['msg']}); restore it from a backup, or "
-            "ingest your files into a new workspace."
+        raise DamagedManifestError(
+            f"{path} is damaged ({error.errors()[0]['msg']}); run `fleetgauge restore --manifest`, "
+            "or restore it from a backup."
         ) from None
+    if version < 3:
+        sources = [_in_format_3(source) for source in manifest.sources]
+        return Manifest(dropped=manifest.dropped, sources=sources)
+    return manifest
 
 
-def write_manifest(path: Path, sources: list[Source], dropped: Dropped | None = None) -> None:
-    """Without `dropped`, what the manifest says of it stays."""
-    dropped = dropped or read_dropped(path)
-    manifest = _Manifest(format_version=FORMAT_VERSION, dropped=dropped, sources=sources)
-    write_atomically(path, manifest.model_dump_json(indent=1) + "\n")
+def _in_format_3(source: Source) -> Source:
+    """No figure changes: a table has no spans, and so supersedes nothing."""
+    warnings = " ".join(source.warnings)
+    # A file that was put back had only its modification time raised.
+    at = max(source.ingested_at, source.modified_at)
+    update: dict[str, object] = {
+        "paths": {source.path: at},
+        "is_sighting": "where it holds no time" in warnings and source.format != "nccl-tests",
+    }
+    if "-" not in source.format and source.format not in _ONE_WORD_FORMATS:
+        update["version"] = Version(newest_since=at)
+    if source.format == "slurmctld-log" and "in place of --cluster" in warnings:
+        # Its rows went to the wrong cluster, so the next ingest must read it again.
+        update["reading_id"] = f"{source.reading_id}-stale"
+    return source.model_copy(update=update)

@@ -1,20 +1,15 @@
-"""The store of raw rows and rejects."""
+"""What can be done to the store of raw rows and rejects: add files, forget them, restore them."""
 
-import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from datetime import date
+from datetime import UTC, date, datetime
 from pathlib import Path
 
-from fleetgauge.warehouse.durable import PARTIAL_SUFFIX, move_atomically
+from fleetgauge.warehouse import manifest_copies
 from fleetgauge.warehouse.errors import WorkspaceError
-from fleetgauge.warehouse.manifest import Dropped, Source, write_manifest
-from fleetgauge.warehouse.rewriting import moved, rewrite
-from fleetgauge.warehouse.sql_text import literal
+from fleetgauge.warehouse.manifest import DamagedManifestError, Forgotten, Manifest, Source
+from fleetgauge.warehouse.storing import store
 from fleetgauge.warehouse.workspace import Workspace
 
-# The sweep deletes only what this module could have written.
-_OUR_NAME = re.compile(rf"[0-9a-f]{{16}}(-\d+\.parquet|\.csv)({re.escape(PARTIAL_SUFFIX)})?")
 _SHORTEST_ID = 6
 
 
@@ -33,51 +28,78 @@ def commit(workspace: Workspace, sources: Sequence[Source], staged: Mapping[str,
     """
     with workspace.lock():
         workspace.create()
-        stored = workspace.sources()
-        current = {source.source_id: source for source in stored}
-        for source in sources:
-            # One that is read again, as its file had gone missing, still has its dropped days.
-            dropped_rows = current.get(source.source_id, source).dropped_rows
-            current[source.source_id] = source.model_copy(update={"dropped_rows": dropped_rows})
-        _store_without_the_rest(workspace, stored, list(current.values()), staged)
-
-
-def store(
-    workspace: Workspace,
-    sources: list[Source],
-    staged: Mapping[str, Path],
-    dropped: Dropped | None = None,
-) -> None:
-    """Make new files durable, then the manifest that names them, and only then delete others."""
-    try:
-        for stored_file, staged_path in staged.items():
-            move_atomically(staged_path, workspace.root / stored_file)
-        write_manifest(workspace.manifest_file, sources, dropped)
-    finally:
-        _sweep(workspace)
+        store(workspace, _with(workspace.manifest(), sources), staged)
 
 
 def forget(workspace: Workspace, file: str) -> list[Source]:
-    """Take out every version of a file, named by its path, its base name or its source id.
+    """Take out every version of a file, named by its path or base name, or one by its source id.
 
     A folder's path takes out every file that was read from under it.
     """
     workspace.require()
     with workspace.lock():
-        sources = workspace.sources()
-        forgotten = _named_by(file, sources)
-        before = workspace.dropped().before
-        for source in forgotten:
-            if reason := why_it_stays(source, before):
+        manifest = workspace.manifest()
+        if not (leaving := _named_by(file, manifest.sources)):
+            raise WorkspaceError(f"{file} was not ingested; `fleetgauge sources` lists what was.")
+        for source in leaving:
+            if reason := why_it_stays(source, manifest.dropped.before):
                 raise WorkspaceError(f"{source.path} can't be forgotten: {reason}.")
-        gone = {source.source_id for source in forgotten}
-        rest = [source for source in sources if source.source_id not in gone]
-        _store_without_the_rest(workspace, sources, rest, {})
-    return forgotten
+        now, gone = datetime.now(UTC).replace(tzinfo=None), {s.source_id for s in leaving}
+        update = {
+            "sources": [source for source in manifest.sources if source.source_id not in gone],
+            "forgotten": [*manifest.forgotten, *(Forgotten(at=now, source=s) for s in leaving)],
+        }
+        store(workspace, manifest.model_copy(update=update), {})
+    return leaving
 
 
-def is_intact(workspace: Workspace, source: Source) -> bool:
-    return all((workspace.root / part.file).is_file() for part in source.parts)
+def restore(workspace: Workspace, file: str) -> list[Source]:
+    """Undo the last `forget` of a file, which is named as it is there."""
+    workspace.require()
+    with workspace.lock():
+        manifest = workspace.manifest()
+        named = _named_by(file, [gone.source for gone in manifest.forgotten])
+        if not named:
+            raise WorkspaceError(
+                f"{file} is not among the forgotten files that are still kept; `fleetgauge "
+                "restore` lists them."
+            )
+        # A version that was forgotten earlier, on its own, was not taken out by this mistake.
+        forgotten_at = {gone.source.source_id: gone.at for gone in manifest.forgotten}
+        last = {source.path: forgotten_at[source.source_id] for source in named}
+        returning = [s for s in named if forgotten_at[s.source_id] == last[s.path]]
+        for source in returning:
+            if why_it_stays(source, manifest.dropped.before):
+                raise WorkspaceError(
+                    f"{source.path} can't be restored: it has samples from before "
+                    f"{manifest.dropped.before}, and keep_telemetry_days has dropped those days."
+                )
+        store(workspace, _with(manifest, returning), {})
+    return returning
+
+
+def restore_manifest(workspace: Workspace) -> list[Source]:
+    """List again what a manifest that is damaged, missing or older lacks, and return that."""
+    if not workspace.root.is_dir():
+        workspace.require()
+    with workspace.lock():
+        copies = manifest_copies.other_copies(workspace)
+        try:
+            in_place = workspace.manifest()
+        except DamagedManifestError:
+            in_place = Manifest(sources=[])
+            if not copies:
+                raise WorkspaceError(
+                    f"{workspace.root} has no copy of its manifest; restore manifest.json from a "
+                    "backup, or ingest your files into a new workspace."
+                ) from None
+        if not copies:
+            return []
+        manifests = [in_place, *copies.values()]
+        whole = manifest_copies.merged(workspace, manifests)
+        store(workspace, whole, {}, manifests)
+    listed = {source.reading_id for source in in_place.sources}
+    return [source for source in whole.sources if source.reading_id not in listed]
 
 
 def why_it_stays(source: Source, before: date | None) -> str | None:
@@ -94,35 +116,23 @@ def why_it_stays(source: Source, before: date | None) -> str | None:
     )
 
 
-def _store_without_the_rest(
-    workspace: Workspace, stored: list[Source], sources: list[Source], staged: Mapping[str, Path]
-) -> None:
-    """A file that compaction merged is written again without the parts that leave it."""
-    held = {(s.source_id, part.file) for s in sources for part in s.parts}
-    in_use = {file for _, file in held}
-    leaving = defaultdict(list)
-    for source_id, file in {(s.source_id, part.file) for s in stored for part in s.parts} - held:
-        if file in in_use and (workspace.root / file).exists():
-            leaving[file].append(literal(source_id))
-    files, new_files = dict(staged), {}
-    for file, source_ids in leaving.items():
-        name, path = rewrite(workspace, [file], f"source_id not in ({', '.join(source_ids)})")
-        files[name], new_files[file] = path, name
-    store(workspace, moved(sources, new_files), files)
+def _with(manifest: Manifest, sources: Sequence[Source]) -> Manifest:
+    current = {source.source_id: source for source in (*manifest.sources, *sources)}
+    forgotten = [gone for gone in manifest.forgotten if gone.source.source_id not in current]
+    return manifest.model_copy(update={"sources": list(current.values()), "forgotten": forgotten})
 
 
 def _named_by(file: str, sources: list[Source]) -> list[Source]:
     full_path = str(Path(file).expanduser().resolve())
-    if file.strip() and (under := [s for s in sources if s.path.startswith(f"{full_path}/")]):
-        return under
-    matches = (
-        [s for s in sources if s.path in (file, full_path)]
-        or [s for s in sources if len(file) >= _SHORTEST_ID and s.source_id.startswith(file)]
-        or [s for s in sources if s.path.endswith(f"/{file}")]
-    )
+    # A copy's path names the source only once the file that was read is gone, as after a move.
+    named = [(s, path) for s in sources for path in s.paths if path == s.path or _has_moved(s)]
+    if file.strip() and (under := [s for s, path in named if path.startswith(f"{full_path}/")]):
+        return _once_each(under)
+    if exact := [s for s, path in named if path in (file, full_path)]:
+        return _once_each(exact)
+    by_id = [s for s in sources if len(file) >= _SHORTEST_ID and s.source_id.startswith(file)]
+    matches = by_id or _once_each([s for s, path in named if path.endswith(f"/{file}")])
     paths = sorted({source.path for source in matches})
-    if not paths:
-        raise WorkspaceError(f"{file} was not ingested; `fleetgauge sources` lists what was.")
     if len(paths) > 1:
         raise WorkspaceError(
             f"{file} could mean {' or '.join(paths[:3])}; give its full path or its source id."
@@ -130,11 +140,9 @@ def _named_by(file: str, sources: list[Source]) -> list[Source]:
     return matches
 
 
-def _sweep(workspace: Workspace) -> None:
-    """Delete stored files that the manifest doesn't list: replaced, forgotten or half-committed."""
-    listed = {workspace.root / file for s in workspace.sources() for file in s.stored_files}
-    listed |= {workspace.root / file for file in workspace.dropped().stored_files}
-    patterns = ("raw/*/*", "rollups/*/*", "rejects/*")
-    for path in [path for pattern in patterns for path in workspace.root.glob(pattern)]:
-        if path not in listed and _OUR_NAME.fullmatch(path.name):
-            path.unlink()
+def _has_moved(source: Source) -> bool:
+    return not Path(source.path).is_absolute() or not Path(source.path).exists()
+
+
+def _once_each(sources: list[Source]) -> list[Source]:
+    return list({source.source_id: source for source in sources}.values())

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import duckdb
 
-from fleetgauge.warehouse import raw_store, rollups
+from fleetgauge.warehouse import rollups, superseding
 from fleetgauge.warehouse.drafts import kept_file, open_draft
 from fleetgauge.warehouse.errors import BuildError
 from fleetgauge.warehouse.manifest import Dropped, Part, Source
@@ -13,6 +13,7 @@ from fleetgauge.warehouse.progress import Progress, silent
 from fleetgauge.warehouse.rewriting import new_name, rewrite, scan
 from fleetgauge.warehouse.rollups import DAY, SPELLINGS, TELEMETRY, midnight, telemetry_parts
 from fleetgauge.warehouse.sql_text import literal
+from fleetgauge.warehouse.storing import store
 from fleetgauge.warehouse.workspace import Workspace
 
 
@@ -21,7 +22,7 @@ def drop_old_telemetry(workspace: Workspace, progress: Progress = silent) -> Non
     settings, sources, dropped = workspace.settings(), workspace.sources(), workspace.dropped()
     before = _first_day_to_keep(sources, settings.storage.keep_telemetry_days)
     if before or dropped.before:
-        _require_rollups(workspace, sources, dropped)
+        _require_rollups(workspace, _counting_whole(sources), dropped)
     if before is None or before <= (dropped.before or date.min):
         return
     progress("Dropping old telemetry")
@@ -40,7 +41,14 @@ def drop_old_telemetry(workspace: Workspace, progress: Progress = silent) -> Non
         cut = midnight(before) - rollups.margin(settings)
         remains = _trim(db, workspace, sources, cut, staged)
     trimmed = [_with_only(source, remains) for source in sources]
-    raw_store.store(workspace, trimmed, staged, Dropped(before=before, rollups=kept))
+    update = {"sources": trimmed, "dropped": Dropped(before=before, rollups=kept)}
+    store(workspace, workspace.manifest().model_copy(update=update), staged)
+
+
+def _counting_whole(sources: list[Source]) -> list[Source]:
+    """The first or last sample of any other may be superseded."""
+    spans = superseding.superseded(sources)
+    return [source for source in sources if (TELEMETRY, source.source_id) not in spans]
 
 
 def _open_with_rollups(workspace: Workspace) -> duckdb.DuckDBPyConnection:
@@ -66,9 +74,10 @@ def _require_rollups(workspace: Workspace, sources: list[Source], dropped: Dropp
 def _first_day_to_keep(sources: list[Source], days: int | None) -> date | None:
     """Days count back from the newest sample, unless a wrong clock has put that in the future."""
     spans = [(first, last) for _, _, first, last in telemetry_parts(sources)]
-    if days is None or not spans:
+    ends = [last for *_, last in telemetry_parts(_counting_whole(sources))] if days else []
+    if days is None or not ends:
         return None
-    newest = min(max(last for _, last in spans).date(), datetime.now(UTC).date())
+    newest = min(max(ends).date(), datetime.now(UTC).date())
     before = newest - DAY * (days - 1)
     return before if min(first for first, _ in spans).date() < before else None
 

@@ -12,6 +12,7 @@ from datetime import date, datetime, time, timedelta
 
 import duckdb
 
+from fleetgauge.warehouse import superseding
 from fleetgauge.warehouse.dbt_project import PROJECT_FOLDER, dbt_variables, models_digest
 from fleetgauge.warehouse.manifest import Part, Source
 from fleetgauge.warehouse.settings import Settings
@@ -101,10 +102,10 @@ def sample_digests(
     """For each day that may have samples, a digest of the readings of files that bear on it."""
     sources, sampled = list(sources), set[date]()
     readings, reaches = defaultdict(set), margins(sources, settings, model)
+    by_source = superseding.readings(sources, TELEMETRY)
     for source, _, first, last in telemetry_parts(sources):
         sampled.update(days_within(first, last))
-        # A file with no times of its own may get others when it is ingested anew.
-        reading = f"{source.reading_id} {source.ingested_at}"
+        reading = by_source[TELEMETRY, source.source_id]
         for day in days_within(first - DAY, last + DAY):
             if first < midnight(day + DAY) + reaches[day] and last >= midnight(day) - reaches[day]:
                 readings[day].add(reading)

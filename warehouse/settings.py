@@ -183,6 +183,7 @@ class Engine(Section):
 
 class Storage(Section):
     keep_telemetry_days: int | None = Field(default=None, ge=2, le=36_600)
+    keep_forgotten_days: int = Field(default=30, ge=0, le=36_600)
     compact_after_files: int = Field(default=100, ge=2)
 
 

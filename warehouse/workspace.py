@@ -11,11 +11,11 @@ from pathlib import Path
 from fleetgauge.warehouse.durable import write_atomically
 from fleetgauge.warehouse.errors import WorkspaceError
 from fleetgauge.warehouse.manifest import (
+    DamagedManifestError,
     Dropped,
+    Manifest,
     Source,
-    read_dropped,
     read_manifest,
-    write_manifest,
 )
 from fleetgauge.warehouse.progress import Progress, silent
 from fleetgauge.warehouse.settings import Settings, load_settings
@@ -46,9 +46,9 @@ class Workspace:
         if self.manifest_file.exists():
             return True
         if any(self.root.glob("raw/*/*.parquet")) or any(self.root.glob("rollups/*/*.parquet")):
-            raise WorkspaceError(
-                f"{self.root} has raw data but no manifest.json; restore it from a backup, or "
-                "name another folder with --workspace."
+            raise DamagedManifestError(
+                f"{self.root} has raw data but no manifest.json; run `fleetgauge restore "
+                "--manifest`, restore it from a backup, or name another folder with --workspace."
             )
         return False
 
@@ -62,11 +62,14 @@ class Workspace:
     def settings(self) -> Settings:
         return load_settings(self.settings_file)
 
+    def manifest(self) -> Manifest:
+        return read_manifest(self.manifest_file) if self.exists() else Manifest(sources=[])
+
     def sources(self) -> list[Source]:
-        return read_manifest(self.manifest_file) if self.exists() else []
+        return self.manifest().sources
 
     def dropped(self) -> Dropped:
-        return read_dropped(self.manifest_file)
+        return self.manifest().dropped
 
     def create(self) -> list[Path]:
         """Write whichever of the workspace's files are missing, and return them."""
@@ -79,7 +82,7 @@ class Workspace:
                     write_atomically(target, template.read_text(encoding="utf-8"))
                     written.append(target)
             if not self.exists():
-                write_manifest(self.manifest_file, [])
+                write_atomically(self.manifest_file, Manifest(sources=[]).as_text())
         return written
 
     def is_locked_by_caller(self) -> bool:
@@ -92,6 +95,11 @@ class Workspace:
         if self._is_locked:
             yield
             return
+        if "?" in str(self.root):
+            raise WorkspaceError(
+                f"The path {self.root} has a ? in it, and DuckDB can't write a database there; "
+                "rename the folder, or name another with --workspace."
+            )
         self.private_folder.mkdir(parents=True, exist_ok=True)
         with (self.private_folder / "lock").open("a") as lock_file:
             try:

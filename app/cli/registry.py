@@ -14,7 +14,7 @@ _ORDER = (
     *("status", "review", "explain", "override", "goodput", "forecast"),
     *("survival", "scorecard", "firmware", "hardware", "performance", "actions"),
     *("spares", "occupancy", "replay", "sql", "dashboard", "docs"),
-    *("sources", "forget", "simulate"),
+    *("sources", "forget", "restore", "simulate"),
 )
 
 

@@ -92,11 +92,15 @@ def coverage_row(found: "Coverage") -> tuple[str, ...]:
     )
 
 
-def source_row(source: Source) -> tuple[str, ...]:
+def source_row(source: Source, is_superseded: bool = False) -> tuple[str, ...]:
     remarks = [
         f"--{name.replace('_', '-')} {shorten(value, 50) if name == 'select' else value}"
         for name, value in source.options.items()
     ]
+    if source.version and source.version.mode != "span":
+        remarks.append(f"--{source.version.mode}")
+    remarks += [f"(seen {source.modified_at:%Y-%m-%d %H:%M})"] if source.is_sighting else []
+    remarks += ["(earlier version)"] if is_superseded else []
     remarks += ["(simulated)"] if source.simulated else []
     return (
         source.source_id,

@@ -1,7 +1,6 @@
 """Pulls raw samples from Prometheus, a span of time at once, from where the last pull ended."""
 
 import re
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from datetime import UTC, date, datetime, time, timedelta
@@ -16,6 +15,7 @@ from fleetgauge.ingest.pull.result import Pull
 from fleetgauge.warehouse.errors import UsageError
 from fleetgauge.warehouse.progress import Progress, silent
 from fleetgauge.warehouse.resume_points import resume_point, save_resume_point
+from fleetgauge.warehouse.scratch import scratch_folder
 from fleetgauge.warehouse.workspace import Workspace
 
 DEFAULT_SELECTOR = '{__name__=~"DCGM_.+|node_infiniband_.+|node_edac_.+"}'
@@ -50,9 +50,9 @@ def pull_prometheus(
     feeds = []
     with (
         closing(PrometheusServer(url, token_variable)) as server,
-        tempfile.TemporaryDirectory(prefix="fleetgauge-") as folder,
+        scratch_folder() as folder,
     ):
-        answer = Path(folder, "answer.json")
+        answer = folder / "answer.json"
         for selector in dict.fromkeys(selectors or [DEFAULT_SELECTOR]):
             feed = _feed_name(server, selector, cluster)
             feeds.append(feed)

@@ -1,7 +1,6 @@
 """`pull slurm`: the jobs and node events since the last pull, and the nodes as they are now."""
 
 import re
-import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -17,6 +16,7 @@ from fleetgauge.ingest.pull.result import Pull
 from fleetgauge.warehouse.errors import UsageError
 from fleetgauge.warehouse.progress import Progress, silent
 from fleetgauge.warehouse.resume_points import resume_point, save_resume_point
+from fleetgauge.warehouse.scratch import scratch_folder
 from fleetgauge.warehouse.sql_text import file_pattern
 from fleetgauge.warehouse.workspace import Workspace
 
@@ -64,8 +64,7 @@ def pull_slurm(
         _Feed(f"{name} jobs", lambda start, end: slurm.jobs_command(release, start, end, remote)),
         _Feed(f"{name} events", lambda start, end: slurm.events_command(start, end, remote)),
     ]
-    with tempfile.TemporaryDirectory(prefix="fleetgauge-") as scratch:
-        folder = Path(scratch)
+    with scratch_folder() as folder:
         failures = [_fetch(workspace, feed, since, now, folder, progress) for feed in feeds]
         files = [file for feed in feeds for _, file in feed.windows if file]
         options = ReadOptions(cluster=cluster or local, timezone="UTC")

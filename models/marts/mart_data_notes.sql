@@ -38,7 +38,7 @@ select null, 'rejected_rows', sum(rejected_rows)::bigint,
     sum(rejected_rows) || ' row(s) in ' || count(*) || ' file(s) were rejected and are in no figure. See rejects/ in the workspace.',
     true
 from {{ ref('stg_sources') }}
-where rejected_rows > 0
+where rejected_rows > 0 and not is_superseded
 having count(*) > 0
 
 union all

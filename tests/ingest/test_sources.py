@@ -47,12 +47,6 @@ def test_another_cluster_is_a_new_source(workspace, tmp_path):
     assert {row["cluster"] for row in raw_rows(workspace, "faults")} == {"east", "it's west"}
 
 
-def test_an_edited_file_says_how_to_drop_its_earlier_version(workspace, tmp_path):
-    earlier = take(workspace, write(tmp_path / "faults.csv", FAULT)).source
-    outcome = take(workspace, write(tmp_path / "faults.csv", FAULT.replace("a,", "b,")))
-    assert f"fleetgauge forget {earlier.source_id}" in outcome.warnings[0]
-
-
 def test_stored_rows_that_went_missing_are_read_again(workspace, tmp_path):
     path = write(tmp_path / "faults.csv", FAULT)
     (workspace.root / take(workspace, path).source.parts[0].file).unlink()

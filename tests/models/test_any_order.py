@@ -1,4 +1,4 @@
-"""Any order, overlap or repetition of files gives the same warehouse."""
+"""Any order, overlap, repetition or modification times of files give the same warehouse."""
 
 import gzip
 import os
@@ -9,6 +9,7 @@ from itertools import groupby
 import pytest
 
 from fleetgauge.data_samples.simulator import simulate
+from fleetgauge.ingest import ingest
 from fleetgauge.warehouse import Workspace
 from tests.support import ROOT, SEEDS, built, reference_data, take, values, write
 
@@ -37,7 +38,7 @@ def pieces(path, folder, chance):
         content = "".join(header + part).encode()
         piece = folder / f"{number}-{path.name}"
         piece.write_bytes(gzip.compress(content) if chance.random() < 0.5 else content)
-        os.utime(piece, (WRITTEN_AT, WRITTEN_AT + chance.randrange(999)))
+        os.utime(piece, (WRITTEN_AT, chance.randrange(2 * WRITTEN_AT)))
         yield piece
 
 
@@ -60,10 +61,19 @@ def files(tmp_path_factory):
     return tables, whole
 
 
-def contents(folder, files):
+def touched(folder, chance):
+    """The pieces, saved at other times, for one more ingest."""
+    paths = sorted(path for path in folder.iterdir() if path.is_file())
+    for path in paths:
+        os.utime(path, (0, chance.randrange(2 * WRITTEN_AT)))
+    return chance.sample(paths, len(paths))
+
+
+def contents(folder, files, again=list):
     workspace = Workspace(folder / "workspace")
     for options, alike in groupby(files, lambda file: file[1]):
         take(workspace, *(path for path, _ in alike), **options)
+    assert {outcome.status for outcome in ingest(workspace, again())} <= {"unchanged"}
     with built(workspace) as warehouse:
         tables = {}
         for (name,) in values(
@@ -100,7 +110,7 @@ def test_shuffled_cut_and_repeated(files, in_order, tmp_path, seed):
     ]
     shuffled += chance.sample(shuffled, 10)
     chance.shuffle(shuffled)
-    found = contents(tmp_path, shuffled)
+    found = contents(tmp_path, shuffled, again=lambda: touched(tmp_path, chance))
     differing = {
         name: sorted(set(found[name]) ^ set(rows))[:2]
         for name, rows in in_order.items()

@@ -66,7 +66,7 @@ def test_merging_and_then_forgetting_stopped_at_any_step(workspace, tmp_path):
     assert {"".join(row[0] for row in cited(state)) for state in distinct.values()} == {"abc", "bc"}
 
 
-def test_a_workspace_of_format_1_is_read_and_becomes_format_2(workspace):
+def test_a_workspace_of_format_1_is_read_and_becomes_format_3(workspace):
     before, manifest = cited(workspace), json.loads(workspace.manifest_file.read_text())
     for source in manifest["sources"]:
         del source["dropped_rows"]
@@ -75,5 +75,5 @@ def test_a_workspace_of_format_1_is_read_and_becomes_format_2(workspace):
     )
     assert cited(workspace) == before
     compact(workspace)
-    assert json.loads(workspace.manifest_file.read_text())["format_version"] == 2
+    assert json.loads(workspace.manifest_file.read_text())["format_version"] == 3
     assert cited(workspace) == before

@@ -37,6 +37,7 @@ def test_after_any_changes_the_rows_are_those_of_a_full_build(
         "late samples": lambda: samples("late.csv", [chance.randrange(7)]),
         "a forgotten file": lambda: raw_store.forget(workspace, "wrong.csv"),
         "a replaced reading": lambda: samples("local.csv", [5, 6], timezone="Asia/Tokyo"),
+        "a new version": lambda: samples("early.csv", [1], replace=True),
         "a sighting": lambda: sighting("a"),
         "a swap": lambda: sighting("b"),
         "an inventory": lambda: take(

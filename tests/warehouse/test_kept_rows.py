@@ -135,9 +135,10 @@ def test_after_any_changes_the_rows_are_those_of_a_whole_build(
     assert workspace.dropped().before == date(2026, 3, 3)
     late = sorted((folder / "late").iterdir())
     late_jobs = [path for path in late if path.name.endswith(("sacct.psv", "jobs.csv"))]
+    listed_jobs = max((folder / "first").glob("*jobs.csv"), key=lambda path: path.stat().st_size)
     changes = {
         "new days": lambda: take(workspace, folder / "new"),
-        "late jobs": lambda: take(workspace, *late_jobs),
+        "late jobs, and a job removed": lambda: take(workspace, *late_jobs, without_a_row(listed_jobs)),
         "late logs and samples": lambda: take(workspace, *(p for p in late if p not in late_jobs)),
         "a forgotten export and a moved node": lambda: (
             raw_store.forget(workspace, "lab-01-sacct.psv"),
@@ -148,6 +149,12 @@ def test_after_any_changes_the_rows_are_those_of_a_whole_build(
         changes[name]()
         assert unlike_a_whole_build(workspace, plan) == {}, name
     assert {name for name, node in kept_nodes(plan).items() if not node.is_test} <= redone
+
+
+def without_a_row(path):
+    lines = path.read_text().splitlines()
+    del lines[len(lines) // 2]
+    return write(path, "\n".join(lines))
 
 
 def test_a_rule_names_only_inputs_of_its_model_and_goes_through_one_step(plan):

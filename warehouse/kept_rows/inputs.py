@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 import duckdb
 import pyarrow as pa
 
+from fleetgauge.warehouse import superseding
 from fleetgauge.warehouse.incremental import KeptDays
 from fleetgauge.warehouse.kept_rows.changes import Change
 from fleetgauge.warehouse.kept_rows.rules import KeptNode
@@ -58,14 +59,8 @@ class Inputs:
             "create table made_from.readings (name varchar, source_id varchar, reading varchar); "
             "create table made_from.days (name varchar, day date, digest varchar)"
         )
-        self._insert(
-            "readings",
-            [
-                (part.table, source.source_id, f"{source.reading_id} {source.ingested_at}")
-                for source in sources
-                for part in source.parts
-            ],
-        )
+        readings = superseding.readings(list(sources))
+        self._insert("readings", [(*key, reading) for key, reading in readings.items()])
 
     def note_days(self, model: str, days: KeptDays) -> None:
         if model in self._rollups & self._read:

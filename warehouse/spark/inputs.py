@@ -5,7 +5,7 @@ from pathlib import Path
 
 import duckdb
 
-from fleetgauge.warehouse import sql_text
+from fleetgauge.warehouse import sql_text, superseding
 from fleetgauge.warehouse.build_inputs import RawSchemas
 from fleetgauge.warehouse.errors import BuildError
 from fleetgauge.warehouse.spark.client import SparkClient, literal
@@ -23,7 +23,10 @@ def share_inputs(
     schemas: RawSchemas,
 ) -> None:
     """Give each relation of the draft's `raw` a table of the same name in Spark's `schema`."""
-    parts = [part for source in workspace.sources() for part in source.parts]
+    sources = workspace.sources()
+    parts = [part for source in sources for part in source.parts]
+    # Not all of their stored rows count, so Spark gets a copy of those that do.
+    filtered = {table for table, _ in superseding.superseded(sources)}
     relations = draft.execute(
         "select table_name, list([column_name, data_type] order by ordinal_position) "
         "from information_schema.columns where table_schema = 'raw' group by table_name"
@@ -34,7 +37,7 @@ def share_inputs(
             continue
         location = folder / table
         location.mkdir(parents=True)
-        if table in schemas:
+        if table in schemas and table not in filtered:
             _link(location, (workspace.root / p.file for p in parts if p.table == table))
         else:
             draft.execute(f"copy raw.{table} to {sql_text.literal(location / 'rows.parquet')}")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fleetgauge.app.cli import output
+from fleetgauge.app.cli.commands.sources import warn_of_unlisted_files
 from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
 from fleetgauge.warehouse import Workspace
 
@@ -28,6 +29,7 @@ def build(
     Example: fleetgauge build
     """
     result = build_with_progress(workspace, full_refresh=full_refresh, target=target)
+    warn_of_unlisted_files(Workspace(workspace))
     if as_json:
         output.print_json(asdict(result))
     elif result.built:

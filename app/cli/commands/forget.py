@@ -1,3 +1,4 @@
+import shlex
 from typing import Annotated
 
 import typer
@@ -21,15 +22,19 @@ def forget(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
 ) -> None:
-    """Take an ingested file out again, and build. The file itself is not touched.
+    """Take an ingested file out again, and build. `restore` undoes it; the file is not touched.
 
     Example: fleetgauge forget faults.csv
     """
-    forgotten = raw_store.forget(Workspace(workspace), file)
+    folder = Workspace(workspace)
+    forgotten = raw_store.forget(folder, file)
     if as_json:
         output.print_json([source_document(source) for source in forgotten])
     else:
         for source in forgotten:
             output.say(f"Forgot {source.path} ({wording.counted(source.rows, 'row')}).")
+        if days := folder.settings().storage.keep_forgotten_days:
+            undo = f"fleetgauge restore {shlex.quote(file)}"
+            output.say(f"For {wording.counted(days, 'day')}, `{undo}` undoes this.")
     if not no_build:
         build_with_progress(workspace)

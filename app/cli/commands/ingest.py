@@ -8,6 +8,7 @@ import typer
 
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.commands.build import build_with_progress
+from fleetgauge.app.cli.commands.sources import warn_of_unlisted_files
 from fleetgauge.app.cli.parameters import (
     DEFAULT_WORKSPACE,
     JsonOption,
@@ -77,6 +78,15 @@ def ingest(
     data_docs: Annotated[
         Path | None, _option("DIR", "Write Great Expectations' report of the checks here.")
     ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="A table is the whole record: drop earlier versions.")
+    ] = False,
+    append: Annotated[
+        bool, typer.Option("--append", help="A table is a partial export: add to earlier versions.")
+    ] = False,
+    reset_options: Annotated[
+        bool, typer.Option("--reset-options", help="Drop the options that a file was read with.")
+    ] = False,
     no_build: NoBuildOption = False,
     list_formats: Annotated[
         bool,
@@ -92,6 +102,9 @@ def ingest(
     from fleetgauge import ingest as ingesting
 
     options = ingesting.ReadOptions(
+        replace=replace,
+        append=append,
+        reset_options=reset_options,
         format=format_name,
         cluster=cluster,
         timezone=timezone,
@@ -129,6 +142,7 @@ def report_and_build(
 ) -> None:
     """Say what became of each file, build what came in, and fail if any file was refused."""
     report_problems(outcomes, workspace)
+    warn_of_unlisted_files(Workspace(workspace))
     _print_outcomes(outcomes, as_json=as_json)
     if not no_build and any(outcome.source for outcome in outcomes):
         build_with_progress(workspace)

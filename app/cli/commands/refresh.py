@@ -6,6 +6,7 @@ from fleetgauge.app.cli import output
 from fleetgauge.app.cli.commands.build import build_with_progress
 from fleetgauge.app.cli.commands.ingest import outcome_document, report_problems
 from fleetgauge.app.cli.commands.review import review_last_week
+from fleetgauge.app.cli.commands.sources import warn_of_unlisted_files
 from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
 from fleetgauge.warehouse import Workspace
 
@@ -29,6 +30,7 @@ def refresh(
 
     with output.showing_progress() as progress:
         feeds = refresh_feeds(Workspace(workspace), progress=progress)
+    warn_of_unlisted_files(Workspace(workspace))
     for feed in feeds:
         report_problems([file for file in feed.files if file.status != "unchanged"], workspace)
         if feed.problem:

@@ -1,25 +1,68 @@
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
 from fleetgauge.app.wording import data_quality as words
-from fleetgauge.warehouse import Workspace
+from fleetgauge.warehouse import Workspace, superseding
 from fleetgauge.warehouse.manifest import Source
+from fleetgauge.warehouse.manifest_copies import advice_on_unlisted_files
 
 
-def sources(workspace: WorkspaceOption = DEFAULT_WORKSPACE, as_json: JsonOption = False) -> None:
+def sources(
+    superseded: Annotated[
+        bool,
+        typer.Option(
+            "--superseded", help="List the rows that later versions corrected or removed."
+        ),
+    ] = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
     """List the files that were ingested.
 
     Example: fleetgauge sources --json
     """
     folder = Workspace(workspace)
     folder.require()
+    warn_of_unlisted_files(folder)
+    if superseded:
+        _list_superseded(folder, as_json=as_json)
+        return
     listed = folder.sources()
+    older = {source_id for _, source_id in superseding.superseded(listed)}
     if as_json:
-        output.print_json([source_document(source) for source in listed])
+        output.print_json(
+            [source_document(s) | {"superseded": s.source_id in older} for s in listed]
+        )
     elif not listed:
         output.say("Nothing has been ingested yet; run `fleetgauge ingest FILE`.")
     else:
-        output.print_table(words.SOURCES, map(words.source_row, listed))
+        output.print_table(
+            words.SOURCES, (words.source_row(s, s.source_id in older) for s in listed)
+        )
 
 
 def source_document(source: Source) -> dict[str, object]:
-    return {"file": source.path} | source.model_dump(exclude={"path", "reading_id", "parts"})
+    hidden = {"path", "reading_id", "parts", "paths", "version"}
+    return {"file": source.path} | source.model_dump(exclude=hidden)
+
+
+def warn_of_unlisted_files(workspace: Workspace) -> None:
+    if advice := advice_on_unlisted_files(workspace):
+        output.warn(advice)
+
+
+def _list_superseded(workspace: Workspace, *, as_json: bool) -> None:
+    from fleetgauge.ingest.superseded_rows import superseded_rows
+
+    rows = superseded_rows(workspace)
+    if as_json:
+        output.print_json([asdict(row) for row in rows])
+    elif not rows:
+        output.say("No row has been corrected or removed by a later version of its file.")
+    for row in [] if as_json else rows:
+        cells = ", ".join(f"{name}={value}" for name, value in row.cells.items())
+        output.say(f"{row.file}, line {row.line} of version {row.source_id}: {cells}")

@@ -39,6 +39,8 @@ def _detect(head: Head, options: ReadOptions) -> bool:
 
 def _read(reading: Reading) -> Iterator[Rows]:
     yield reading.records(TABLE, _records(reading))
+    # No two runs measure the very same, so the same output at another time is a copy.
+    reading.is_sighting = False
 
 
 def _records(reading: Reading) -> Iterator[Record]:

@@ -93,7 +93,13 @@ def _cluster(reading: Reading) -> str:
     ).fetchall()
     if len(named) > 1:
         raise reading.refuse("it holds the logs of several clusters; give each its own file")
-    return f"{literal(named[0][0]) if named else 'null::varchar'} as cluster"
+    own, stated = named[0][0] if named else None, reading.options.cluster
+    if own and stated and own.lower() != stated.lower():
+        reading.warn(
+            f"it calls its cluster {own}, and goes to {stated} as --cluster says; exports with a "
+            "Cluster column keep their own name, and won't join it"
+        )
+    return f"{literal(own) if own and not stated else 'null::varchar'} as cluster"
 
 
 def _node_states(reading: Reading) -> str:

@@ -1,0 +1,66 @@
+from typing import Annotated
+
+import typer
+
+from fleetgauge.app import wording
+from fleetgauge.app.cli import output
+from fleetgauge.app.cli.commands.build import build_with_progress
+from fleetgauge.app.cli.commands.sources import source_document
+from fleetgauge.app.cli.parameters import (
+    DEFAULT_WORKSPACE,
+    JsonOption,
+    NoBuildOption,
+    WorkspaceOption,
+)
+from fleetgauge.warehouse import UsageError, Workspace, raw_store
+from fleetgauge.warehouse.storing import kept_until
+
+
+def restore(
+    file: Annotated[
+        str | None, typer.Argument(help="As `forget` named it. With none, list what is kept.")
+    ] = None,
+    manifest: Annotated[
+        bool,
+        typer.Option("--manifest", help="Get back what a damaged or older manifest.json lacks."),
+    ] = False,
+    no_build: NoBuildOption = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Undo a `forget`, and build.
+
+    Example: fleetgauge restore faults.csv
+    """
+    folder = Workspace(workspace)
+    if manifest and file is not None:
+        raise UsageError("--manifest restores every file that the manifest lacks; name no FILE.")
+    if file is None and not manifest:
+        _list_forgotten(folder, as_json=as_json)
+        return
+    restored = (
+        raw_store.restore_manifest(folder) if file is None else raw_store.restore(folder, file)
+    )
+    if as_json:
+        output.print_json([source_document(source) for source in restored])
+    elif not restored:
+        output.say("The manifest lists every file that its copies do.")
+    else:
+        for source in restored:
+            output.say(f"Restored {source.path} ({wording.counted(source.rows, 'row')}).")
+    if not no_build:
+        build_with_progress(workspace)
+
+
+def _list_forgotten(folder: Workspace, *, as_json: bool) -> None:
+    folder.require()
+    kept = [(gone.source, kept_until(folder, gone)) for gone in folder.manifest().forgotten]
+    if as_json:
+        output.print_json([source_document(s) | {"kept_until": until} for s, until in kept])
+    elif not kept:
+        output.say("No forgotten file is kept.")
+    else:
+        output.print_table(
+            ("Id", "Rows", "Kept until (UTC)", "File"),
+            ((s.source_id, f"{s.rows:,}", f"{until:%Y-%m-%d %H:%M}", s.path) for s, until in kept),
+        )
