@@ -1,5 +1,8 @@
 """workspace-0.1.0.tar.xz is what release 0.1.0 stored from the invented files in exports/, less
-.fleetgauge/, and status-0.1.0.json is what its `status --json` printed. Never make them again."""
+.fleetgauge/, and status-0.1.0.json is what its `status --json` printed. That is format 1.
+
+The two files of format 2 are the same from commit 0862516, with exports-2/ as well, all saved on
+2026-03-15, and with merged files and dropped telemetry. Never make any of them again."""
 
 import tarfile
 from pathlib import Path
@@ -10,8 +13,8 @@ from fleetgauge.warehouse import Warehouse, Workspace
 from tests.support import write
 
 
-def unpacked(folder):
-    with tarfile.open(Path(__file__).with_name("workspace-0.1.0.tar.xz")) as archive:
+def unpacked(folder, name="workspace-0.1.0.tar.xz"):
+    with tarfile.open(Path(__file__).with_name(name)) as archive:
         archive.extractall(
             folder, **({"filter": "data"} if hasattr(tarfile, "data_filter") else {})
         )

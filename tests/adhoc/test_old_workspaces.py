@@ -1,15 +1,18 @@
-"""A workspace that release 0.1.0 stored. The fixture `small` has been rebuilt by opening it."""
+"""Workspaces that releases stored. The fixture `small` has been rebuilt by opening it."""
 
 import json
 import os
 import shutil
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
 from fleetgauge import analytics
+from fleetgauge.ingest import ingest
 from fleetgauge.warehouse import QueryError, Warehouse, Workspace, upgrade
-from tests.support import cli, snapshot, values, write
+from tests.adhoc.conftest import unpacked
+from tests.support import cli, raw_rows, snapshot, take, values, write
 
 COLUMNS = "select table_name, column_name from duckdb_columns() where not internal"
 ARGUMENTS = (
@@ -75,3 +78,49 @@ def test_where_it_cannot_be_rebuilt_the_old_build_answers(old, caplog):
     write(old.root / "models" / "dim_nodes.sql", "select 1")
     with Warehouse.open(old.root) as warehouse:
         assert "dim_nodes.sql" in warehouse.rebuild_failure, "a change earns another try"
+
+
+def exports(folder, *names):
+    for name in names:
+        shutil.copytree(Path(__file__).with_name(name), folder, dirs_exist_ok=True)
+    return folder
+
+
+def test_the_files_of_format_1_are_unchanged_and_can_be_corrected(old, tmp_path):
+    folder = exports(tmp_path / "moved", "exports")
+    assert [outcome.status for outcome in ingest(old, [folder])] == ["unchanged"] * 6
+    sheet = folder / "faults.csv"
+    sheet.write_text(sheet.read_text().replace("east,n3", "east,n2"))
+    take(old, sheet, max_reject_share=1)
+    assert [row["node"] for row in raw_rows(old, "faults")] == ["n1", "n1", "n2", "n4"]
+    assert json.loads(old.manifest_file.read_text())["format_version"] == 3
+
+
+def test_format_2_opens_whole(tmp_path):
+    workspace = unpacked(tmp_path, "workspace-format-2.tar.xz")
+    queries = (
+        "select source_id, path, accepted_rows, rejected_rows from dim_sources order by all",
+        "select node, started_at, ended_at, source_id, source_line from fct_faults order by all",
+        "select day, node, gpu, metric, samples from fct_telemetry_daily order by all",
+    )
+    with Warehouse.open(workspace.root, rebuild=False) as before:
+        released = [values(before, query) for query in queries]
+    with Warehouse.open(workspace.root) as after:
+        assert after.is_current()
+        assert [values(after, query) for query in queries] == released
+    assert (len(released[0]), str(released[2][0][0])) == (10, "2026-03-09"), "a dropped day"
+    then = json.loads(Path(__file__).with_name("status-format-2.json").read_text())
+    now = cli("status", "--json", "--cluster", "east", workspace=workspace).json
+    figures = ("gpu_hours", "interruptions", "availability", "faults")
+    assert [now[key] for key in figures] == pytest.approx([then[key] for key in figures])
+
+
+def test_the_files_of_format_2_are_unchanged_with_the_options_that_they_had(tmp_path):
+    workspace = unpacked(tmp_path, "workspace-format-2.tar.xz")
+    folder = exports(tmp_path / "moved", "exports", "exports-2")
+    os.utime(folder / "sinfo.psv", (0, datetime(2026, 3, 15, tzinfo=UTC).timestamp()))
+    found = {Path(outcome.file).name: outcome.status for outcome in ingest(workspace, [folder])}
+    # That release read the log into the cluster that it names, against --cluster.
+    assert found.pop("slurmctld.log") == "replaced"
+    assert list(found.values()) == ["unchanged"] * 9
+    assert {row["cluster"] for row in raw_rows(workspace, "slurm_node_states")} == {"east"}
