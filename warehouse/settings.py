@@ -244,6 +244,9 @@ class Spark(Section):
     port: int = Field(default=10000, ge=1, le=65535)
     user: str | None = None
     password_variable: str = Field(default="FLEETGAUGE_SPARK_PASSWORD", pattern=r"^\w+$")
+    use_ssl: bool = False
+    auth: Literal["NONE", "NOSASL", "LDAP", "CUSTOM", "KERBEROS"] | None = None
+    kerberos_service_name: str | None = Field(default=None, pattern=r"^[\w.-]+$")
     master: str = "local[*]"
     threads: int = Field(default=4, ge=1, le=64)
     options: dict[str, str | bool | int | float] = {}

@@ -17,6 +17,7 @@ from fleetgauge.warehouse.progress import Progress
 from fleetgauge.warehouse.settings import Spark
 from fleetgauge.warehouse.spark.client import SparkClient, literal
 from fleetgauge.warehouse.spark.inputs import share_inputs
+from fleetgauge.warehouse.spark.login import Login, login_for
 from fleetgauge.warehouse.spark.marts import fetch_marts
 from fleetgauge.warehouse.workspace import Workspace
 
@@ -27,15 +28,16 @@ def run_on_spark(
     workspace: Workspace, schemas: RawSchemas, run_on_duckdb: Callable[[], int], progress: Progress
 ) -> int:
     """Fill the draft as `run_on_duckdb` would, and return how many nodes ran."""
-    _require_usable(workspace)
     settings = workspace.settings().spark
+    login = login_for(settings) if settings.host else None
+    _require_usable(workspace)
     folder = workspace.scratch_folder / "spark"
     # The same in every build of a workspace, so that the next one drops what a killed one left.
     schema = f"fleetgauge_{hashlib.sha256(bytes(workspace.root)).hexdigest()[:12]}"
     raw_schema = f"{schema}_raw"
     progress("Starting Spark")
     with (
-        _connect(settings, folder, workspace) as spark,
+        _connect(settings, login, folder, workspace) as spark,
         _schema(spark, schema, folder / "models"),
         _schema(spark, raw_schema, folder / "raw"),
     ):
@@ -84,13 +86,13 @@ def _require_usable(workspace: Workspace) -> None:
 
 
 def _connect(
-    settings: Spark, folder: Path, workspace: Workspace
+    settings: Spark, login: Login | None, folder: Path, workspace: Workspace
 ) -> AbstractContextManager[SparkClient]:
     # Imported here, since the libraries behind them come with the extra.
-    if settings.host:
+    if login:
         from fleetgauge.warehouse.spark.thrift import thrift_connection
 
-        return thrift_connection(settings)
+        return thrift_connection(settings, login)
     from fleetgauge.warehouse.spark.local import local_session
 
     return local_session(settings, folder, workspace.private_folder / "spark.log")
