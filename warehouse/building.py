@@ -9,7 +9,12 @@ import duckdb
 from fleetgauge.warehouse.build_inputs import RawSchemas, register_inputs
 from fleetgauge.warehouse.compaction import compact
 from fleetgauge.warehouse.connection import Warehouse
-from fleetgauge.warehouse.dbt_project import PROJECT_FOLDER, build_fingerprint, dbt_variables
+from fleetgauge.warehouse.dbt_project import (
+    PROJECT_FOLDER,
+    WITHOUT_OWN_MODELS,
+    build_fingerprint,
+    dbt_variables,
+)
 from fleetgauge.warehouse.dbt_runner import BUILD, run_dbt
 from fleetgauge.warehouse.drafts import draft_file, open_draft
 from fleetgauge.warehouse.durable import move_atomically
@@ -18,7 +23,8 @@ from fleetgauge.warehouse.incremental import KeptDays
 from fleetgauge.warehouse.integrity import require_sound
 from fleetgauge.warehouse.kept_rows import last_draft
 from fleetgauge.warehouse.kept_rows.running import run_keeping_rows
-from fleetgauge.warehouse.own_models import ONLY_OWN, with_own_models
+from fleetgauge.warehouse.own_code import OwnCode, discard_kept_files, may_run
+from fleetgauge.warehouse.own_models import ONLY_OWN, own_files, with_own_models
 from fleetgauge.warehouse.plan_cache import plan_for
 from fleetgauge.warehouse.progress import Progress, silent
 from fleetgauge.warehouse.retention import drop_old_telemetry
@@ -37,6 +43,7 @@ class BuildResult:
     """False where the last build already had these inputs."""
     nodes: int
     """How many seeds, models and tests ran."""
+    lacks_own_models: bool = False
 
 
 def build(
@@ -46,24 +53,30 @@ def build(
     full_refresh: bool = False,
     progress: Progress = silent,
     target: str | None = None,
+    own_code: OwnCode = OwnCode.RUN,
 ) -> BuildResult:
     """Bring warehouse.duckdb up to date with the raw store, the settings and the catalogues.
 
     `target` is "duckdb" or "spark"; by default the settings choose. Naming Spark always builds.
+    Where `own_code` doesn't let the workspace's code run, only our models are built, on DuckDB.
     """
     if target not in (None, "duckdb", "spark"):
         raise UsageError(f"--target {target} is no engine; use duckdb or spark.")
     workspace.require()
-    on_spark = (target or workspace.settings().engine.target) == "spark"
     with workspace.lock(progress):
+        is_trusted = may_run(workspace, own_code)
+        on_spark = is_trusted and (target or workspace.settings().engine.target) == "spark"
         # A folder of links stands in for a workspace that can't be written to.
-        may_tidy = not workspace.manifest_file.is_symlink()
+        may_tidy = own_code is not OwnCode.SKIP and not workspace.manifest_file.is_symlink()
         if may_tidy:
             tidy(workspace)
-        if not full_refresh and target != "spark" and _is_current(workspace):
+        if not full_refresh and target != "spark" and _is_current(workspace, is_trusted):
             require_sound(workspace)
             return BuildResult(built=False, nodes=0)
-        project = with_own_models(workspace, PROJECT_FOLDER)
+        if not is_trusted:
+            discard_kept_files(workspace)
+        project = with_own_models(workspace, PROJECT_FOLDER) if is_trusted else PROJECT_FOLDER
+        lacks_own = not is_trusted and bool(own_files(workspace))
         require_sound(workspace, every_file=full_refresh)
         if may_tidy:
             compact(workspace, progress)
@@ -81,14 +94,14 @@ def build(
                 drop_old_telemetry(workspace, progress)
                 fingerprint = build_fingerprint(workspace)
             progress("Publishing the build")
-            finished = _published_tables(workspace, fingerprint)
+            finished = _published_tables(workspace, fingerprint + WITHOUT_OWN_MODELS * lacks_own)
         except (duckdb.Error, BuildError) as error:
             require_sound(workspace, every_file=True)
             raise error if isinstance(error, BuildError) else BuildError.because(error) from None
         # A log left by a client that opened the old file for writing must not replay onto this one.
         workspace.database_file.with_suffix(".duckdb.wal").unlink(missing_ok=True)
         move_atomically(finished, workspace.database_file)
-    return BuildResult(built=True, nodes=nodes)
+    return BuildResult(built=True, nodes=nodes, lacks_own_models=lacks_own)
 
 
 def prepare_draft(workspace: Workspace, schemas: RawSchemas) -> Path:
@@ -120,10 +133,10 @@ def _run_models(
     return nodes
 
 
-def _is_current(workspace: Workspace) -> bool:
+def _is_current(workspace: Workspace, with_own_models: bool) -> bool:
     try:
         with Warehouse.open(workspace.root, rebuild=False) as warehouse:
-            return warehouse.is_current()
+            return warehouse.is_current() and not (with_own_models and warehouse.lacks_own_models())
     except WorkspaceError:
         return False
 

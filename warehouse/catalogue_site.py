@@ -28,8 +28,13 @@ The button at the bottom right draws the lineage: of the model that is open, or 
 """
 
 
-def catalogue_site(warehouse: Warehouse, progress: Progress = silent) -> dict[str, bytes]:
-    """File name → content. It writes nothing to the workspace, and waits for no build."""
+def catalogue_site(
+    warehouse: Warehouse, progress: Progress = silent, *, with_own: bool = False
+) -> dict[str, bytes]:
+    """File name → content. It writes nothing to the workspace, and waits for no build.
+
+    `with_own` adds the workspace's models, whose Jinja dbt then runs.
+    """
     workspace = warehouse.workspace
     with tempfile.TemporaryDirectory(prefix="fleetgauge-docs-") as folder:
         scratch = Workspace(folder)
@@ -40,7 +45,9 @@ def catalogue_site(warehouse: Warehouse, progress: Progress = silent) -> dict[st
                 ["parse"],
                 progress,
                 variables=dbt_variables(workspace.settings()),
-                project=with_own_models(workspace, PROJECT_FOLDER, scratch),
+                project=with_own_models(workspace, PROJECT_FOLDER, scratch)
+                if with_own
+                else PROJECT_FOLDER,
             )
         except BuildError as error:
             cause = BuildError.cause_in(str(error)).partition(" (the log is")[0]

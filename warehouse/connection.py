@@ -14,8 +14,9 @@ from typing import TYPE_CHECKING, Any, Self
 import duckdb
 
 from fleetgauge.warehouse import upgrade
-from fleetgauge.warehouse.dbt_project import build_fingerprint, models_digest
+from fleetgauge.warehouse.dbt_project import WITHOUT_OWN_MODELS, build_fingerprint, models_digest
 from fleetgauge.warehouse.errors import FleetgaugeError, QueryError, WorkspaceError
+from fleetgauge.warehouse.own_code import MISSING_MODELS
 from fleetgauge.warehouse.sql_text import literal
 from fleetgauge.warehouse.workspace import DEFAULT_FOLDER, Workspace
 
@@ -46,7 +47,8 @@ class Warehouse:
     def open(cls, path: str | os.PathLike[str] = DEFAULT_FOLDER, *, rebuild: bool = True) -> Self:
         """Open a workspace, named by its folder or by its warehouse.duckdb.
 
-        A build made by another release is made again first, unless `rebuild` is false.
+        A build made by another release is made again first, unless `rebuild` is false. None of
+        the workspace's code is run, so its own models are then missing until the next build.
         """
         workspace = Workspace(path)
         if workspace.root.name == workspace.database_file.name:
@@ -93,7 +95,12 @@ class Warehouse:
 
     def is_current(self) -> bool:
         """Whether this build has all the sources, settings and catalogues that the folder has."""
-        return self._built_from() == build_fingerprint(self.workspace)
+        built_from = self._built_from().removesuffix(WITHOUT_OWN_MODELS)
+        return built_from == build_fingerprint(self.workspace)
+
+    def lacks_own_models(self) -> bool:
+        """Whether the workspace has models that this build was not allowed to run."""
+        return self._built_from().endswith(WITHOUT_OWN_MODELS)
 
     def interrupt(self) -> None:
         """Stop the query that another thread is running."""
@@ -141,9 +148,10 @@ class Warehouse:
                 raise QueryError("The warehouse is read-only; give a query such as SELECT.")
             yield self._db.sql(query, params=parameters)
         except duckdb.Error as error:
-            raise QueryError(
-                f"{query_failure(error)} {self.rebuild_failure or ''}".strip()
-            ) from None
+            hint = self.rebuild_failure or ""
+            if isinstance(error, duckdb.CatalogException) and self.lacks_own_models():
+                hint = MISSING_MODELS
+            raise QueryError(f"{query_failure(error)} {hint}".strip()) from None
 
 
 def _within_memory(workspace: Workspace) -> dict[str, str]:
@@ -170,16 +178,17 @@ def connect(file: Path, settings: Mapping[str, Any] | None = None) -> duckdb.Duc
     db = duckdb.connect(config=OFFLINE | {"temp_directory": "", **(settings or {})})
     try:
         db.execute(f"attach {literal(file)} as warehouse (read_only)")
-        db.execute("from warehouse.build_info")
+        # Before anything is read, since a table of a file that someone sent may be a view.
+        db.execute(
+            "set TimeZone = 'UTC'; set enable_progress_bar = false; "
+            "set python_enable_replacements = false; set enable_external_access = false; "
+            "use warehouse; set lock_configuration = true"
+        )
+        db.execute("from warehouse.build_info").fetchall()
     except duckdb.Error as error:
         db.close()
         raise WorkspaceError(
             f"{file} can't be opened ({str(error).splitlines()[0]}); close "
             "any client that writes to it, or run `fleetgauge build --full-refresh`."
         ) from None
-    db.execute(
-        "use warehouse; set TimeZone = 'UTC'; set enable_progress_bar = false; "
-        "set python_enable_replacements = false; set enable_external_access = false; "
-        "set lock_configuration = true"
-    )
     return db

@@ -9,6 +9,8 @@ from fleetgauge.warehouse.settings import Settings
 from fleetgauge.warehouse.workspace import Workspace
 
 PROJECT_FOLDER = Path(__file__).parent.with_name("models")
+WITHOUT_OWN_MODELS = "-without-own-models"
+"""Ends the stored fingerprint of a build that left them out."""
 
 
 def build_fingerprint(workspace: Workspace) -> str:

@@ -22,6 +22,8 @@ def _place(target: Path, fill: Callable[[Path], object]) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.with_name(target.name + PARTIAL_SUFFIX)
     try:
+        # One that came with the folder could be a link to another file.
+        partial.unlink(missing_ok=True)
         fill(partial)
         _flush(partial)
         partial.replace(target)

@@ -5,9 +5,9 @@ Replacing it is the one step that commits an ingest. A raw file that it doesn't 
 
 from datetime import date, datetime
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from fleetgauge.warehouse.errors import WorkspaceError
 
@@ -17,6 +17,8 @@ FORMAT_VERSION = 3
 
 # Formats that are no plain table, and whose name is still one word.
 _ONE_WORD_FORMATS = ("sacct", "jobcomp", "sinfo", "redfish", "mllog", "infinitehbd")
+# It is written into SQL, and a manifest may come from anyone.
+_Column = Annotated[str, Field(pattern=r"^\w+$")]
 
 
 class DamagedManifestError(WorkspaceError):
@@ -43,8 +45,8 @@ class Span(_Record):
     """Rows of a table that a version speaks for. A bound that is None holds no row back."""
 
     table: str
-    time_column: str | None = None
-    end_column: str | None = None
+    time_column: _Column | None = None
+    end_column: _Column | None = None
     since: datetime | None = None
     until: datetime | None = None
     ended_since: datetime | None = None

@@ -1,4 +1,7 @@
-"""Rebuilds a workspace whose last build came from another release's models."""
+"""Rebuilds a workspace whose last build came from another release's models.
+
+It runs none of the workspace's own code.
+"""
 
 import hashlib
 import logging
@@ -8,7 +11,10 @@ import sys
 from contextlib import suppress
 
 from fleetgauge.warehouse.dbt_project import build_fingerprint
+from fleetgauge.warehouse.durable import write_atomically
 from fleetgauge.warehouse.errors import BuildError, FleetgaugeError
+from fleetgauge.warehouse.own_code import OwnCode
+from fleetgauge.warehouse.own_models import own_files
 from fleetgauge.warehouse.user_cache import cache_folder
 from fleetgauge.warehouse.workspace import Workspace
 
@@ -20,7 +26,8 @@ _BUILD = (sys.executable, "-P", "-c", "from fleetgauge.app.cli.main import main;
 
 def can_build_in(workspace: Workspace) -> bool:
     """Not if it is read-only, nor if the build would wait for the caller's own lock."""
-    if workspace.is_locked_by_caller():
+    # A build deletes files in the private folder, and a link that was sent could lead anywhere.
+    if workspace.is_locked_by_caller() or workspace.private_folder.is_symlink():
         return False
     needed = (workspace.root, workspace.private_folder, workspace.private_folder / "lock")
     return all(os.access(path, os.W_OK) for path in needed if path.exists())
@@ -49,12 +56,13 @@ def rebuild(workspace: Workspace, place: Workspace) -> None:
         if tried == fingerprint:
             raise BuildError(cause)
     where = "" if place is workspace else f" in {place.root}, as it is read-only or locked"
+    without = " without its own models" if own_files(workspace) else ""
     _log.warning(
-        f"{workspace.root} was built by another release. Rebuilding it once{where}, after any "
-        "ingest or build that is under way..."
+        f"{workspace.root} was built by another release. Rebuilding it once{without}{where}, "
+        "after any ingest or build that is under way..."
     )
     done = subprocess.run(
-        [*_BUILD, "--workspace", str(place.root)],
+        [*_BUILD, "--own-code", OwnCode.SKIP, "--workspace", str(place.root)],
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
@@ -66,7 +74,7 @@ def rebuild(workspace: Workspace, place: Workspace) -> None:
         if done.returncode != FleetgaugeError.exit_code:
             raise BuildError(f"the build was stopped (exit code {done.returncode}).")
         with suppress(OSError):
-            failure_file.write_text(f"{fingerprint}\n{cause}", encoding="utf-8")
+            write_atomically(failure_file, f"{fingerprint}\n{cause}")
         raise BuildError(cause)
 
 

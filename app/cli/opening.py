@@ -8,6 +8,7 @@ from fleetgauge.analytics.scope import is_simulated, require_cluster
 from fleetgauge.app import wording
 from fleetgauge.app.cli import output
 from fleetgauge.warehouse import Warehouse
+from fleetgauge.warehouse.own_code import MISSING_MODELS
 
 
 def open_warehouse(workspace: Path) -> Warehouse:
@@ -15,6 +16,8 @@ def open_warehouse(workspace: Path) -> Warehouse:
     warehouse = Warehouse.open(workspace)
     if not warehouse.is_current():
         output.warn(wording.STALE)
+    if warehouse.lacks_own_models():
+        output.warn(MISSING_MODELS)
     return warehouse
 
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from fleetgauge.warehouse import BuildError, Warehouse, Workspace
+from fleetgauge.warehouse.own_code import OwnCode
 
 _Result = TypeVar("_Result")
 _LOOK_EVERY_S = 10
@@ -46,6 +47,7 @@ def _stored(key: str, _work: Callable[[], Any]) -> Any:
 def rebuild(workspace: Workspace) -> None:
     """In a process of its own, as dbt changes the environment that other visitors' threads read."""
     command = [sys.executable, "-P", "-c", _BUILD, "build", "--workspace", str(workspace.root)]
+    command += ["--own-code", OwnCode.IF_APPROVED]
     finished = subprocess.run(command, capture_output=True, text=True, check=False)
     if finished.returncode:
         raise BuildError(finished.stderr.strip().rpartition("\n")[2].removeprefix("Error: "))

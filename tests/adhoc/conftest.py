@@ -4,13 +4,14 @@
 The two files of format 2 are the same from commit 0862516, with exports-2/ as well, all saved on
 2026-03-15, and with merged files and dropped telemetry. Never make any of them again."""
 
+import shutil
 import tarfile
 from pathlib import Path
 
 import pytest
 
 from fleetgauge.warehouse import Warehouse, Workspace
-from tests.support import write
+from tests.support import cli, write
 
 
 def unpacked(folder, name="workspace-0.1.0.tar.xz"):
@@ -28,9 +29,9 @@ def old(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def small(tmp_path_factory):
-    """The same with models of its own, once opening it has rebuilt it. Only read it."""
-    workspace = unpacked(tmp_path_factory.mktemp("it's [small]"))
+def only_opened(tmp_path_factory):
+    """The same with code of its own, once opening it has rebuilt it. Only read it."""
+    workspace = unpacked(tmp_path_factory.mktemp("it's [sent]"))
     models = workspace.root / "models"
     write(
         models / "teams" / "site_usage.sql",
@@ -56,8 +57,21 @@ def small(tmp_path_factory):
                 data_tests: [unique]
         """,
     )
+    settings = workspace.settings_file.read_text()
+    write(workspace.settings_file, '[engine]\ntarget = "spark"\n[spark]\nmaster = "no such"')
+    write(workspace.private_folder / "dbt" / "partial_parse.msgpack", "compiled elsewhere")
     with Warehouse.open(workspace.root) as warehouse:
         assert warehouse.rebuild_failure is None
+    workspace.settings_file.write_text(settings)
+    return workspace
+
+
+@pytest.fixture(scope="session")
+def small(only_opened, tmp_path_factory):
+    """A copy of that, after `fleetgauge build`. Only read it."""
+    folder = tmp_path_factory.mktemp("it's [small]") / "workspace"
+    workspace = Workspace(shutil.copytree(only_opened.root, folder))
+    assert cli("build", "--json", workspace=workspace).json["built"]
     return workspace
 
 

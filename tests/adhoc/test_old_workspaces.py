@@ -1,4 +1,4 @@
-"""Workspaces that releases stored. The fixture `small` has been rebuilt by opening it."""
+"""Workspaces that releases stored. Opening has rebuilt the fixture `only_opened`."""
 
 import json
 import os
@@ -21,9 +21,9 @@ ARGUMENTS = (
 )
 
 
-def test_the_figures_are_the_same(small):
+def test_the_figures_are_the_same(only_opened):
     then = json.loads(Path(__file__).with_name("status-0.1.0.json").read_text())
-    now = cli("status", "--json", workspace=small).json
+    now = cli("status", "--json", workspace=only_opened).json
     assert set(then) <= set(now)
     numbers = {key: value for key, value in then.items() if isinstance(value, int | float)}
     assert {key: now[key] for key in numbers} == pytest.approx(numbers)
@@ -38,11 +38,11 @@ def test_no_column_or_macro_has_gone(old, warehouse, query):
     assert released - set(values(warehouse, query)) == set()
 
 
-def test_it_is_not_rebuilt_twice(small, caplog):
-    before = small.database_file.stat().st_mtime_ns
-    with Warehouse.open(small.root) as warehouse:
+def test_it_is_not_rebuilt_twice(only_opened, caplog):
+    before = only_opened.database_file.stat().st_mtime_ns
+    with Warehouse.open(only_opened.root) as warehouse:
         assert warehouse.is_current()
-    assert (small.database_file.stat().st_mtime_ns, caplog.text) == (before, "")
+    assert (only_opened.database_file.stat().st_mtime_ns, caplog.text) == (before, "")
 
 
 def test_a_read_only_one_is_rebuilt_once_in_the_cache(old, tmp_path, monkeypatch, caplog):
@@ -75,9 +75,10 @@ def test_where_it_cannot_be_rebuilt_the_old_build_answers(old, caplog):
             ):
                 warehouse.rows("from a_newer_mart")
     assert ["Rebuilding" in said for said in caplog.messages] == [True, False, False]
-    write(old.root / "models" / "dim_nodes.sql", "select 1")
+    write(old.catalogues_folder / "causes.csv", "phrase,failure_class\nleak,no_such_class")
     with Warehouse.open(old.root) as warehouse:
-        assert "dim_nodes.sql" in warehouse.rebuild_failure, "a change earns another try"
+        assert warehouse.rebuild_failure
+    assert "Rebuilding" in caplog.messages[-2], "a change earns another try"
 
 
 def exports(folder, *names):

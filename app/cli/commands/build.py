@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +7,7 @@ from fleetgauge.app.cli import output
 from fleetgauge.app.cli.commands.sources import warn_of_unlisted_files
 from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
 from fleetgauge.warehouse import Workspace
+from fleetgauge.warehouse.own_code import MISSING_MODELS, OwnCode
 
 if TYPE_CHECKING:
     from fleetgauge.warehouse.building import BuildResult
@@ -23,15 +23,18 @@ def build(
     ] = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
+    own_code: Annotated[
+        OwnCode, typer.Option(help="Whether the workspace's own models and Spark settings run.")
+    ] = OwnCode.RUN,
 ) -> None:
     """Run the dbt models and their tests, and publish warehouse.duckdb.
 
     Example: fleetgauge build
     """
-    result = build_with_progress(workspace, full_refresh=full_refresh, target=target)
+    result = build_with_progress(workspace, own_code, full_refresh=full_refresh, target=target)
     warn_of_unlisted_files(Workspace(workspace))
     if as_json:
-        output.print_json(asdict(result))
+        output.print_json({"built": result.built, "nodes": result.nodes})
     elif result.built:
         output.say(f"Built {Workspace(workspace).database_file}; its tests passed.")
     else:
@@ -39,16 +42,24 @@ def build(
 
 
 def build_with_progress(
-    workspace: Path, *, full_refresh: bool = False, target: str | None = None
+    workspace: Path,
+    own_code: OwnCode = OwnCode.IF_APPROVED,
+    *,
+    full_refresh: bool = False,
+    target: str | None = None,
 ) -> "BuildResult":
     from fleetgauge.ingest import raw_schemas
     from fleetgauge.warehouse import building
 
     with output.showing_progress() as progress:
-        return building.build(
+        result = building.build(
             Workspace(workspace),
             raw_schemas(),
             full_refresh=full_refresh,
             progress=progress,
             target=target,
+            own_code=own_code,
         )
+    if result.lacks_own_models:
+        output.warn(MISSING_MODELS)
+    return result

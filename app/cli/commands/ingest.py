@@ -18,6 +18,7 @@ from fleetgauge.app.cli.parameters import (
     parse_time,
 )
 from fleetgauge.warehouse import FleetgaugeError, UsageError, Workspace
+from fleetgauge.warehouse.own_code import OwnCode
 
 if TYPE_CHECKING:
     from fleetgauge.ingest import FileOutcome
@@ -145,7 +146,7 @@ def report_and_build(
     warn_of_unlisted_files(Workspace(workspace))
     _print_outcomes(outcomes, as_json=as_json)
     if not no_build and any(outcome.source for outcome in outcomes):
-        build_with_progress(workspace)
+        build_with_progress(workspace, OwnCode.RUN)
     if any(outcome.status == "refused" for outcome in outcomes):
         raise typer.Exit(1)
 

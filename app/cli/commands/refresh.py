@@ -9,6 +9,7 @@ from fleetgauge.app.cli.commands.review import review_last_week
 from fleetgauge.app.cli.commands.sources import warn_of_unlisted_files
 from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
 from fleetgauge.warehouse import Workspace
+from fleetgauge.warehouse.own_code import OwnCode
 
 if TYPE_CHECKING:
     from fleetgauge.ingest import FeedOutcome
@@ -39,7 +40,7 @@ def refresh(
         output.print_json([_document(feed) for feed in feeds])
     else:
         output.print_table(("Source", "Result", "New rows", "Newest (UTC)"), map(_row, feeds))
-    build_with_progress(workspace)
+    build_with_progress(workspace, OwnCode.RUN)
     if review:
         review_last_week(workspace)
     if any(feed.problem for feed in feeds):
