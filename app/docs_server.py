@@ -1,40 +1,32 @@
 """Serves a few files from memory, on loopback, to a browser that may fetch nothing else."""
 
+import socket
 from collections.abc import Mapping
-from contextlib import suppress
-from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import urlsplit
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
 
 from fleetgauge.app.dashboard.server import LOOPBACK
+from fleetgauge.app.token_gate import TokenGate
 
 # A description may hold an image from anywhere, and a later dbt may add a font or a tracker.
 _ONLY_FROM_HERE = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
 
 
-def docs_server(site: Mapping[str, bytes], port: int) -> ThreadingHTTPServer:
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self) -> None:
-            name = urlsplit(self.path).path.removeprefix("/") or "index.html"
-            # Another site's page could otherwise reach it through a name that resolves to loopback.
-            if self.headers.get("Host", "").partition(":")[0] not in (LOOPBACK, "localhost"):
-                self.send_error(HTTPStatus.FORBIDDEN)
-            elif name not in site:
-                self.send_error(HTTPStatus.NOT_FOUND)
-            else:
-                self._send(name)
+def serve_docs(site: Mapping[str, bytes], listening: socket.socket, token: str) -> None:
+    def send(request: Request) -> Response:
+        name = request.path_params["name"] or "index.html"
+        if name not in site:
+            return Response(status_code=404)
+        kind = "text/html" if name.endswith(".html") else "application/json"
+        return Response(site[name], 200, {"Content-Security-Policy": _ONLY_FROM_HERE}, kind)
 
-        def _send(self, name: str) -> None:
-            kind = "text/html" if name.endswith(".html") else "application/json"
-            self.send_response(HTTPStatus.OK)
-            self.send_header("Content-Type", f"{kind}; charset=utf-8")
-            self.send_header("Content-Length", str(len(site[name])))
-            self.send_header("Content-Security-Policy", _ONLY_FROM_HERE)
-            with suppress(ConnectionError):
-                self.end_headers()
-                self.wfile.write(site[name])
-
-        def log_message(self, *_: object) -> None:
-            """Requests are not news."""
-
-    return ThreadingHTTPServer((LOOPBACK, port), Handler)
+    files = Starlette(routes=[Route("/{name:path}", send)])
+    gated = TokenGate(files, token, listening.getsockname()[1])
+    # Another site's page could otherwise reach it through a name that resolves to loopback.
+    app = TrustedHostMiddleware(gated, [LOOPBACK, "localhost"])
+    uvicorn.Server(uvicorn.Config(app, log_level="error")).run([listening])

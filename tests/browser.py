@@ -1,8 +1,11 @@
 """The dashboard, served by our own command and opened in Chromium."""
 
+import re
 import shutil
 import socket
 import subprocess
+import sys
+import threading
 import time
 from contextlib import contextmanager
 
@@ -15,20 +18,36 @@ PATIENCE_MS = 90_000
 
 
 @contextmanager
-def serving(workspace):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+def serving(workspace, *options, port=None):
+    """The address that the command prints, which has the token."""
+    port = port or free_port()
     command = [COMMAND, "dashboard", "--port", str(port), "--workspace", str(workspace.root)]
-    with subprocess.Popen(command) as server:
+    with subprocess.Popen([*command, *options], stderr=subprocess.PIPE, text=True) as server:
         try:
-            deadline = time.monotonic() + PATIENCE_MS / 1000
-            while not is_listening(port):
-                assert server.poll() is None, "the dashboard exited"
-                assert time.monotonic() < deadline, "the dashboard did not start"
-                time.sleep(0.2)
-            yield f"http://127.0.0.1:{port}"
+            printed = next(filter(None, (re.search(r"http://\S+", said) for said in server.stderr)))
+            threading.Thread(target=_pass_on, args=[server.stderr], daemon=True).start()
+            wait_for(server, port)
+            yield printed[0]
         finally:
             server.terminate()
+
+
+def _pass_on(lines):
+    for line in lines:
+        sys.stderr.write(line)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for(server, port):
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while not is_listening(port):
+        assert server.poll() is None, f"{server.args[0]} exited"
+        assert time.monotonic() < deadline, f"{server.args[0]} did not start"
+        time.sleep(0.2)
 
 
 @contextmanager

@@ -17,6 +17,8 @@ pytest.register_assert_rewrite("tests.support")
 def pytest_configure(config):
     config.addinivalue_line("markers", "opt_in: runs only when chosen with -m opt_in")
     os.environ["FLEETGAUGE_CACHE"] = str(config.rootpath / ".pytest_cache" / "fleetgauge")
+    os.environ["XDG_STATE_HOME"] = str(config.rootpath / ".pytest_cache" / "state")
+    os.environ.pop("FLEETGAUGE_DASHBOARD_TOKEN", None)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from fleetgauge import analytics
 from fleetgauge.analytics import Interruption
-from fleetgauge.app.dashboard.access import is_read_only
+from fleetgauge.app.dashboard.authors import ask_author, why_no_changes
 from fleetgauge.app.dashboard.builds import rebuild
 from fleetgauge.app.dashboard.text import plain
 from fleetgauge.warehouse import BuildError, UsageError, Warehouse
@@ -15,9 +15,9 @@ _APPLIED = "correction_was_applied"
 
 
 def show_correction_form(warehouse: Warehouse, chosen: Interruption) -> None:
-    if is_read_only():
+    if refusal := why_no_changes():
         st.caption(
-            "This dashboard is read-only. To correct this attribution, run "
+            f"{refusal} To correct this attribution, run "
             f"`fleetgauge override {chosen.interruption_id}`."
         )
         return
@@ -32,7 +32,7 @@ def show_correction_form(warehouse: Warehouse, chosen: Interruption) -> None:
         verdict = third.selectbox("Verdict", _VERDICTS, index=None, placeholder="It stands")
         merge_into = fourth.text_input("Duplicate of (id)").strip()
         left, right = st.columns([1, 3])
-        author, reason = left.text_input("Your name"), right.text_input("Reason")
+        author, reason = ask_author(left), right.text_input("Reason")
         if not st.form_submit_button("Save and rebuild"):
             return
     action = _VERDICTS.get(verdict or "")

@@ -7,12 +7,13 @@ import streamlit as st
 
 from fleetgauge.analytics.scope import is_simulated
 from fleetgauge.app import wording
-from fleetgauge.app.dashboard import address, builds, tables
+from fleetgauge.app.dashboard import address, authors, builds, tables
 from fleetgauge.app.dashboard.filters import choose_scope
 from fleetgauge.app.dashboard.navigation import View, find_views
 from fleetgauge.app.dashboard.notices import show_first_steps
 from fleetgauge.app.dashboard.text import plain
 from fleetgauge.warehouse import FleetgaugeError, Warehouse, Workspace
+from fleetgauge.warehouse.own_code import MISSING_MODELS
 
 _TIGHTER = """<style>
     [data-testid=stMainBlockContainer] {padding: 3rem 3rem 4rem}
@@ -50,12 +51,15 @@ def _show_page(view: View, workspace: Workspace, *, is_built: bool) -> None:
         tables.begin_page(simulated=is_simulated(warehouse))
         if not warehouse.is_current():
             st.warning(wording.STALE)
+        if warehouse.lacks_own_models():
+            st.warning(MISSING_MODELS)
         view.module.show(warehouse, scope)
 
 
 views = find_views()
 pages = {v.name: st.Page(partial(_show, v), title=v.title, url_path=v.name) for v in views}
 address.register(pages)
+authors.note_visitor()
 # Streamlit's own menu would drop the filters from the address.
 chosen = st.navigation(list(pages.values()), position="hidden")
 st.set_page_config(page_title=f"{chosen.title} · fleetgauge", layout="wide")

@@ -1,12 +1,13 @@
 """Starts Streamlit on our page, on loopback, with everything that calls out switched off."""
 
+import json
 import os
 import socket
 import sys
-from pathlib import Path
 from typing import NoReturn
 
 from fleetgauge.app.dashboard.access import READ_ONLY_VARIABLE, PublicUrl
+from fleetgauge.app.tokens import TOKEN_VARIABLE
 from fleetgauge.warehouse import FleetgaugeError, Workspace
 
 LOOPBACK = "127.0.0.1"
@@ -28,25 +29,27 @@ def free_port(host: str, wanted: int | None) -> int:
     )
 
 
-def url(host: str, port: int) -> str:
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+def entrance(host: str, port: int, token: str, path: str = "") -> str:
+    """The address to print."""
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}{path}/?token={token}"
 
 
 def serve(
     workspace: Workspace,
     host: str,
     port: int,
+    token: str,
     public: PublicUrl | None = None,
     *,
     read_only: bool = False,
+    user_header: str | None = None,
 ) -> NoReturn:
     """Become the server, so that signals reach it and nothing is left behind."""
     has_screen = sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
-    settings = {
+    settings: dict[str, object] = {
         "server.address": host,
         "server.port": port,
         "server.headless": not (has_screen and sys.stderr.isatty()),
-        "server.showEmailPrompt": False,
         "server.fileWatcherType": "none",
         "browser.serverAddress": host,
         "browser.gatherUsageStats": False,
@@ -55,7 +58,7 @@ def serve(
         "client.toolbarMode": "viewer",
         # Streamlit's own CSV would hand a spreadsheet users' formulas; tables.py has a safe one.
         "client.disableDataExport": True,
-        "client.showErrorLinks": "false",
+        "client.showErrorLinks": False,
         "runner.magicEnabled": False,
         # One colour for both would leave only the light theme.
         "theme.light.primaryColor": "#0072B2",
@@ -66,21 +69,22 @@ def serve(
     if public:
         settings |= {
             "server.baseUrlPath": public.path,
-            "server.corsAllowedOrigins": f"https://{public.host}",
+            "server.corsAllowedOrigins": [f"https://{public.host}"],
             "server.headless": True,
         }
-    flags = [f"--{name}={value}" for name, value in settings.items()]
     if host == LOOPBACK:
         # Another site's page could otherwise reach it through a name that resolves to loopback.
         names = [LOOPBACK, "localhost", *([public.host] if public else [])]
-        flags += [f"--server.allowedHosts={name}" for name in names]
-    page = Path(__file__).with_name("main.py")
+        settings["server.allowedHosts"] = names
+    proxy = {"public_host": public.host if public else None, "user_header": user_header}
+    arguments = map(json.dumps, (settings, proxy))
     sys.stdout.flush()
     os.execve(
         sys.executable,
         # -P: a folder of the user's must not shadow a library.
-        [sys.executable, "-P", "-m", "fleetgauge.app.dashboard.offline", "run", str(page), *flags],
+        [sys.executable, "-P", "-m", "fleetgauge.app.dashboard.offline", *arguments],
+        # The token goes here, since every account can read a command line.
         os.environ
-        | {"FLEETGAUGE_WORKSPACE": str(workspace.root)}
+        | {"FLEETGAUGE_WORKSPACE": str(workspace.root), TOKEN_VARIABLE: token}
         | ({READ_ONLY_VARIABLE: "1"} if read_only else {}),
     )

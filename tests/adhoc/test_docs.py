@@ -5,6 +5,7 @@ import re
 import shutil
 import signal
 import subprocess
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -29,10 +30,10 @@ def test_the_catalogue_and_lineage_ask_for_nothing_outside(address):
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
         pytest.skip("needs chromium on the PATH")
-    outside = []
+    outside, origin = [], address.partition("/?")[0]
 
     def intercept(route):
-        if route.request.url.startswith(f"{address}/"):
+        if route.request.url.startswith(f"{origin}/"):
             route.continue_()
         else:
             outside.append(route.request.url)
@@ -45,7 +46,7 @@ def test_the_catalogue_and_lineage_ask_for_nothing_outside(address):
         page.route("**/*", intercept)
         page.goto(address)
         page.get_by_text("The fleetgauge warehouse").wait_for()
-        page.goto(f"{address}/#!/model/model.fleetgauge.site_usage")
+        page.goto(f"{origin}/#!/model/model.fleetgauge.site_usage")
         page.get_by_text("Who pays.").first.wait_for(state="attached")
         page.locator(".launcher-btn .btn").first.click()
         page.locator("canvas").first.wait_for()
@@ -55,12 +56,15 @@ def test_the_catalogue_and_lineage_ask_for_nothing_outside(address):
 
 
 def test_it_serves_its_own_files_under_its_own_name(address):
-    def get(path, **headers):
-        client = http.client.HTTPConnection(address.removeprefix("http://"))
-        client.request("GET", path, headers=headers)
+    printed_token = address.partition("=")[2]
+
+    def get(path, token=printed_token, **headers):
+        client = http.client.HTTPConnection(urlsplit(address).netloc)
+        client.request("GET", path, headers={"Authorization": f"Bearer {token}", **headers})
         with client.getresponse() as response:
             return response.status, response.headers.get("Content-Security-Policy", "")[:18]
 
     assert get("/catalog.json?cb=1") == (200, "default-src 'self'")
     assert get("/fleetgauge.toml")[0] == 404
-    assert get("/", Host="other.example")[0] == 403
+    assert get("/", Host="other.example")[0] == 400
+    assert get("/manifest.json", token="")[0] == 403

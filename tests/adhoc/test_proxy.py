@@ -2,18 +2,15 @@
 
 import re
 import shutil
-import socket
 import subprocess
-import time
 from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from fleetgauge.app.dashboard.access import PublicUrl
-from fleetgauge.warehouse import UsageError
-from tests.browser import PATIENCE_MS
-from tests.support import COMMAND, ROOT, write
+from fleetgauge.warehouse import UsageError, Workspace
+from tests.browser import chromium, free_port, new_page, serving, wait_for
+from tests.support import ROOT, cli, values, write
 
 
 def test_a_public_url_gives_a_host_and_a_path():
@@ -32,11 +29,15 @@ def test_anything_else_is_refused(text):
 
 
 @pytest.mark.opt_in
-def test_a_query_and_its_download_come_through_nginx(small, tmp_path):
+def test_a_query_its_download_and_a_correction_come_through_nginx(small, warehouse, tmp_path):
     """It needs nginx on the PATH. Chromium takes any name under .localhost for loopback."""
-    inner, outer = _free_port(), _free_port()
+    workspace = Workspace(shutil.copytree(small.root, tmp_path / "workspace"))
+    inner, outer = free_port(), free_port()
     public = f"http://gpu.localhost:{outer}/fleetgauge"
-    block = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/guide.md").read_text(), re.DOTALL)[1]
+    guide = (ROOT / "docs/guide.md").read_text()
+    block = re.search(r"```nginx\n(.*?)```", guide, re.DOTALL)[1]
+    token = cli("dashboard", "--print-token", workspace=workspace).stdout.strip()
+    write(tmp_path / "fleetgauge-token.conf", re.search(r"printf '(.*)\\n'", guide)[1] % token)
     write(tmp_path / "fleetgauge.htpasswd", "team:{PLAIN}invented\n")
     folders = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     settings = write(
@@ -47,22 +48,21 @@ def test_a_query_and_its_download_come_through_nginx(small, tmp_path):
         + block.replace("8501", str(inner)).replace("/etc/nginx", str(tmp_path))
         + "} }",
     )
-    dashboard = [COMMAND, "dashboard", "--port", str(inner), "--read-only", "--public-url", public]
+    options = ["--public-url", public, "--user-header", re.search(r"--user-header (\S+)", guide)[1]]
     with ExitStack() as stack:
-        for command, port in (
-            ([*dashboard, "--workspace", small.root], inner),
-            (["nginx", "-e", "stderr", "-c", settings], outer),
-        ):
-            server = stack.enter_context(subprocess.Popen(command))
-            stack.callback(server.terminate)
-            _wait_for(server, port)
-        playwright = stack.enter_context(sync_playwright())
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        assert (
-            browser.new_context().request.get(f"http://127.0.0.1:{outer}/fleetgauge/").status == 401
+        stack.enter_context(serving(workspace, *options, port=inner))
+        nginx = stack.enter_context(subprocess.Popen(["nginx", "-e", "stderr", "-c", settings]))
+        stack.callback(nginx.terminate)
+        wait_for(nginx, outer)
+        browser = stack.enter_context(chromium())
+        stranger = browser.new_context().request
+        assert stranger.get(f"http://127.0.0.1:{outer}/fleetgauge/").status == 401
+        assert stranger.get(f"http://127.0.0.1:{inner}/fleetgauge/").status == 403
+        page, fetched = new_page(
+            browser,
+            http_credentials={"username": "team", "password": "invented"},
+            extra_http_headers={"X-Forwarded-User": "someone else"},
         )
-        page = browser.new_page(http_credentials={"username": "team", "password": "invented"})
-        page.set_default_timeout(PATIENCE_MS)
         page.goto(f"{public}/sql")
         page.get_by_role("textbox", name="Query").fill("select count(*) as nodes from dim_nodes")
         page.get_by_role("button", name="Run", exact=True).click()
@@ -71,17 +71,14 @@ def test_a_query_and_its_download_come_through_nginx(small, tmp_path):
         with page.expect_download() as download:
             page.get_by_role("button", name="Download CSV").first.click()
         assert download.value.path().read_text(encoding="utf-8-sig").split() == ["nodes", "4"]
-
-
-def _free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
-def _wait_for(server, port):
-    while server.poll() is None:
-        with socket.socket() as client:
-            if client.connect_ex(("127.0.0.1", port)) == 0:
-                return
-        time.sleep(0.2)
-    pytest.fail(f"{server.args[0]} exited")
+        ((stop,),) = values(warehouse, "select min(interruption_id) from fct_interruptions")
+        page.goto(f"{public}/interruptions?id={stop}")
+        assert page.get_by_role("textbox", name="Your name").is_disabled()
+        page.get_by_role("combobox", name="Verdict").click()
+        page.get_by_role("option", name="Dispute").click()
+        page.get_by_role("textbox", name="Reason").fill("through the proxy")
+        page.get_by_role("button", name="Save and rebuild").click()
+        page.get_by_text("is in every figure").wait_for()
+        page.get_by_text("own models are missing").wait_for()
+    assert ",team," in workspace.overrides_file.read_text().splitlines()[-1]
+    assert [address for address in fetched if token in address] == []

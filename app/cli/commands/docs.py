@@ -1,9 +1,13 @@
+import socket
 from contextlib import suppress
 
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.opening import open_warehouse
 from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, PortOption, WorkspaceOption
-from fleetgauge.app.dashboard.server import LOOPBACK, free_port, url
+from fleetgauge.app.dashboard.server import LOOPBACK, entrance, free_port
+from fleetgauge.app.tokens import token_for
+from fleetgauge.warehouse.own_code import is_approved
+from fleetgauge.warehouse.own_models import own_files
 
 
 def docs(port: PortOption = None, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
@@ -11,12 +15,19 @@ def docs(port: PortOption = None, workspace: WorkspaceOption = DEFAULT_WORKSPACE
 
     Example: fleetgauge docs --port 8600
     """
-    from fleetgauge.app.docs_server import docs_server
+    from fleetgauge.app.docs_server import serve_docs
     from fleetgauge.warehouse.catalogue_site import catalogue_site
 
     free_port(LOOPBACK, port)  # Says so before the wait for dbt.
     with open_warehouse(workspace) as warehouse, output.showing_progress() as progress:
-        site = catalogue_site(warehouse, progress)
-    with docs_server(site, free_port(LOOPBACK, port)) as server, suppress(KeyboardInterrupt):
-        output.tell(f"The catalogue is at {url(LOOPBACK, server.server_port)} (Ctrl-C stops it).")
-        server.serve_forever()
+        token, with_own = token_for(warehouse.workspace), is_approved(warehouse.workspace)
+        site = catalogue_site(warehouse, progress, with_own=with_own)
+    if own_files(warehouse.workspace) and not with_own:
+        output.warn(
+            "The catalogue leaves out this workspace's own models, which are code that you have "
+            "not built as it now is. Read its models/ folder, then run `fleetgauge build`."
+        )
+    port = free_port(LOOPBACK, port)
+    with socket.create_server((LOOPBACK, port)) as listening, suppress(KeyboardInterrupt):
+        output.tell(f"The catalogue is at {entrance(LOOPBACK, port, token)} (Ctrl-C stops it).")
+        serve_docs(site, listening, token)

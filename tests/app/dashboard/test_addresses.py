@@ -8,6 +8,8 @@ from streamlit.testing.v1 import AppTest
 from fleetgauge.analytics import Scope
 from fleetgauge.app.dashboard.access import READ_ONLY_VARIABLE
 from fleetgauge.app.dashboard.navigation import find_views
+from fleetgauge.app.visitors import Visitor
+from fleetgauge.warehouse import UsageError
 from tests.support import values
 
 
@@ -30,9 +32,11 @@ def script(root, name):
             st.text(str(error))
 
 
-def opened(site, name, query):
+def opened(site, name, query, visitor=None):
     app = AppTest.from_function(script, args=(str(site.workspace.root), name), default_timeout=120)
     app.query_params.update(query)
+    if visitor:
+        app.session_state["visitor"] = visitor
     assert not app.run().exception
     return app
 
@@ -110,6 +114,20 @@ def test_only_the_lines_of_an_interruption_can_be_asked_for(site):
     lines = opened(site, "interruptions", query).code[1].value.splitlines()
     assert lines[2] == "> 3  mix,b2,2026-03-02 04:00,,network,cable,false"
     assert "no record of this" in opened(site, "interruptions", query | {"line": "2"}).text[0].value
+
+
+def test_behind_a_proxy_only_a_named_visitor_can_correct(site, monkeypatch):
+    query = {"id": values(site, "select min(interruption_id) from fct_interruptions")[0][0]}
+    assert list(opened(site, "interruptions", query, Visitor()).button) == []
+    authors = []
+
+    def override(*_, author, **__):
+        authors.append(author)
+        raise UsageError("Not saved.")
+
+    monkeypatch.setattr("fleetgauge.analytics.override", override)
+    opened(site, "interruptions", query, Visitor("ops")).button[0].click().run()
+    assert authors == ["ops"]
 
 
 def test_a_read_only_dashboard_has_no_form(site, monkeypatch):

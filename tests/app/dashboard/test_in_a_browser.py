@@ -39,7 +39,9 @@ def visit(browser, served):
     origins = ["data:", "blob:"]
 
     def opened(workspace, path=""):
-        origins.append(served(workspace.root))
+        printed = served(workspace.root)
+        page.request.get(printed)
+        origins.append(printed.partition("/?")[0])
         page.goto(f"{origins[-1]}/{path}")
         return page
 
@@ -213,3 +215,21 @@ def test_the_map_leads_from_a_run_of_racks_to_a_node(visit, site):
         click_mark(page, f"Name: {name}")
         page.get_by_text(then).wait_for()
     assert query(page) == {"in": "wide", "building": "south", "rack": "r1000", "node": "w1000"}
+
+
+def test_the_token_leaves_the_address_and_nothing_is_served_without_it(browser, served, site):
+    printed = served(site.workspace.root)
+    origin, token = printed.split("/?token=")
+    page, _ = new_page(browser)
+    for path in ("", "sql", "media/a.csv", "_stcore/metrics", "?token=wrong"):
+        assert page.request.get(f"{origin}/{path}").status == 403
+    socket_opens = """url => new Promise(done => Object.assign(
+        new WebSocket(url), {onopen: () => done(true), onerror: () => done(false)}))"""
+    stream = f"{origin.replace('http', 'ws')}/_stcore/stream"
+    page.goto(origin)
+    assert not page.evaluate(socket_opens, stream)
+    page.goto(f"{origin}/sql?days=7&token={token}")
+    settled(page, "SQL")
+    assert page.url == f"{origin}/sql?days=7"
+    assert page.evaluate(socket_opens, stream)
+    page.close()
