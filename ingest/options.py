@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from datetime import date, datetime, timedelta
 from functools import cache
 from textwrap import shorten
-from typing import Self
+from typing import Any, Self
 
 from pydantic import TypeAdapter
 
@@ -96,7 +96,7 @@ class ReadOptions:
             values["map"] = dict(p.split("=", 1) for p in re.split(r",(?=[\w -]+=)", texts["map"]))
         if "columns" in texts:
             values["columns"] = texts["columns"].split(",")
-        types = {option.name: option.type for option in fields(self)}
+        types: dict[str, Any] = {option.name: option.type for option in fields(self)}
         return replace(
             self, **{n: _adapter(types[n]).validate_python(v) for n, v in values.items()}
         )

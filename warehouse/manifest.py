@@ -138,7 +138,7 @@ class Manifest(_Versioned):
     @property
     def live_files(self) -> set[str]:
         """The stored files that a build or a report may read."""
-        return {file for held in (self.dropped, *self.sources) for file in held.stored_files}
+        return {*self.dropped.stored_files, *(f for s in self.sources for f in s.stored_files)}
 
     @property
     def stored_files(self) -> set[str]:

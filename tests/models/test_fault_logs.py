@@ -98,7 +98,7 @@ def add_copies(site):
         start_date=date(2026, 3, 1),
     )  # fmt: skip
     site.add("copies", [f"[43200.000001] {text}"], node="drifted", boot_time=BOOT)
-    site.add("copies", [f"[43200.000001] {text}"], node="drifted")
+    site.add("copies", [f"[43200.000001] {text}"], node="drifted", reset_options=True)
     mirrored = (
         "[ERROR] [tid 1] detected NVSwitch non-fatal error 20009 on fid 0 on NVSwitch "
         "pci bus id 00000000:C1:00.0 physical id 2 port 17"
