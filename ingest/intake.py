@@ -11,7 +11,7 @@ from pathlib import Path
 
 import duckdb
 
-from fleetgauge.ingest import gate, limits
+from fleetgauge.ingest import limits
 from fleetgauge.ingest.content import Content, Copy, Head
 from fleetgauge.ingest.detection import choose_reader
 from fleetgauge.ingest.discovery import Candidate
@@ -32,8 +32,6 @@ from fleetgauge.warehouse.rollups import TELEMETRY
 from fleetgauge.warehouse.settings import Settings
 from fleetgauge.warehouse.sql_text import file_pattern
 
-_LARGE_FILE_LINES = 100_000
-_LARGE_FILE_BYTES = 64 * limits.MIB
 _intake_numbers = count()
 
 
@@ -132,8 +130,6 @@ class Intake:
             except DataError:
                 if is_new:
                     raise
-            if is_new and _is_large(candidate):
-                gate.load_in_background()
             copy = content.save(self._copy, is_table=reader in (None, PLAIN_TABLE))
         return content.head, copy, reader
 
@@ -163,8 +159,6 @@ class Intake:
                 raise reading.refuse(f"it was read another way before, and {reason}")
             # Copying or touching a file doesn't change when its content was exported.
             reading.modified_at = earlier.modified_at.replace(tzinfo=UTC)
-        if reading.copy.line_count > _LARGE_FILE_LINES:
-            gate.load_in_background()
         with _naming(file.kept_options):
             staged = self._stage(reader, reading, file.source_id, file.reading_id)
         now, is_plain = _naive(datetime.now(UTC)), reader is PLAIN_TABLE
@@ -224,10 +218,6 @@ class Intake:
             "roll-ups of earlier days, to which no sample can be added",
         )
         return replace(rows, table=replace(rows.table, rules=(*rows.table.rules, late)))
-
-
-def _is_large(candidate: Candidate) -> bool:
-    return not candidate.is_standard_input and candidate.path.stat().st_size > _LARGE_FILE_BYTES
 
 
 @contextmanager

@@ -79,8 +79,13 @@ def ingest(
         takes = take_each(new_intake, memory, candidates, history, progress)
         read = {t.source.source_id: t.staged for t in takes if isinstance(t, Taken) and t.staged}
         progress("Checking quality")
-        profiles = {source_id: staged.profiles for source_id, staged in read.items()}
-        verdicts = gate.judge(profiles, max_reject_share, data_docs and data_docs.resolve())
+        verdicts = {key: gate.judge(file.profiles, max_reject_share) for key, file in read.items()}
+        if data_docs:
+            named = zip(candidates, takes, strict=True)
+            files_read = {
+                c.name: t.staged.profiles for c, t in named if isinstance(t, Taken) and t.staged
+            }
+            gate.write_report(data_docs, files_read, max_reject_share)
         judged = [
             (c, _judged(take, c, verdicts)) for c, take in zip(candidates, takes, strict=True)
         ]

@@ -87,7 +87,7 @@ class Check:
 
 @dataclass(frozen=True)
 class Expectation:
-    """A range that a sample of the rows should lie in. Missing it is a warning."""
+    """A range that every row should lie in. A row outside it is kept, and warned of."""
 
     column: str
     low: float

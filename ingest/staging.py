@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from fleetgauge.ingest import limits
 from fleetgauge.ingest.cells import host_lists
@@ -16,11 +16,16 @@ from fleetgauge.warehouse.manifest import Part
 from fleetgauge.warehouse.spreadsheet_text import write_csv
 from fleetgauge.warehouse.sql_text import file_pattern, literal
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-SAMPLE_ROWS = 1_000
 _NOTES = "source_problem, source_text, source_remark"
+
+
+@dataclass(frozen=True)
+class Outliers:
+    """The accepted rows whose value in one column is implausible."""
+
+    rows: int
+    first_line: int | None
+    cause: str
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,12 @@ class Profile:
     rejected: int
     first_reject: tuple[int, str] | None
     check_counts: dict[str, int]
-    sample: "pd.DataFrame"
+    outliers: dict[str, Outliers]
+    """By column."""
+
+    @property
+    def reject_share(self) -> float:
+        return self.rejected / max(self.accepted + self.rejected, 1)
 
 
 @dataclass
@@ -88,7 +98,7 @@ class Stager:
                 rejected,
                 first_reject,
                 self._check_counts(rows.table, path),
-                self._sample(rows.table, path, accepted),
+                self._outliers(rows.table, path),
             )
         )
         for column in rows.table.of_kind(Kind.HOSTS):
@@ -136,15 +146,28 @@ class Stager:
             for check in table.checks
         }
 
-    def _sample(self, table: RawTable, path: Path, rows: int) -> "pd.DataFrame":
-        """Rows spread evenly through the file, and the same ones each time."""
-        names = {expectation.column for expectation in table.expectations}
-        names |= {column.name for column in table.columns if column.required}
-        names |= {table.event_time or "source_line", "source_line"}
-        return self._db.execute(
-            f"select {', '.join(sorted(names))} from {_scan(path)} "
-            f"where file_row_number % {rows // SAMPLE_ROWS + 1} = 0"
-        ).df()
+    def _outliers(self, table: RawTable, path: Path) -> dict[str, Outliers]:
+        """Parquet's statistics spare a sound file the scan."""
+        tests = {
+            e.column: (
+                f"{e.column} < {e.low} or {e.column} > {e.high}",
+                f"{e.column} is outside {e.low:,} to {e.high:,}; {e.hint}",
+            )
+            for e in table.expectations
+        }
+        if time := table.event_time:
+            tomorrow = datetime.now(UTC).replace(tzinfo=None) + timedelta(days=1)
+            tests[time] = (
+                f"{time} > timestamp '{tomorrow}'",
+                f"{time} is in the future; check the clock and the date's spelling",
+            )
+        found = {}
+        for column, (is_outside, cause) in tests.items():
+            ((rows, first_line),) = self._db.execute(
+                f"select count(*), min(source_line) from {_scan(path)} where {is_outside}"
+            ).fetchall()
+            found[column] = Outliers(rows, first_line, cause)
+        return found
 
     def _stage_host_lists(self, path: Path, column: str) -> None:
         self._db.execute(

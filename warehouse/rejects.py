@@ -1,7 +1,7 @@
 """Reads back the rows that ingest turned away."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Generator
 from dataclasses import dataclass
 
 from fleetgauge.warehouse.errors import DataError
@@ -18,7 +18,7 @@ class Reject:
     text: str
 
 
-def rejects_of(workspace: Workspace, source: Source) -> Iterator[Reject]:
+def rejects_of(workspace: Workspace, source: Source) -> Generator[Reject, None, None]:
     if not source.rejects_file:
         return
     path = workspace.root / source.rejects_file

@@ -34,6 +34,10 @@ TABLE = RawTable(
     ),
     rules=(
         not_negative("gpus"),
+        # The largest NVLink domain. A typo here would swell the GPU-hours of every day.
+        Rule(
+            "gpus > 576", "gpus is {gpus}, but no node or rack has over 576; give one node's count"
+        ),
         in_order("in_service_from", "in_service_to"),
         Rule(
             r"regexp_full_match(lower(node), '((grand |sub-?)?totals?|sum)\b[^-_.]*')",

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from fleetgauge.ingest import ingest
@@ -61,25 +64,46 @@ def test_a_refused_file_does_not_hold_back_the_others(workspace, tmp_path):
 @pytest.mark.parametrize(
     ("text", "warning"),
     [
-        ("node,gpus\na,8\nb,2048", "on line 3, gpus is outside 0 to 72"),
+        ("node,gpus\na,8\nb,100", "on line 3, gpus is outside 0 to 72"),
         (
             "occurred_at,cause\n2026-03-01,x\n2096-03-01,x",
             "on line 3, occurred_at is in the future",
         ),
     ],
 )
-def test_the_suites_warn_of_implausible_values_in_the_right_file(
-    workspace, tmp_path, text, warning
-):
+def test_implausible_values_are_warned_of_in_the_right_file(workspace, tmp_path, text, warning):
     plausible = write(tmp_path / "a.csv", "\n".join(text.splitlines()[:2]))
     first, second = ingest(workspace, [plausible, write(tmp_path / "b.csv", text)])
     assert first.warnings == ()
     assert second.warnings[0].startswith(warning)
 
 
+def test_every_row_of_a_long_file_is_checked(workspace, tmp_path):
+    gpus = {31_337: 2048, 40_001: 73, 59_999: 576}
+    rows = (f"n{n},{gpus.get(n, 8)}\n" for n in range(60_000))
+    outcome = take(workspace, write(tmp_path / "a.csv", "node,gpus\n" + "".join(rows)))
+    assert [(r["line"], r["reason"][:12]) for r in rejects(workspace)] == [
+        ("31339", "gpus is 2048")
+    ]
+    assert outcome.warnings == (
+        "on line 40003 and 1 more, gpus is outside 0 to 72; is it the count for one node?",
+    )
+
+
+def test_a_plain_ingest_does_not_import_great_expectations(workspace, tmp_path):
+    script = (
+        "import sys; from fleetgauge.ingest import ingest; from fleetgauge.warehouse import Workspace; "
+        "print(ingest(Workspace(sys.argv[1]), sys.argv[2:])[0].status, 'great_expectations' in sys.modules)"
+    )
+    command = [sys.executable, "-c", script, workspace.root, inventory(tmp_path / "a.csv", 18, 1)]
+    assert subprocess.check_output(command, text=True) == "ingested False\n"
+
+
 def test_data_docs_on_request(workspace, tmp_path):
     ingest(workspace, [inventory(tmp_path / "a.csv", 1, 1)], data_docs=tmp_path / "report")
-    assert "inventory.files" in (tmp_path / "report" / "index.html").read_text()
+    page = (tmp_path / "report" / "index.html").read_text()
+    assert "inventory.files" in page
+    assert "a.csv, line 3: gpus is negative (-1)" in page
 
 
 def test_a_formula_in_a_reject_stays_text(workspace, tmp_path):

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from fleetgauge.ingest import ReadOptions, gate, ingest, refresh_feeds
+from fleetgauge.ingest import ReadOptions, ingest, refresh_feeds
 from tests.support import ROOT, raw_rows, refusal, shared_case, snapshot, take, write
 
 TICKETS = 'Server,"Opened, local",end\n{},01/03/2026 12:00,02/03/2026 12:00\n'
@@ -19,11 +19,6 @@ OPTIONS = {
 }
 SINFO = "NODELIST|STATE|TIMESTAMP|USER|REASON\nn1|idle|Unknown|Unknown|none\n"
 XID = "Mar  1 08:00:00 n1 kernel: NVRM: Xid (PCI:0000:1b:00): {}, pid=1, an error\n"
-
-
-@pytest.fixture(autouse=True)
-def _no_gate(monkeypatch):
-    monkeypatch.setattr(gate, "judge", lambda *_: {})
 
 
 def saved_on(path, day, year=2026):

@@ -7,17 +7,12 @@ import threading
 
 import pytest
 
-from fleetgauge.ingest import gate, ingest, limits
+from fleetgauge.ingest import ingest, limits
 from fleetgauge.ingest.intake import Intake
 from fleetgauge.ingest.side_by_side import memory_limits
 from fleetgauge.warehouse import Workspace
 from fleetgauge.warehouse.settings import Engine
 from tests.support import raw_rows, write
-
-
-@pytest.fixture(autouse=True)
-def _no_gate(monkeypatch):
-    monkeypatch.setattr(gate, "judge", lambda *_: {})
 
 
 def faults_file(path, node):

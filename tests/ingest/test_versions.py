@@ -7,15 +7,10 @@ from datetime import datetime
 
 import pytest
 
-from fleetgauge.ingest import gate, ingest, refresh_feeds
+from fleetgauge.ingest import ingest, refresh_feeds
 from fleetgauge.warehouse import UsageError, Workspace, raw_store
 from fleetgauge.warehouse.compaction import compact
 from tests.support import SEEDS, cli, raw_rows, refusal, snapshot, take, write
-
-
-@pytest.fixture(autouse=True)
-def _no_gate(monkeypatch):
-    monkeypatch.setattr(gate, "judge", lambda *_: {})
 
 
 @pytest.fixture

@@ -13,8 +13,6 @@ from fleetgauge.warehouse.drafts import open_draft
 from tests.support import take, write
 from tests.warehouse.stops import states_during
 
-pytestmark = pytest.mark.usefixtures("_no_gate")
-
 
 def cited(workspace):
     """Each fault as the models see it, with its file and line."""

@@ -11,8 +11,6 @@ from fleetgauge.warehouse.settings import Settings
 from tests.support import SEEDS, take, write
 from tests.warehouse.telemetry import MARCH, samples_file, snapshot_file, telemetry_tables
 
-pytestmark = pytest.mark.usefixtures("_no_gate")
-
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_after_any_changes_the_rows_are_those_of_a_full_build(

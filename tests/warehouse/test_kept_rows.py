@@ -25,7 +25,6 @@ from fleetgauge.warehouse.settings import Settings
 from tests.support import SEEDS, take, write
 from tests.warehouse.telemetry import MARCH, samples_file
 
-pytestmark = pytest.mark.usefixtures("_no_gate")
 SIMULATED = (
     "jobs.csv",
     "training_events.csv",

@@ -16,8 +16,6 @@ from fleetgauge.warehouse.storing import tidy
 from tests.support import cli, raw_rows, rejects, take, write
 from tests.warehouse.stops import states_during
 
-pytestmark = pytest.mark.usefixtures("_no_gate")
-
 
 @pytest.fixture
 def add(workspace, tmp_path):

@@ -73,7 +73,6 @@ def test_dbt_on_what_is_left_gives_the_tables_that_the_plan_gave_on_all(whole, k
     assert telemetry_tables(kept) == telemetry_tables(whole)
 
 
-@pytest.mark.usefixtures("_no_gate")
 def test_dropped_days_follow_new_names_and_more_days_are_dropped(whole, kept, tmp_path):
     inventory = write(tmp_path / "inventory.csv", "cluster,node,gpus\nprod,n1,8\nprod,n2,8")
     later = samples_file(tmp_path / "later.csv", [3, 6], 0)
@@ -134,7 +133,6 @@ def test_dropping_stopped_at_any_step_leaves_the_samples_or_their_rollups(whole,
             assert (state.root / file).read_bytes() == (whole.root / file).read_bytes()
 
 
-@pytest.mark.usefixtures("_no_gate")
 def test_a_sample_from_the_future_does_not_age_those_of_today(workspace, tmp_path):
     rows = f"ts,node,metric,value\n{datetime.now():%Y-%m-%d %H:%M},n1,a,1\n2099-01-01 00:00,n1,a,1"
     take(workspace, write(tmp_path / "a.csv", rows))

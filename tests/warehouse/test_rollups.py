@@ -12,8 +12,6 @@ from fleetgauge.warehouse.drafts import open_draft
 from tests.support import SEEDS, take, write
 from tests.warehouse.telemetry import MARCH, draft_telemetry
 
-pytestmark = pytest.mark.usefixtures("_no_gate")
-
 # A metric's names, each with what a value is multiplied by under it.
 NAMES = {
     "gpu_temperature_c": {"gpu_temperature_c": 1, "DCGM_FI_DEV_GPU_TEMP": 1},

@@ -1,0 +1,1 @@
+"""Great Expectations suites over the built tables, and their Data Docs."""
