@@ -47,6 +47,10 @@ ClusterOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only th
 PlatformOption = Annotated[
     str | None, typer.Option(metavar="NAME", help="Only the nodes of this platform.")
 ]
+DataDocsOption = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Write Great Expectations' report of the checks here."),
+]
 NoBuildOption = Annotated[
     bool, typer.Option("--no-build", help="Leave the warehouse as it is until the next build.")
 ]

@@ -21,8 +21,14 @@ _HOURS_SHOWN_AS_HOURS = 72
 
 
 def answer(findings: Sequence[Finding], trust: Sequence[Trust]) -> str:
-    if failures := sum(found.fails_check for found in findings):
-        return f"{wording.counted(failures, 'problem')} in the data can skew the figures."
+    skewing = sum(found.fails_check and found.affects_figures for found in findings)
+    own = sum(found.fails_check for found in findings) - skewing
+    problems = [
+        f"{wording.counted(skewing, 'problem')} in the data can skew the figures." * bool(skewing),
+        f"The workspace's own suites show {wording.counted(own, 'problem')}." * bool(own),
+    ]
+    if any(problems):
+        return " ".join(filter(None, problems))
     if unknown := [each.cluster for each in trust if each.unknown_because]:
         return f"No record is wrong, but there are too few for a verdict on {', '.join(unknown)}."
     return "Nothing was found that makes a figure wrong."

@@ -7,19 +7,31 @@ from fleetgauge.analytics import AttributionGaps, Question, data_quality
 from fleetgauge.app import wording
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.opening import open_warehouse
-from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
+from fleetgauge.app.cli.parameters import (
+    DEFAULT_WORKSPACE,
+    DataDocsOption,
+    JsonOption,
+    WorkspaceOption,
+)
+from fleetgauge.app.findings import all_findings
 from fleetgauge.app.wording import data_quality as words
 
 
-def check(workspace: WorkspaceOption = DEFAULT_WORKSPACE, as_json: JsonOption = False) -> None:
+def check(
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+    data_docs: DataDocsOption = None,
+) -> None:
     """Check freshness, gaps and coverage. Fails if a flaw in the data makes a figure wrong.
 
     Example: fleetgauge check
     """
     from fleetgauge.ingest import raw_coverage
+    from fleetgauge.ingest.quality.built_tables import run_suites
 
     with open_warehouse(workspace) as warehouse:
-        findings, questions = analytics.findings(warehouse), analytics.questions(warehouse)
+        findings = all_findings(warehouse, run_suites(warehouse, data_docs))
+        questions = analytics.questions(warehouse)
         gaps, trust = analytics.attribution_gaps(warehouse), data_quality.trust(warehouse)
         coverage = raw_coverage(warehouse.workspace)
         sources = warehouse.workspace.sources()
@@ -56,6 +68,8 @@ def check(workspace: WorkspaceOption = DEFAULT_WORKSPACE, as_json: JsonOption = 
             output.print_table(words.COVERAGE, map(words.coverage_row, coverage))
         _print_gaps(gaps)
         _print_questions(questions)
+    if data_docs:
+        output.tell(f"The Data Docs are in {data_docs / 'index.html'}.")
     if failures:
         raise typer.Exit(1)
 

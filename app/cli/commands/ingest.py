@@ -1,4 +1,3 @@
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, datetime
 from pathlib import Path
@@ -9,8 +8,10 @@ import typer
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.commands.build import build_with_progress
 from fleetgauge.app.cli.commands.sources import warn_of_unlisted_files
+from fleetgauge.app.cli.ingest_report import print_files, print_summary, report_problems
 from fleetgauge.app.cli.parameters import (
     DEFAULT_WORKSPACE,
+    DataDocsOption,
     JsonOption,
     NoBuildOption,
     WorkspaceOption,
@@ -22,8 +23,6 @@ from fleetgauge.warehouse.own_code import OwnCode
 
 if TYPE_CHECKING:
     from fleetgauge.ingest import FileOutcome
-
-_FILES_NAMED = 3
 
 
 def _option(metavar: str, help_text: str, *flags: str, **settings: Any) -> Any:
@@ -76,9 +75,7 @@ def ingest(
     max_reject_share: Annotated[
         float | None, _option("SHARE", "Refuse a file with more rejects than this, 0 to 1.")
     ] = None,
-    data_docs: Annotated[
-        Path | None, _option("DIR", "Write Great Expectations' report of the checks here.")
-    ] = None,
+    data_docs: DataDocsOption = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="A table is the whole record: drop earlier versions.")
     ] = False,
@@ -144,9 +141,15 @@ def report_and_build(
     """Say what became of each file, build what came in, and fail if any file was refused."""
     report_problems(outcomes, workspace)
     warn_of_unlisted_files(Workspace(workspace))
-    _print_outcomes(outcomes, as_json=as_json)
-    if not no_build and any(outcome.source for outcome in outcomes):
+    if as_json:
+        output.print_json([outcome_document(outcome) for outcome in outcomes])
+    else:
+        print_files(outcomes)
+    has_read = any(outcome.source for outcome in outcomes)
+    if has_read and not no_build:
         build_with_progress(workspace, OwnCode.RUN)
+    if has_read and not as_json:
+        print_summary(outcomes, workspace)
     if any(outcome.status == "refused" for outcome in outcomes):
         raise typer.Exit(1)
 
@@ -166,36 +169,6 @@ def _columns_by_field(mappings: Sequence[str]) -> dict[str, str]:
             )
         columns[field] = column
     return columns
-
-
-def report_problems(outcomes: Sequence["FileOutcome"], workspace: Path) -> None:
-    warned = defaultdict(list)
-    for outcome in outcomes:
-        for warning in outcome.warnings:
-            warned[warning].append(outcome.file)
-    for warning, files in warned.items():
-        # A folder with a file per node would say it thousands of times.
-        many = [f"{files[0]}, and likewise {len(files) - 1:,} more files"]
-        for file in many if len(files) > _FILES_NAMED else files:
-            output.warn(f"{file}: {warning}.")
-    for outcome in outcomes:
-        if (source := outcome.source) and source.rejects_file:
-            rejects = workspace / source.rejects_file
-            output.warn(f"{outcome.file}: {source.rejected:,} row(s) rejected; see {rejects}.")
-        if outcome.status == "skipped":
-            output.tell(f"Skipped {outcome.error}")
-        elif outcome.error:
-            output.complain(outcome.error)
-
-
-def _print_outcomes(outcomes: Sequence["FileOutcome"], *, as_json: bool) -> None:
-    if as_json:
-        output.print_json([outcome_document(outcome) for outcome in outcomes])
-    elif read := [(outcome, outcome.source) for outcome in outcomes if outcome.source]:
-        output.print_table(
-            ("File", "Format", "Rows", "Rejected", "Result"),
-            ((o.file, s.format, f"{s.rows:,}", f"{s.rejected:,}", o.status) for o, s in read),
-        )
 
 
 def outcome_document(outcome: "FileOutcome") -> dict[str, object]:

@@ -1,14 +1,23 @@
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from fleetgauge.app import wording
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.commands.build import build_with_progress
-from fleetgauge.app.cli.commands.ingest import outcome_document, report_problems
+from fleetgauge.app.cli.commands.ingest import outcome_document
 from fleetgauge.app.cli.commands.review import review_last_week
 from fleetgauge.app.cli.commands.sources import warn_of_unlisted_files
-from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
-from fleetgauge.warehouse import Workspace
+from fleetgauge.app.cli.ingest_report import report_problems
+from fleetgauge.app.cli.parameters import (
+    DEFAULT_WORKSPACE,
+    DataDocsOption,
+    JsonOption,
+    WorkspaceOption,
+)
+from fleetgauge.app.findings import as_finding
+from fleetgauge.warehouse import Warehouse, Workspace
 from fleetgauge.warehouse.own_code import OwnCode
 
 if TYPE_CHECKING:
@@ -22,8 +31,9 @@ def refresh(
         bool,
         typer.Option("--review", help="Then write the review of the last week that has ended."),
     ] = False,
+    data_docs: DataDocsOption = None,
 ) -> None:
-    """For cron: read every source in the settings, and build. Fails if one is stale or broken.
+    """For cron: read every source, build, and run the suites. Fails if any is stale or broken.
 
     Example: fleetgauge refresh --workspace /srv/fleetgauge
     """
@@ -41,10 +51,21 @@ def refresh(
     else:
         output.print_table(("Source", "Result", "New rows", "Newest (UTC)"), map(_row, feeds))
     build_with_progress(workspace, OwnCode.RUN)
+    are_suites_met = _run_suites(workspace, data_docs)
     if review:
         review_last_week(workspace)
-    if any(feed.problem for feed in feeds):
+    if any(feed.problem for feed in feeds) or not are_suites_met:
         raise typer.Exit(1)
+
+
+def _run_suites(workspace: Path, data_docs: Path | None) -> bool:
+    from fleetgauge.ingest.quality.built_tables import run_suites
+
+    with Warehouse.open(workspace) as warehouse:
+        findings = [as_finding(failure) for failure in run_suites(warehouse, data_docs)]
+    for finding in findings:
+        (output.complain if finding.fails_check else output.warn)(wording.note(finding))
+    return not any(finding.fails_check for finding in findings)
 
 
 def _result(feed: "FeedOutcome") -> str:

@@ -29,6 +29,7 @@ from fleetgauge.app.cli.parameters import (
 )
 from fleetgauge.app.cli.status_json import effective_document, group_document, headline_document
 from fleetgauge.app.cli.status_text import print_status
+from fleetgauge.app.findings import suite_notes
 from fleetgauge.app.wording import interruption as interruption_wording
 from fleetgauge.warehouse import UsageError, Warehouse
 
@@ -89,13 +90,14 @@ def status(
         effective = analytics.effective_throughput(warehouse, scope)
         groups = analytics.reliability_by(warehouse, by or "class", scope)
         groups = [g for g in groups if g.basis in {figures.basis for figures in found.by_basis}]
+        failed_suites = suite_notes(warehouse, scope)
         gate = None
         if least:
             stale = gates.staleness(warehouse, scope, found, today, max_age_days)
             gate = gates.gate(least, found, goodput, stale, gates.clouded(warehouse, scope))
         if result_format is Format.OPENMETRICS:
             _print_openmetrics(warehouse, scope, found, goodput, by, groups)
-    notes = [*found.notes, *_cautions(groups, by)]
+    notes = [*found.notes, *failed_suites, *_cautions(groups, by)]
     if as_json or result_format is Format.JSON:
         split: dict[str, object] = (
             {"by": by, "groups": [group_document(g) for g in groups]} if by else {}

@@ -14,9 +14,12 @@ from fleetgauge.app.dashboard.builds import remembered
 from fleetgauge.app.dashboard.notices import show_answer, show_empty
 from fleetgauge.app.dashboard.tables import show_frame, show_table
 from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.findings import all_findings
 from fleetgauge.app.wording import data_quality as words
 from fleetgauge.ingest import raw_coverage
+from fleetgauge.ingest.quality.built_tables import run_suites
 from fleetgauge.warehouse import DataError, Warehouse, Workspace
+from fleetgauge.warehouse.failed_expectations import saved_failures
 from fleetgauge.warehouse.manifest import Source
 from fleetgauge.warehouse.rejects import rejects_of
 
@@ -43,14 +46,16 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
 
 
 def _findings(warehouse: Warehouse) -> None:
-    findings = analytics.findings(warehouse)
+    if (failures := saved_failures(warehouse)) is None:
+        failures = run_suites(warehouse)
+    findings = all_findings(warehouse, failures)
     trust = data_quality.trust(warehouse)
     show_answer(words.answer(findings, trust))
     st.caption("This page covers all the data, whatever the sidebar's filters say.")
     for finding in findings:
-        if finding.affects_figures:
+        if finding.affects_figures or finding.fails_check:
             (st.warning if finding.fails_check else st.info)(plain(words.finding(finding)))
-    if others := [wording.note(found) for found in findings if not found.affects_figures]:
+    if others := [wording.note(f) for f in findings if not (f.affects_figures or f.fails_check)]:
         with st.expander(f"{wording.counted(len(others), 'note')} beside the headline figures"):
             st.markdown("\n".join(f"- {plain(note)}" for note in others))
 
