@@ -20,7 +20,7 @@ from benchmarks.habits.steady_fleets import NODE_GPUS, NODES, Process, add_fleet
 from benchmarks.habits.tables import Tables
 from tests.support import reference_data
 
-FLEETS = 300
+FLEETS = 200
 BURSTY = {
     "55 a week, swings of 80% from day to day": Process(55, 0.8, 0.5),
     "55 a week, swings of 35% over 3 days": Process(55, 0.35, 3),

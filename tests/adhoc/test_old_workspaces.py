@@ -26,6 +26,10 @@ def test_the_figures_are_the_same(only_opened):
     now = cli("status", "--json", workspace=only_opened).json
     assert set(then) <= set(now)
     numbers = {key: value for key, value in then.items() if isinstance(value, int | float)}
+    # The intervals were too narrow for faults that come in bursts.
+    for rate in ("mtbi", "per_8k"):
+        assert now[f"{rate}_low"] < numbers.pop(f"{rate}_low")
+        assert now[f"{rate}_high"] > numbers.pop(f"{rate}_high")
     assert {key: now[key] for key in numbers} == pytest.approx(numbers)
     assert (now["interruptions"], now["by_class"]) == (3, then["by_class"])
 
