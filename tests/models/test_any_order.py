@@ -11,6 +11,7 @@ import pytest
 from fleetgauge.data_samples.simulator import simulate
 from fleetgauge.ingest import ingest
 from fleetgauge.warehouse import Workspace
+from tests.rare_records import rare_records
 from tests.support import ROOT, SEEDS, built, reference_data, take, values, write
 
 SNAPSHOT = {"node": "gpu01", "as_of": datetime(2026, 3, 4, tzinfo=UTC), "boot_time": datetime(2026, 3, 1, tzinfo=UTC),
@@ -58,7 +59,7 @@ def files(tmp_path_factory):
         for path in lab
     ]
     whole += [(path, SNAPSHOT) for path in sorted((ROOT / "data_samples" / "samples").iterdir())]
-    return tables, whole
+    return tables, whole + rare_records(folder)
 
 
 def touched(folder, chance):

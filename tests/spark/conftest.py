@@ -6,6 +6,7 @@ import pytest
 
 from fleetgauge.data_samples.simulator import simulate
 from fleetgauge.warehouse import Workspace
+from tests.rare_records import rare_records
 from tests.support import ROOT, built, cli, take, values, write
 
 # On so few rows, Spark's time goes to planning and compiling.
@@ -64,6 +65,8 @@ def fleet(needs_spark, tmp_path):
         as_of=datetime(2026, 3, 4, tzinfo=UTC),
         boot_time=datetime(2026, 3, 1, tzinfo=UTC),
     )
+    for path, options in rare_records(tmp_path):
+        take(workspace, path, **options)
     with built(workspace) as warehouse:
         ((stop,),) = values(warehouse, "select min(interruption_id) from fct_interruptions")
     reason = r"it's ${not} a \n variable"
