@@ -213,6 +213,7 @@ FILES = {
     + "".join(case[0] for case in CASES.values())
     + "".join(job(n, "NODE_FAIL" if n == "dead" else "FAILED", cluster="s") for n in SENSED)
     + job("tray", "FAILED", cluster="s")
+    + job("relapse", "FAILED", nodes="relapse,rl2", cluster="relapse")
     + job("twin", "NODE_FAIL", nodes="t1", cluster="s")
     + job("twin", "NODE_FAIL", nodes="t2", cluster="fs", start=-700, end=-600)
     + job("early", "FAILED", end=2, nodes="f1", cluster="fs")
@@ -258,6 +259,11 @@ FILES = {
     + "".join(f"{n},step,{at(d[1] - 1)},{at(d[1])},1\n" for n, d in DRAWN.items()),
     "drawn_faults.csv": "cluster,node,started_at,ended_at,description\n"
     + "".join(fault(n, d[2], cluster="drawn") for n, d in DRAWN.items()),
+    "relapse.csv": "cluster,job_id,event,started_at,replicas\n"
+    + "".join(
+        f"relapse,relapse,replica_lost,{at(t)},3\nrelapse,relapse,replica_joined,{at(t + 9)},4\n"
+        for t in (-100, -50)
+    ),
     "shared.csv": "cluster,filesystem,switch,started_at,ended_at\n"
     + f"fs,scratch,,{at(0)},{at(30)}\nnet,,spine1,{at(-1)},{at(1)}\n"
     + f"busy,home,,{at(0)},{at(1)}\nbusy,scratch,,{at(300)},{at(600)}\n"
@@ -282,6 +288,7 @@ FILES = {
     + xid("bug", -1, 13, "pid=1, name=a, Graphics Exception")
     + "".join(xid("storm", -2 + n / 60, 119, "Timeout waiting for RPC") for n in range(100))
     + f"{at(0).isoformat()}+0000 nvsw kernel: nvidia-nvswitch0: SXid (PCI:0000:05:00.0): 22003, Fatal, unknown\n"
+    + "".join(carrier("relapse", t, t + 3) for t in (-100, -50, -2))
     + carrier("stepped_on", -6, 30)
     + carrier("slowed", -6, 30)
     + xid("user_bug", -1, 31, "pid=1, name=a, MMU Fault")
@@ -292,6 +299,7 @@ FILES = {
     "events.psv": (
         "Cluster|NodeName|TimeStart|TimeEnd|State|Reason|User\n"
         + slurm_event("abandoned", 0, "DRAIN", "NHC: health check did not pass")
+        + slurm_event("relapse", 0, "DRAIN", "IB link flapping", "relapse")
         + slurm_event("stuck", 0, "DRAIN", "Kill task failed")
         + slurm_event("silent", 6, "DOWN*", "Not responding")
         + slurm_event("user_bug", 0, "DRAIN", "Kill task failed", "honest")

@@ -28,6 +28,16 @@ def test_what_training_events_add(attributed, name):
     assert values(attributed, query, name) == ([EXPECTED[name]] if name in EXPECTED else [])
 
 
+def test_one_fault_explains_a_stop_each_time_that_it_strikes(attributed):
+    query = "select recovery, failure_class from fct_interruptions where job_id = 'relapse'"
+    assert values(attributed, f"{query} order by occurred_at") == [
+        ("replica", "network"),
+        ("replica", "network"),
+        ("restart", "network"),
+    ]
+    assert values(attributed, "select count(*) from fct_faults where node = 'relapse'") == [(1,)]
+
+
 def test_the_window_for_any_ending_last_step_and_fault(attributed):
     expected = {}
     for name, (state, stepped, struck) in DRAWN.items():

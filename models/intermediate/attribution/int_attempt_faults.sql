@@ -89,3 +89,7 @@ from matches
 -- A fault that the job recovered from in place does not also explain its end.
 qualify outcome = 'NODE_FAIL'
     or stop_id = first_value(stop_id) over (partition by attempt_id, fault_id order by is_drain, distance_s, occurred_at, stop_id)
+    -- But each time that a log shows it strike again, it can explain one more stop.
+    or is_logged and stop_id = first_value(stop_id) over (
+        partition by attempt_id, fault_id, is_logged, fault_started_at order by distance_s, occurred_at, stop_id
+    )
