@@ -79,7 +79,7 @@ def gate(
 def clouded(warehouse: Warehouse, scope: Scope) -> set[str]:
     """The clusters whose availability in the period may be far too high."""
     query = "select cluster from data_notes(?, ?, ?) where clouds_availability"
-    return {row["cluster"] for row in warehouse.rows(query, scope.arguments)}
+    return {row["cluster"] for row in warehouse.rows(query, scope.on_all_platforms().arguments)}
 
 
 def records_end(warehouse: Warehouse, scope: Scope) -> dict[str, date]:

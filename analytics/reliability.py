@@ -241,7 +241,7 @@ def notes_on(warehouse: Warehouse, scope: Scope) -> list[Note]:
     """The flaws in the data that skew the figures of a scope's clusters in its period."""
     rows = warehouse.rows(
         "select cluster, note, message from data_notes(?, ?, ?) where affects_figures",
-        scope.arguments,
+        scope.on_all_platforms().arguments,
     )
     return [Note(**row) for row in rows]
 
