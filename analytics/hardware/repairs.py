@@ -11,7 +11,7 @@ from fleetgauge.analytics.scope_sql import in_scope, scope_parameters
 from fleetgauge.warehouse import Warehouse
 
 PHASES = ("repair", "validation", "release", "total")
-_CYCLES = f"from fct_repair_cycles where {in_scope('started_at')}"
+_CYCLES = f"from fct_repair_cycles where not is_planned and {in_scope('started_at')}"
 
 
 @dataclass(frozen=True)

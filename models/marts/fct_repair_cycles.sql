@@ -9,6 +9,7 @@ work as (
         node,
         max(fault_id) as fault_id,
         count(*) as parts,
+        bool_and(coalesce(planned, false)) as is_planned,
         max(repaired_at) as repaired_at,
         max(validated_at) as validated_at,
         max(released_at) as released_at
@@ -39,6 +40,7 @@ cycles as (
         failures.fault_id,
         failures.failure_class,
         coalesce(failures.is_own_fault, false) as is_own_fault,
+        failures.fault_id is null and coalesce(work.is_planned, false) as is_planned,
         failures.failed_at,
         coalesce(failures.failed_at, work.repaired_at) as started_at,
         coalesce(work.parts, 0) as parts,
@@ -163,5 +165,6 @@ select
     case when is_watched and {{ add_seconds('back_at', follow_up_s) }} <= watched_to
         then coalesce(next_failed_at <= {{ add_seconds('back_at', follow_up_s) }}, false) end as failed_again,
     is_own_fault,
-    was_working
+    was_working,
+    is_planned
 from joined

@@ -30,3 +30,4 @@ models:
       - {name: failed_again, data_type: boolean, description: "Whether that was within follow_up_days. Null where the records end sooner."}
       - {name: is_own_fault, data_type: boolean, description: "False for a repair with no fault on record, or after one that the node's rack shared."}
       - {name: was_working, data_type: boolean, description: "Whether a job held the node when it failed or within the hour before, or died on it within the day before. Null where no job records cover the fault."}
+      - {name: is_planned, data_type: boolean, description: "True for a recall or another planned swap that follows no fault."}

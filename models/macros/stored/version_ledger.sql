@@ -29,29 +29,43 @@
     group by shares.cluster, shares.incident_id, shares.node, occurred_at, shares.failure_class, shares.fault_id, share, began_at
 {% endmacro %}
 
-{# One row per part swapped. It is charged to the version under which its node went down, not the one it came back with. #}
+{#
+    One row per part swapped, but for recalls and other planned swaps. It is charged to the version under
+    which its node went down, not the one it came back with.
+#}
 {% macro stored_replacements() %}
     select repairs.cluster, repairs.node, coalesce(faults.started_at, repaired_at) as began_at
     from fct_repairs as repairs
     left join fct_faults as faults using (fault_id)
-    where coalesce(serial_in != serial_out, true)
+    where coalesce(serial_in != serial_out, true) and repairs.planned is not true
 {% endmacro %}
 
-{# One row per unplanned outage, and per incident that names a node but did not take it down. #}
+{#
+    One row per unplanned outage, and per incident that names a node but did not take it down. A fault
+    that stopped a job before its node was drained is one row, from the earlier time.
+#}
 {% macro stored_node_faults() %}
+    with named as (
+        select cluster, node, incident_id, min(began_at) as began_at, min(occurred_at) as occurred_at
+        from incident_shares()
+        semi join (from fct_incidents where not is_shared) using (cluster, incident_id)
+        where share = 1 and node is not null
+        group by all
+    )
+
     select
-        cluster, node, failed_at, ended_at, incident_id, is_shared, is_own_fault,
+        cluster, node, least(failed_at, case when is_own_fault then began_at end) as failed_at, ended_at,
+        incident_id, is_shared, is_own_fault,
         component != 'node' or owner = 'facility' and is_shared as is_external
     from fct_node_failures
     left join dim_failure_classes using (failure_class)
+    left join named using (cluster, node, incident_id)
     union all
-    select shares.cluster, shares.node, began_at, occurred_at, shares.incident_id, false, true, false
-    from incident_shares() as shares
+    select named.cluster, named.node, began_at, occurred_at, named.incident_id, false, true, false
+    from named
     anti join fct_node_failures as failures
-        on failures.cluster = shares.cluster and failures.node = shares.node and failed_at = began_at
-    semi join fct_incidents as incidents
-        on incidents.cluster = shares.cluster and incidents.incident_id = shares.incident_id and not is_shared
-    where share = 1 and shares.node is not null
+        on failures.cluster = named.cluster and failures.node = named.node
+        and (failures.incident_id = named.incident_id or failed_at = began_at)
 {% endmacro %}
 
 {#
