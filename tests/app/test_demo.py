@@ -58,6 +58,46 @@ def test_the_ledger_has_the_steps_behind_the_megatron_logs(demo, truth):
             assert kept == pytest.approx(true["kept_steps"], abs=10)
 
 
+@pytest.mark.parametrize(
+    ("component", "action"), [("vbios", "proceed"), ("bmc", "hold"), ("driver", "roll_back")]
+)
+def test_the_rollouts_come_to_proceed_hold_and_roll_back(demo, truth, component, action):
+    (planted,) = [each for each in truth["planted"]["firmware"] if each["component"] == component]
+    versions = [f"--{key}={planted[key]}" for key in ("component", "baseline", "candidate")]
+    found = cli("firmware", "compare", *versions, "--json", workspace=demo).json
+    assert found["action"] == action
+    assert found["low"] < planted["node_fault_ratio"] < found["high"]
+
+
+def test_the_gate_counts_each_fault_once_and_no_recall(demo, truth):
+    faults = [each for each in truth["faults"] if each["component"] == "node"]
+    query = "select count(*) as own, (select count(*) from replacements()) as swaps from node_faults() where is_own_fault"  # fmt: skip
+    (found,) = cli("sql", query, "--json", workspace=demo).json
+    assert found["own"] == pytest.approx(len(faults), rel=0.05)
+    assert 0.6 * len(truth["repairs"]) < found["swaps"] <= len(truth["repairs"])
+
+
+def test_a_recall_does_not_make_repairs_seem_to_hold(demo, truth):
+    faults = [each for each in truth["faults"] if each["component"] == "node"]
+    repeated = sum(each["episode"] != each["incident"] for each in faults) / len(faults)
+    found = cli("hardware", "repairs", "--json", workspace=demo).json["failed_again"]
+    assert found["low"] < repeated < found["high"]
+
+
+def test_the_scorecard_ranks_the_makers_as_planted(demo):
+    said = cli("scorecard", workspace=demo).stdout.splitlines()
+    verdicts = {line.split()[0]: line.split()[-1] for line in said if line.startswith("maker-")}
+    assert (verdicts["maker-a"], verdicts["maker-c"]) == ("better", "worse")
+
+
+def test_the_pretraining_run_is_one_run_on_most_of_its_cluster(demo, truth):
+    (planted,) = truth["habits"]["pretraining-run"]
+    found = cli("goodput", planted["run_id"], "--json", workspace=demo).json
+    gpu_hours = sum(found["gpu_hours"].values())
+    assert gpu_hours == pytest.approx(planted["gpus"] * 63 * 24, rel=0.01)
+    assert gpu_hours > 0.7 * truth["clusters"][planted["cluster"]]["installed_gpu_hours"]
+
+
 def test_every_simulated_line_is_read(demo):
     assert [source.path for source in demo.sources() if source.rejected or not source.rows] == []
     assert "redfish" in {source.format for source in demo.sources()}

@@ -53,12 +53,7 @@ def test_flaps_between_switches_are_counted_and_only_the_harmful_blamed(demo, tr
         assert group["interrupting_low"] <= each["interrupting"] <= group["interrupting_high"]
 
 
-BLAMED = pytest.mark.xfail(reason="the gate blames a version given at repair for the repeats")
-
-
-@pytest.mark.parametrize(
-    "rollout", [("vbios", "1.4", "1.5"), pytest.param(("bmc", "24.09", "25.01"), marks=BLAMED)]
-)
+@pytest.mark.parametrize("rollout", [("vbios", "1.4", "1.5"), ("bmc", "24.09", "25.01")])
 def test_slower_software_rolls_no_firmware_back(demo, rollout):
     options = zip(("--component", "--baseline", "--candidate"), rollout, strict=True)
     found = cli("firmware", "compare", *sum(options, ()), "--json", workspace=demo).json
