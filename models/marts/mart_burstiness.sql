@@ -7,8 +7,8 @@ with weeks as (
         sum(gpu_hours) as gpu_hours
     from {{ ref('mart_incidents_daily') }} as days
     inner join {{ ref('dim_clusters') }} as clusters on clusters.cluster = days.cluster
-    where gpu_hours > 0
     group by days.cluster, floor({{ days_between('observed_from', 'day') }} / 7)
+    having sum(days.gpu_hours) > 0
 ),
 
 expected as (

@@ -7,18 +7,19 @@ from fleetgauge.warehouse.limited_query import limited_query
 from tests.support import ROOT
 
 # Week one ran 2 jobs of 16 GPUs for 48 h; week two ran 192 + 96 + 1,152 + 24 GPU-hours. A rate is
-# 196,608 n / GPU-hours, and Garwood's limits are 0.025318 and 5.571643 for n = 1, and 0.242209 and
-# 7.224688 for n = 2.
+# 196,608 n / GPU-hours, and Garwood's limits are 0 and 3.688879 for no event, and 0.025318 and 5.571643
+# for one. The two weeks' Pearson statistic is 0.3833, which with the setting gives a dispersion D of 3.7052. So n
+# is under one event, and its limits are 0.025318 n and 3.688879 D + 1.882764 n.
 ANSWERS = {
     "Is the interruption rate getting better?": [
-        ["east", "2026-03-02", 7, "allocated", 1536, 1, 128.0, 3.24, 713.17],
-        ["east", "2026-03-09", 7, "allocated", 1464, 2, 268.59, 32.53, 970.24],
+        ["east", "2026-03-02", 7, "allocated", 1536, 1, 128.0, 3.24, 1990.49],
+        ["east", "2026-03-09", 7, "allocated", 1464, 2, 268.59, 6.8, 2341.23],
     ],
     "What interrupts jobs most, and who owns it?": [["hbm", "vendor", 2, 66.7], ["nvlink", "vendor", 1, 33.3]],
     "Which nodes have interrupted jobs more than once?": [["east", "n1", 2, 2, "2026-03-10 00:00:00"]],
     "Which teams are interrupted most for what they run?": [
-        ["speech", 312, 2, 156, 43, 1288],
-        ["vision", 2688, 1, 2688, 482, 106170],
+        ["speech", 312, 2, 156, 18, 6162],
+        ["vision", 2688, 1, 2688, 173, 106170],
     ],
     "How do the GPU-hours split by the way jobs ended?": [["COMPLETED", 2, 1920], ["NODE_FAIL", 3, 1056], ["FAILED", 1, 24]],
     "How long does an interrupted job wait to run again?": [["east", 3, 1, 120]],

@@ -135,7 +135,7 @@ def test_filters_hold_across_pages_and_agree_with_the_command(visit, demo):
     choose(page, "Platform", "h100-nvl8")
     options = ("--from", "2026-02-02", "--to", "2026-02-09", "--platform", "h100-nvl8")
     expected = cli("status", "--json", *options, workspace=demo).json
-    page.get_by_text(f"every {expected['mtbi_gpu_hours']:,.0f} GPU-hours").wait_for()
+    page.get_by_text(f"{expected['mtbi_gpu_hours']:,.0f}", exact=True).wait_for()
     shown(page, "Overview")
     assert f"{expected['interruptions']} interruptions." in turn_to(page, "Interruptions")
     assert query(page) == {"from": "2026-02-02", "to": "2026-02-09", "platform": "h100-nvl8"}
