@@ -46,8 +46,8 @@ def _sandwich(pulls: Array, shares: Array | None = None) -> Array:
 def dispersion(spells: pd.DataFrame, expected: Array) -> float:
     """How many times a Poisson's the variance of the count of failures is. It is at least 1.
 
-    Hosts are set against what each row was `expected` to have. Parts, links and lifetimes make no
-    incidents to give their burstiness, so each of their days is set against the day before.
+    Hosts are set against what each row was `expected` to have. Each day is set against the day before,
+    so that a trend, which a fit explains, is not taken for bursts.
     """
     seen = (spells["weight"] * spells["failed"]).to_numpy(float)
     if not (total := seen.sum()):
@@ -56,9 +56,7 @@ def dispersion(spells: pd.DataFrame, expected: Array) -> float:
     if (hosts := shared_hosts(spells)) is not None:
         by_host = (np.bincount(hosts, seen - expected) ** 2).sum() / total
     days = np.floor(spells["born_day"] + spells["exit_days"] + 1e-9).to_numpy(float)
-    if "burstiness" in spells:
-        by_day = float(spells["burstiness"].iloc[0])
-    elif not np.isnan(days).any():
+    if not np.isnan(days).any():
         daily = np.bincount((days - days.min()).astype(int), seen)
         by_day = (np.diff(daily, prepend=daily[-1]) ** 2).sum() / 2 / total
     return float(max(by_host, 1) + max(by_day, 1) - 1)

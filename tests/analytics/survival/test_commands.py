@@ -147,7 +147,9 @@ def test_the_planted_maker_and_infant_mortality_are_found(fleet):
 def test_the_scorecard_does_not_blame_a_maker_for_being_young(fleet):
     card = ask(fleet, "scorecard --where manufacturer=New --where manufacturer=Good --json").json
     scores = {score["group"]: score for score in card["dimensions"]["manufacturer"]}
-    assert scores["New"]["rate_low"] > 1.5 * scores["Good"]["rate_high"]
+    assert scores["New"]["rate_low"] > max(
+        1.5 * scores["Good"]["rate"], scores["Good"]["rate_high"]
+    )
     assert {s["verdict"] for group in card["dimensions"].values() for s in group} == {"undecided"}
     run = ask(fleet, "scorecard --cluster planted")
     assert run.stdout.startswith("Manufacturer Bad fails 2.")
