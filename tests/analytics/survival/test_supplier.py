@@ -18,12 +18,13 @@ def ask(fleet, *options):
 
 
 def test_the_rate_counts_the_vendors_classes_over_time_in_service(fleet):
-    pack = ask(fleet, "acme", "--contracted-afr", "20%", "--json").json
+    pack = ask(fleet, "acme", "--contracted-afr", "10%", "--json").json
     years = (96 + 80) / 365.25
     assert (pack["units"], pack["failures"], pack["verdict"]) == (2, 2, "above")
-    ((bursts,),) = values(fleet, "select dispersion from burstiness()")
+    # In so bursty a fleet, the two may be one event.
+    assert values(fleet, "select dispersion > 2 from burstiness()") == [(True,)]
     assert (pack["afr"], pack["afr_low"]) == pytest.approx(
-        (2 / years, bursts * stats.chi2.ppf(0.025, 4 / bursts) / 2 / years)
+        (2 / years, 2 * stats.chi2.ppf(0.025, 2) / 2 / years)
     )
     assert [fault["serials_removed"] for fault in pack["faults"]] == ["007", "008"]
     assert pack["returns_by_outcome"] == {"credited": 1, "no fault found": 1}
