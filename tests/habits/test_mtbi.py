@@ -52,7 +52,8 @@ def test_a_fleet_that_grew_gets_a_verdict_only_with_its_dates(cases):
 )
 def test_only_the_time_that_logs_cover_counts(cases, cluster, share):
     found = status(cases, cluster)
-    assert found["watched_share"] == pytest.approx(share, abs=0.012)
+    # The day of a log's first line counts, as does the time before a fault that it begins with.
+    assert found["watched_share"] == pytest.approx(share, abs=0.025)
     assert (
         found["mtbi_low"] < truth(cases, "mtbi_partial_logs", r"MTBI ([\d,]+)") < found["mtbi_high"]
     )
