@@ -1,7 +1,8 @@
 """The analyses behind the commands. Each returns frozen dataclasses."""
 
-from fleetgauge.analytics.attribution import Interruption, interruptions, override
 from fleetgauge.analytics.capacity.occupancy import Occupancy, occupancy
+from fleetgauge.analytics.causes.attribution import Interruption, interruptions, override
+from fleetgauge.analytics.causes.timelines import Event, Story, explain
 from fleetgauge.analytics.data_quality import (
     AttributionGaps,
     Finding,
@@ -10,13 +11,7 @@ from fleetgauge.analytics.data_quality import (
     findings,
     questions,
 )
-from fleetgauge.analytics.effective import (
-    EffectiveThroughput,
-    effective_throughput,
-    effective_throughput_by,
-)
-from fleetgauge.analytics.ledger import Goodput, Ledger, Loss, goodput, goodput_by, goodput_ledger
-from fleetgauge.analytics.reliability import (
+from fleetgauge.analytics.rates.reliability import (
     Downtime,
     Group,
     Note,
@@ -26,9 +21,21 @@ from fleetgauge.analytics.reliability import (
     reliability_by,
     status,
 )
+from fleetgauge.analytics.rates.trends import nodes_down_over_time, rate_over_time
 from fleetgauge.analytics.scope import Scope
-from fleetgauge.analytics.timelines import Event, Story, explain
-from fleetgauge.analytics.trends import nodes_down_over_time, rate_over_time
+from fleetgauge.analytics.training.effective import (
+    EffectiveThroughput,
+    effective_throughput,
+    effective_throughput_by,
+)
+from fleetgauge.analytics.training.ledger import (
+    Goodput,
+    Ledger,
+    Loss,
+    goodput,
+    goodput_by,
+    goodput_ledger,
+)
 
 __all__ = [
     "AttributionGaps",

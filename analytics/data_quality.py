@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from datetime import date
 
-from fleetgauge.analytics.reliability import UnknownBecause, Verdict
+from fleetgauge.analytics.rates.reliability import UnknownBecause, Verdict
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import in_scope, platform_parameters, stop_on_platform
 from fleetgauge.warehouse import Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 # These say that an input is missing, or was turned away in plain sight. Nothing in it is wrong.
 _ADVICE = ("no_fault_records", "no_exposure", "rejected_rows")
@@ -197,6 +198,7 @@ class AttributionGaps:
     """The most useful first. A stop can lack several inputs."""
 
 
+@cached_per_build
 def attribution_gaps(warehouse: Warehouse, scope: Scope | None = None) -> AttributionGaps:
     """The unattributed share of interruptions, and which missing input would shrink it."""
     scope = scope or Scope()
@@ -242,6 +244,7 @@ def trust(warehouse: Warehouse) -> list[Trust]:
     return [Trust(**row) for row in rows]
 
 
+@cached_per_build
 def questions(warehouse: Warehouse) -> list[Question]:
     """Which questions the data can answer, for at least one cluster."""
     return [

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import platform_parameters
 from fleetgauge.warehouse import Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -89,6 +90,7 @@ class FleetMap:
     """Units, by their share of time down."""
 
 
+@cached_per_build
 def fleet_map(
     warehouse: Warehouse, scope: Scope, place: Place | None = None, most_units: int = 1_000
 ) -> FleetMap:

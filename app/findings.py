@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from fleetgauge import analytics
 from fleetgauge.analytics import Finding, Scope
-from fleetgauge.analytics.reliability import Note
+from fleetgauge.analytics.rates.reliability import Note
 from fleetgauge.warehouse import Warehouse
-from fleetgauge.warehouse.failed_expectations import Failure, saved_failures
+from fleetgauge.warehouse.workspace.failed_expectations import Failure, saved_failures
 
 
 def all_findings(warehouse: Warehouse, failures: Iterable[Failure]) -> list[Finding]:

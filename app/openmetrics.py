@@ -11,7 +11,7 @@ from datetime import UTC, date, datetime, time
 from typing import Any, get_args
 
 from fleetgauge.analytics import EffectiveThroughput, Goodput, Group, Status
-from fleetgauge.analytics.reliability import Verdict
+from fleetgauge.analytics.rates.reliability import Verdict
 
 Labels = Mapping[str, str | None]
 

@@ -11,8 +11,8 @@ from fleetgauge.analytics.supplier import SupplierPack
 from fleetgauge.app import wording
 from fleetgauge.app.wording.survival import NOUNS, ranged, verdict
 from fleetgauge.warehouse import FleetgaugeError
-from fleetgauge.warehouse.durable import move_atomically
-from fleetgauge.warehouse.spreadsheet_text import write_csv
+from fleetgauge.warehouse.files.durable import move_atomically
+from fleetgauge.warehouse.files.spreadsheet_text import write_csv
 
 SUFFIXES = (".xlsx", ".zip")
 Sheet = list[list[object]]

@@ -20,7 +20,7 @@ from benchmarks.attribution_score import FOUND, NODE_FAILS, Row, Score, score
 from fleetgauge.data_samples.simulator import simulate
 from fleetgauge.ingest import ReadOptions, ingest, raw_schemas
 from fleetgauge.warehouse import Warehouse, Workspace
-from fleetgauge.warehouse.building import build
+from fleetgauge.warehouse.build.building import build
 
 HELD_OUT_SEEDS = (9001, 9002, 9003, 9004)
 FLEET = {"gpus": 16_384, "days": 60}

@@ -20,7 +20,7 @@ from fleetgauge.analytics import Goodput
 from fleetgauge.data_samples.simulator import simulate
 from fleetgauge.ingest import ReadOptions, ingest, raw_schemas
 from fleetgauge.warehouse import Warehouse, Workspace
-from fleetgauge.warehouse.building import build
+from fleetgauge.warehouse.build.building import build
 
 HELD_OUT_SEEDS = (700_001, 700_002)
 GPUS, DAYS = 8192, 60

@@ -21,7 +21,7 @@ from fleetgauge.analytics.hardware.offenders import FALSE_DISCOVERY_RATE, find_o
 from fleetgauge.data_samples.simulator import Simulation, faults, links, simulate
 from fleetgauge.ingest import ingest, raw_schemas
 from fleetgauge.warehouse import Warehouse, Workspace
-from fleetgauge.warehouse.building import build
+from fleetgauge.warehouse.build.building import build
 
 HELD_OUT_SEEDS = (9101, 9102, 9103, 9104, 9105, 9106)
 HELD_OUT_CLEAN_SEEDS = (9107, 9108)

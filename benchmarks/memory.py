@@ -21,7 +21,7 @@ from fleetgauge.analytics.hardware.memory import flagged_parts
 from fleetgauge.data_samples.simulator import simulate
 from fleetgauge.ingest import ingest, raw_schemas
 from fleetgauge.warehouse import Warehouse, Workspace
-from fleetgauge.warehouse.building import build
+from fleetgauge.warehouse.build.building import build
 
 HELD_OUT_SEEDS = (9101, 9102, 9103)
 GPUS, DAYS = 12_288, 120

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import stats
 
 from benchmarks.measure import judge
-from fleetgauge.analytics.lasting import NEWS_WEEKS, find_shift
+from fleetgauge.analytics.rates.lasting import NEWS_WEEKS, find_shift
 from fleetgauge.analytics.review.noise import Count, Level, level_change, rate_change
 from fleetgauge.analytics.review.weekly import load_weekly
 from fleetgauge.analytics.review.weeks import Week, load_windows

@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.measure import FLEETGAUGE, judge, measure
 from fleetgauge.analytics import Scope, spares
 from fleetgauge.warehouse import Warehouse, Workspace
-from fleetgauge.warehouse.catalogues import Platform
+from fleetgauge.warehouse.workspace.catalogues import Platform
 from tests.analytics.spares import fleets
 from tests.lanl import ingest_as_the_manual_does
 from tests.support import ROOT

@@ -18,7 +18,7 @@ from benchmarks.attribution import share
 from fleetgauge.data_samples.simulator import simulate
 from fleetgauge.ingest import ingest, raw_schemas
 from fleetgauge.warehouse import Warehouse, Workspace
-from fleetgauge.warehouse.building import build
+from fleetgauge.warehouse.build.building import build
 
 Row = dict[str, Any]
 

@@ -11,7 +11,7 @@ from typing import Any, Self
 from pydantic import TypeAdapter
 
 from fleetgauge.warehouse.errors import UsageError
-from fleetgauge.warehouse.settings import check_timezone
+from fleetgauge.warehouse.workspace.settings import check_timezone
 
 TIME_UNITS = {
     "milliseconds": timedelta(milliseconds=1),

@@ -11,10 +11,10 @@ from itertools import chain, count, islice
 import duckdb
 import pyarrow as pa
 
-from fleetgauge.ingest.content import Copy, Head
-from fleetgauge.ingest.line_stream import LineStream
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.schema import RawTable
+from fleetgauge.ingest.text.content import Copy, Head
+from fleetgauge.ingest.text.line_stream import LineStream
 from fleetgauge.ingest.zones import Zones
 from fleetgauge.warehouse.errors import DataError
 

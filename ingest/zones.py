@@ -7,8 +7,8 @@ from typing import Self
 from zoneinfo import ZoneInfo
 
 from fleetgauge.ingest.options import ReadOptions
-from fleetgauge.warehouse.settings import Settings
 from fleetgauge.warehouse.sql_text import literal
+from fleetgauge.warehouse.workspace.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -16,9 +16,9 @@ import pytest
 from fleetgauge.app.cli.main import main
 from fleetgauge.ingest import ReadOptions, ingest, raw_schemas
 from fleetgauge.warehouse import Warehouse
-from fleetgauge.warehouse.build_inputs import raw_query
-from fleetgauge.warehouse.building import build
-from fleetgauge.warehouse.superseding import counting, superseded
+from fleetgauge.warehouse.build.building import build
+from fleetgauge.warehouse.build.inputs import raw_query
+from fleetgauge.warehouse.store.superseding import counting, superseded
 
 ROOT = Path(__file__).parent.parent
 COMMAND = str(Path(sys.executable).with_name("fleetgauge"))

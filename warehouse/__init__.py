@@ -1,6 +1,5 @@
 """The workspace on disk, its builds, and read-only access to the result."""
 
-from fleetgauge.warehouse.connection import Warehouse
 from fleetgauge.warehouse.errors import (
     BuildError,
     DataError,
@@ -9,7 +8,8 @@ from fleetgauge.warehouse.errors import (
     UsageError,
     WorkspaceError,
 )
-from fleetgauge.warehouse.workspace import Workspace
+from fleetgauge.warehouse.query.connection import Warehouse
+from fleetgauge.warehouse.workspace.folder import Workspace
 
 __all__ = [
     "BuildError",

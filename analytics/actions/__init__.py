@@ -1,7 +1,7 @@
 """What to do with which node. Each module of `rules` proposes actions, and these are ranked."""
 
 from fleetgauge.analytics.actions.action import Action
-from fleetgauge.analytics.actions.blindness import blind_spots
+from fleetgauge.analytics.actions.missing_inputs import blind_spots
 from fleetgauge.analytics.actions.ranking import actions
 
 __all__ = ["Action", "actions", "blind_spots"]

@@ -12,8 +12,10 @@ from fleetgauge.analytics.actions.scontrol import scontrol_line
 from fleetgauge.analytics.actions.standing import Standing, lagging_clusters
 from fleetgauge.analytics.hardware.links import SHARED_PARTS
 from fleetgauge.warehouse import Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 
+@cached_per_build
 def actions(warehouse: Warehouse, cluster: str | None = None) -> list[Action]:
     """What to do as of the newest records: broken nodes first, then by gain net of cost.
 

@@ -16,9 +16,10 @@ from fleetgauge.analytics.capacity.pieces import (
     ring_pieces,
 )
 from fleetgauge.analytics.capacity.pools import Pool, load_pools
-from fleetgauge.analytics.reliability import Note
+from fleetgauge.analytics.rates.reliability import Note
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import UsageError, Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 DOMAIN_GPUS = (8, 36, 72, 576)
 TENSOR_PARALLEL = (8, 16, 32, 64)
@@ -72,6 +73,7 @@ class GeometryReport:
     notes: list[Note]
 
 
+@cached_per_build
 def geometry(
     warehouse: Warehouse,
     scope: Scope | None = None,

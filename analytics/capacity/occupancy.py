@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING
 
-from fleetgauge.analytics.reliability import Note, notes_on
+from fleetgauge.analytics.rates.reliability import Note, notes_on
 from fleetgauge.analytics.scope import Scope, require_cluster
 from fleetgauge.warehouse import Warehouse
 

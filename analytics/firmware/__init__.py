@@ -1,7 +1,7 @@
 """Rollouts of firmware, drivers and other changes: the decision, the plan and the progress."""
 
+from fleetgauge.analytics.firmware.caveats import staleness
 from fleetgauge.analytics.firmware.comparison import compare, rate_ratio
-from fleetgauge.analytics.firmware.doubts import staleness
 from fleetgauge.analytics.firmware.fleet import Fleet, Rack, load_fleet
 from fleetgauge.analytics.firmware.planning import (
     Canary,

@@ -7,13 +7,13 @@ import numpy as np
 
 from fleetgauge.analytics.firmware.boots import BOOT_MARGIN, judge_boots
 from fleetgauge.analytics.firmware.boundary import PLANNED_DAYS
+from fleetgauge.analytics.firmware.caveats import doubts, untrusted
 from fleetgauge.analytics.firmware.decision import (
     WIDEST_MARGIN,
     decide,
     excluded_rise_by_end,
     gpu_hours_needed,
 )
-from fleetgauge.analytics.firmware.doubts import doubts, untrusted
 from fleetgauge.analytics.firmware.estimator import FEWEST_DAYS, Looks
 from fleetgauge.analytics.firmware.likeness import HISTORY_DAYS
 from fleetgauge.analytics.firmware.loading import loaded, usual_boot_share
@@ -29,6 +29,7 @@ from fleetgauge.analytics.firmware.timeline import DAY, NEVER
 from fleetgauge.analytics.ranges import require_between
 from fleetgauge.analytics.scope import Scope, require_cluster
 from fleetgauge.warehouse import Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 _EPOCH = datetime(1970, 1, 1)
 _BEFORE = timedelta(days=90)
@@ -52,6 +53,7 @@ def rate_ratio(warehouse: Warehouse, subject: Subject, scope: Scope | None = Non
         return Rates(load.records).overall
 
 
+@cached_per_build
 def compare(
     warehouse: Warehouse,
     subject: Subject,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fleetgauge.analytics.recorded_faults import RECORDED_FAULTS
 from fleetgauge.analytics.scope import require_cluster
 from fleetgauge.warehouse import UsageError, Warehouse
-from fleetgauge.warehouse.settings import BURST_FACTOR
+from fleetgauge.warehouse.workspace.settings import BURST_FACTOR
 
 _RECENT_DAYS = 90
 

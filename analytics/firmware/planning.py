@@ -20,7 +20,7 @@ from fleetgauge.analytics.firmware.fleet import Rack
 from fleetgauge.analytics.firmware.strata import FEWEST_RACKS
 from fleetgauge.analytics.ranges import require_between
 from fleetgauge.warehouse import UsageError
-from fleetgauge.warehouse.settings import BURST_FACTOR
+from fleetgauge.warehouse.workspace.settings import BURST_FACTOR
 
 _PILOT_SHARE_OF_CANARY = 0.1
 # A canary of a fixed share may be given longer than was asked for, but no longer than this.

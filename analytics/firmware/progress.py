@@ -7,6 +7,7 @@ from fleetgauge.analytics.firmware.subjects import require_component
 from fleetgauge.analytics.scope import Scope, require_cluster
 from fleetgauge.analytics.scope_sql import scope_parameters
 from fleetgauge.warehouse import Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,7 @@ _ROLLOUTS = """
 """
 
 
+@cached_per_build
 def rollouts(
     warehouse: Warehouse, scope: Scope | None = None, component: str | None = None
 ) -> list[Rollout]:

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import Literal
 
 from fleetgauge.analytics.ranges import require_between as require_between
-from fleetgauge.analytics.reliability import Note
+from fleetgauge.analytics.rates.reliability import Note
 from fleetgauge.warehouse import UsageError
 
 Verdict = Literal["better", "worse", "undecided"]

@@ -2,6 +2,7 @@
 
 from fleetgauge.analytics.firmware.results import Subject
 from fleetgauge.warehouse import UsageError, Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 _MOST_LISTED = 20
 UPGRADES = """
@@ -14,6 +15,7 @@ UPGRADES = """
 """The changes of version that are no roll-backs: those that go the way of the cluster's first."""
 
 
+@cached_per_build
 def subjects(warehouse: Warehouse, cluster: str | None = None) -> list[Subject]:
     """Each upgrade that some node has had, and each change. The widest come first."""
     rows = warehouse.rows(

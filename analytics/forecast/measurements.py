@@ -8,8 +8,8 @@ import numpy as np
 from scipy.special import stdtrit
 
 from fleetgauge.analytics.forecast.inputs import Input
-from fleetgauge.analytics.level_changes import find_course
-from fleetgauge.analytics.reliability import Note, Reliability, status
+from fleetgauge.analytics.rates.level_changes import find_course
+from fleetgauge.analytics.rates.reliability import Note, Reliability, status
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 

@@ -9,10 +9,10 @@ from fleetgauge.analytics.forecast import formula
 from fleetgauge.analytics.forecast.formula import Job
 from fleetgauge.analytics.forecast.inputs import OPTIONS, Assumptions, Input
 from fleetgauge.analytics.forecast.measurements import Measurements, measure
-from fleetgauge.analytics.reliability import Note
+from fleetgauge.analytics.rates.reliability import Note
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
-from fleetgauge.warehouse.settings import Settings
+from fleetgauge.warehouse.workspace.settings import Settings
 
 _DURATIONS = ("save_s", "background_s", "detect_s", "wait_s", "restart_s")
 _UNCERTAIN = ("incident_gpu_hours", "shared_per_day", *_DURATIONS)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from datetime import date
 
 from fleetgauge.warehouse import UsageError, Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 STATES = ("degraded", "suspect", "transient", "healthy", "unknown")
 TROUBLED = ("degraded", "suspect")
@@ -82,6 +83,7 @@ class LinkHealth:
     links: list[Link]
 
 
+@cached_per_build
 def link_health(
     warehouse: Warehouse, cluster: str | None = None, states: tuple[str, ...] = TROUBLED
 ) -> LinkHealth:

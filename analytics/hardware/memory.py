@@ -12,6 +12,7 @@ from fleetgauge.analytics.hardware.repairs import Proportion, proportion
 from fleetgauge.analytics.hardware.retirement import Backtest
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 Verdict = Literal["return", "retire", "reset", "watch"]
 VERDICTS: tuple[Verdict, ...] = ("return", "retire", "reset", "watch")
@@ -113,6 +114,7 @@ class Memory:
     coverage: Coverage
 
 
+@cached_per_build
 def memory_health(warehouse: Warehouse, scope: Scope | None = None) -> Memory:
     """The parts to see to, what each signature has foretold, and what retiring would have saved."""
     scope = scope or Scope()

@@ -12,6 +12,7 @@ from scipy import optimize, stats
 
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import UsageError, Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 FALSE_DISCOVERY_RATE = 0.05
 # Until the records show otherwise, one repair in ten is taken not to hold.
@@ -46,6 +47,7 @@ class Offenders:
     false_discovery_rate: float
 
 
+@cached_per_build
 def repeat_offenders(
     warehouse: Warehouse,
     scope: Scope | None = None,

@@ -9,6 +9,7 @@ from scipy import stats
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import in_scope, scope_parameters
 from fleetgauge.warehouse import Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 PHASES = ("repair", "validation", "release", "total")
 _CYCLES = f"from fct_repair_cycles where not is_planned and {in_scope('started_at')}"
@@ -50,6 +51,7 @@ class Repairs:
     """For `validated`, `not validated`, and each class of the first fault."""
 
 
+@cached_per_build
 def repairs(warehouse: Warehouse, scope: Scope | None = None) -> Repairs:
     """The figures of the repair cycles that began in a period, from `fct_repair_cycles`."""
     scope = scope or Scope()

@@ -6,6 +6,7 @@ from datetime import datetime
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import in_scope, on_platform, platform_parameters
 from fleetgauge.warehouse import Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 _PACES = f"from mart_job_pace where {in_scope('started_at')} and {on_platform()}"
 _COUNTS = f"""
@@ -57,6 +58,7 @@ class JobPace:
     """The costliest first."""
 
 
+@cached_per_build
 def job_pace(warehouse: Warehouse, scope: Scope, most_jobs: int | None = None) -> JobPace:
     """Of the attempts that started in the period. Baselines come from the whole history."""
     parameters = platform_parameters(scope)

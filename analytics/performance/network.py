@@ -9,6 +9,7 @@ from scipy.special import gammaincinv
 from fleetgauge.analytics.scope import Scope, is_simulated, require_cluster, require_platform
 from fleetgauge.analytics.scope_sql import in_scope, platform_parameters
 from fleetgauge.warehouse import Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 _MOST_LINKS = 10
 # A link between switches has no platform of its own, and takes that of a cluster with just one.
@@ -130,6 +131,7 @@ class NetworkReport:
     """Those of the tier and cluster that was watched for the shortest time."""
 
 
+@cached_per_build
 def network(warehouse: Warehouse, scope: Scope | None = None) -> NetworkReport:
     """The figures of `fleetgauge performance network`."""
     scope = scope or Scope()

@@ -13,6 +13,7 @@ from fleetgauge.analytics.performance.throttled_now import Throttled, throttled_
 from fleetgauge.analytics.performance.throttling import Throttling, throttling
 from fleetgauge.analytics.scope import Scope, is_simulated, require_cluster, require_platform
 from fleetgauge.warehouse import Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Power:
     cooling: CoolingRates
 
 
+@cached_per_build
 def power_and_cooling(warehouse: Warehouse, scope: Scope | None = None) -> Power:
     scope = scope or Scope()
     require_cluster(warehouse, scope.cluster)

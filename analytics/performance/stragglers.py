@@ -9,6 +9,7 @@ from fleetgauge.analytics.performance.separating_tests import CONTROLS, separati
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import on_platform, platform_parameters
 from fleetgauge.warehouse import Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 _SUSPECTS = f"""
     select fct_stragglers.*, gpus as gpus_per_node, domain
@@ -76,6 +77,7 @@ class Straggler:
     """Shell lines that would tell the suspects of an open spell apart. None is ever run."""
 
 
+@cached_per_build
 def stragglers(warehouse: Warehouse, scope: Scope) -> tuple[Straggler, ...]:
     """The spells that touch the period, each whole: open ones first, then the costliest."""
     rows = warehouse.rows(_SUSPECTS, platform_parameters(scope))

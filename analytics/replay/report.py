@@ -7,7 +7,7 @@ from itertools import groupby
 
 from fleetgauge.analytics.capacity.occupancy import partly_recorded
 from fleetgauge.analytics.capacity.pools import Pool, load_pools
-from fleetgauge.analytics.reliability import Note
+from fleetgauge.analytics.rates.reliability import Note
 from fleetgauge.analytics.replay.outcomes import Outcome, as_recorded, replay_pool
 from fleetgauge.analytics.replay.policies import Choices, UnfitPolicyError
 from fleetgauge.analytics.replay.workload import Workload, load_workloads

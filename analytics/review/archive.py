@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from fleetgauge.analytics.review.weeks import Week
 from fleetgauge.warehouse import DataError, UsageError, Workspace
-from fleetgauge.warehouse.durable import write_atomically
+from fleetgauge.warehouse.files.durable import write_atomically
 
 FOLDER = "reviews"
 

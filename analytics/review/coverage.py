@@ -3,7 +3,7 @@
 from datetime import date
 
 from fleetgauge.analytics.capacity.occupancy import partly_recorded
-from fleetgauge.analytics.reliability import Note
+from fleetgauge.analytics.rates.reliability import Note
 from fleetgauge.analytics.review.weekly import WeekFigures
 from fleetgauge.analytics.review.weeks import Week, Window
 from fleetgauge.warehouse import Warehouse

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
 from fleetgauge.analytics import actions as acting
-from fleetgauge.analytics import data_quality, firmware, ledger
+from fleetgauge.analytics import data_quality, firmware
 from fleetgauge.analytics.capacity.occupancy import occupancy
-from fleetgauge.analytics.lasting import LastingChange, lasting_change
-from fleetgauge.analytics.ledger import Ledger
-from fleetgauge.analytics.reliability import Group, Note, reliability_by, status
+from fleetgauge.analytics.rates.lasting import LastingChange, lasting_change
+from fleetgauge.analytics.rates.reliability import Group, Note, reliability_by, status
 from fleetgauge.analytics.review import archive, costs, coverage
 from fleetgauge.analytics.review.drivers import Driver, drivers
 from fleetgauge.analytics.review.headline import RECENT_WEEKS, Figure, headline
@@ -18,8 +17,10 @@ from fleetgauge.analytics.review.spare_cover import SpareCover, spare_cover
 from fleetgauge.analytics.review.weekly import WeekFigures, load_recent, load_weekly
 from fleetgauge.analytics.review.weeks import Week, choose_week, load_windows
 from fleetgauge.analytics.scope import Scope, is_simulated, require_cluster
+from fleetgauge.analytics.training import ledger
+from fleetgauge.analytics.training.ledger import Ledger
 from fleetgauge.warehouse import Warehouse, Workspace
-from fleetgauge.warehouse.settings import Metrics, ReviewSettings
+from fleetgauge.warehouse.workspace.settings import Metrics, ReviewSettings
 
 
 @dataclass(frozen=True)

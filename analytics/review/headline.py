@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from fleetgauge.analytics.lasting import LastingChange
-from fleetgauge.analytics.ledger import Goodput
+from fleetgauge.analytics.rates.lasting import LastingChange
 from fleetgauge.analytics.review.noise import Change, Count, Level, level_change, rate_change
 from fleetgauge.analytics.review.weekly import BasisWeek, RecentRate, WeekFigures
+from fleetgauge.analytics.training.ledger import Goodput
 
 Verdict = Literal["better", "worse", "noise", "unknown"]
 Standing = Literal["met", "missed", "undecided", "unknown"]

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from scipy import special
 
-from fleetgauge.warehouse.settings import BURST_FACTOR
+from fleetgauge.warehouse.workspace.settings import BURST_FACTOR
 
 Direction = Literal["rose", "fell", "noise", "unknown"]
 

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, fields
 from datetime import date
 
-from fleetgauge.analytics.effective import EffectiveThroughput, effective_throughput_by
-from fleetgauge.analytics.ledger import Goodput, goodput_by
-from fleetgauge.analytics.reliability import Rates, UnknownBecause, Verdict
+from fleetgauge.analytics.rates.reliability import Rates, UnknownBecause, Verdict
 from fleetgauge.analytics.review.weeks import Week
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import in_scope, scope_parameters
+from fleetgauge.analytics.training.effective import EffectiveThroughput, effective_throughput_by
+from fleetgauge.analytics.training.ledger import Goodput, goodput_by
 from fleetgauge.warehouse import Warehouse
 
 _CAUSES = f"""

@@ -9,7 +9,7 @@ from scipy import special, stats
 from fleetgauge.analytics.spares.history import Array
 from fleetgauge.analytics.spares.mixtures import Mixture, pooled, share_bins
 from fleetgauge.analytics.spares.process import Process
-from fleetgauge.warehouse.catalogues import Platform
+from fleetgauge.warehouse.workspace.catalogues import Platform
 
 _BANDS = 64
 _FAR_DEVIATIONS = 12

@@ -7,7 +7,7 @@ import numpy as np
 
 from fleetgauge.analytics.ranges import require_between
 from fleetgauge.analytics.spares.pools import Pool
-from fleetgauge.warehouse.settings import Settings
+from fleetgauge.warehouse.workspace.settings import Settings
 
 _POINTS = 25
 _LAST_COVER = 0.999

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from fleetgauge.analytics.reliability import status
+from fleetgauge.analytics.rates.reliability import status
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.spares.fault_model import FaultModel, default_model
 from fleetgauge.analytics.spares.fitting import Fleet, fit_as_it_is, fit_platform
@@ -10,7 +10,8 @@ from fleetgauge.analytics.spares.history import History
 from fleetgauge.analytics.spares.loading import load_history, load_inventory
 from fleetgauge.analytics.spares.regime import FEWEST_REPAIRS
 from fleetgauge.warehouse import FleetgaugeError, UsageError, Warehouse, Workspace
-from fleetgauge.warehouse.catalogues import Platform, load_platforms
+from fleetgauge.warehouse.query.cached import cached_per_build
+from fleetgauge.warehouse.workspace.catalogues import Platform, load_platforms
 
 DEFAULT_PLATFORM = "gb300-nvl72"
 NO_HISTORY = (
@@ -31,6 +32,7 @@ def find_platform(workspace: Workspace, name: str | None = None) -> Platform:
     return platforms[name.lower()]
 
 
+@cached_per_build
 def platform_model(
     warehouse: Warehouse | None, platform: Platform, scope: Scope | None = None
 ) -> FaultModel:
@@ -52,6 +54,7 @@ def platform_model(
     return replace(default_model(platform), notes=(_too_little(history),))
 
 
+@cached_per_build
 def fleet_model(warehouse: Warehouse, scope: Scope | None = None) -> Fleet:
     """The fleet as it is at the end of the period, and how it fails."""
     scope = scope or Scope()

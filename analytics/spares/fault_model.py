@@ -13,7 +13,7 @@ from fleetgauge.analytics.spares.regime import Finding
 from fleetgauge.analytics.spares.scrapped import LostNode, Scrapped
 from fleetgauge.analytics.spares.shared_outages import SharedOutages, SharedSummary
 from fleetgauge.warehouse import UsageError
-from fleetgauge.warehouse.catalogues import Platform
+from fleetgauge.warehouse.workspace.catalogues import Platform
 
 Source = Literal["history", "defaults", "stated"]
 

@@ -12,7 +12,7 @@ from fleetgauge.analytics.spares.neighbours import domain_clustering, matched_to
 from fleetgauge.analytics.spares.process import Process, Sample
 from fleetgauge.analytics.spares.scrapped import Scrapped, without_scrapped
 from fleetgauge.analytics.spares.shared_outages import SharedOutages
-from fleetgauge.warehouse.catalogues import Platform
+from fleetgauge.warehouse.workspace.catalogues import Platform
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from scipy import special
 from fleetgauge.analytics.spares.cover import Losses, slices_lost
 from fleetgauge.analytics.spares.history import NO_ID, History, columns, lengths, steps
 from fleetgauge.analytics.spares.process import Process
-from fleetgauge.warehouse.catalogues import Platform
+from fleetgauge.warehouse.workspace.catalogues import Platform
 
 _CHANCE = 0.05
 _UNSEEN_SHORTFALLS = 3

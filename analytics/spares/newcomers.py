@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fleetgauge.analytics.level_changes import chance_of, deviance, weekly_noise
+from fleetgauge.analytics.rates.level_changes import chance_of, deviance, weekly_noise
 from fleetgauge.analytics.spares.history import Array, History
 
 _BRING_UP_DAYS = (7, 14, 21, 30, 45, 60, 90)

@@ -15,8 +15,8 @@ from fleetgauge.analytics.spares.history import columns, steps
 from fleetgauge.analytics.spares.limits import checked_target
 from fleetgauge.analytics.spares.pools import Demand, NodePool, Pool, RackPool, aim
 from fleetgauge.warehouse import FleetgaugeError, UsageError
-from fleetgauge.warehouse.catalogues import Platform
-from fleetgauge.warehouse.settings import Settings
+from fleetgauge.warehouse.workspace.catalogues import Platform
+from fleetgauge.warehouse.workspace.settings import Settings
 
 _FAR_LARGER = 4
 

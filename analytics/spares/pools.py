@@ -17,7 +17,7 @@ from fleetgauge.analytics.spares.limits import MOST_GPUS, MOST_JOBS
 from fleetgauge.analytics.spares.mixtures import Mixture
 from fleetgauge.analytics.spares.shared_outages import banded
 from fleetgauge.warehouse import UsageError
-from fleetgauge.warehouse.catalogues import Platform
+from fleetgauge.warehouse.workspace.catalogues import Platform
 
 _MOST_SPARES_PER_ACTIVE = 20
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from fleetgauge.analytics.level_changes import (
+from fleetgauge.analytics.rates.level_changes import (
     SETTLED_DAYS,
     SMALLEST_CHANGE,
     Course,

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from fleetgauge.analytics.level_changes import find_course
+from fleetgauge.analytics.rates.level_changes import find_course
 from fleetgauge.analytics.spares.history import Array, History, columns, count_at, lengths, steps
 from fleetgauge.analytics.spares.mixtures import Mixture, pooled
 from fleetgauge.analytics.spares.regime import Finding, findings_of

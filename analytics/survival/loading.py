@@ -13,6 +13,7 @@ from fleetgauge.analytics.survival.durations import DAYS_IN, read_days
 from fleetgauge.analytics.survival.selection import KINDS, Selection
 from fleetgauge.analytics.survival.spells import complete, count_units
 from fleetgauge.warehouse import FleetgaugeError, UsageError, Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 _OWN_COLUMNS = {"parts": ["part", "supplier"], "links": ["tier", "building"]}
 _CAUSE_COLUMNS = ("failure_class", "class", "cause")
@@ -77,6 +78,7 @@ def column_name(text: str) -> str:
     return re.sub(r"[\W_]+", "_", text.casefold()).strip("_")
 
 
+@cached_per_build
 def kinds_present(warehouse: Warehouse, cluster: str | None = None) -> list[str]:
     rows = warehouse.rows(
         "select distinct kind from (select kind || 's' as kind, cluster from fct_hardware_spells "
@@ -87,6 +89,7 @@ def kinds_present(warehouse: Warehouse, cluster: str | None = None) -> list[str]
     return [kind for kind in KINDS if {"kind": kind} in rows]
 
 
+@cached_per_build
 def columns_of(warehouse: Warehouse, kind: str) -> list[str]:
     """What units of this kind can be split or chosen by."""
     table = "dim_lifetime_attributes" if kind == "lifetimes" else "dim_node_attributes"

@@ -7,11 +7,13 @@ from fleetgauge.analytics.survival.durations import option_days
 from fleetgauge.analytics.survival.results import Scorecard, Survival
 from fleetgauge.analytics.survival.selection import Selection
 from fleetgauge.warehouse import UsageError, Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 USUAL_BURN_IN = ("7d", "14d", "30d")
 _SITE_COLUMNS = ("site", "building", "cluster")
 
 
+@cached_per_build
 def survival(
     warehouse: Warehouse,
     selection: Selection | None = None,
@@ -46,6 +48,7 @@ def survival(
     return analyse(loaded, kind, by, ages, adjust, reference, burn_in_days)
 
 
+@cached_per_build
 def scorecard(
     warehouse: Warehouse, selection: Selection | None = None, by: Sequence[str] = ()
 ) -> Scorecard:

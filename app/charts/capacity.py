@@ -3,7 +3,7 @@
 import altair as alt
 import pandas as pd
 
-from fleetgauge.app.charts import style
+from fleetgauge.app.document import chart_style as style
 
 _USES = {
     "Allocated": style.MEASURED,

@@ -7,7 +7,7 @@ import altair as alt
 import pandas as pd
 
 from fleetgauge.analytics.firmware import Look
-from fleetgauge.app.charts import style
+from fleetgauge.app.document import chart_style as style
 
 
 def looks_chart(looks: Sequence[Look], margin: float) -> alt.LayerChart:

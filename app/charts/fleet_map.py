@@ -7,7 +7,7 @@ import altair as alt
 import pandas as pd
 
 from fleetgauge.app import wording
-from fleetgauge.app.charts import style
+from fleetgauge.app.document import chart_style as style
 
 _MOST_NAMED, _NAMED_COLUMNS, _COLUMNS = 48, 6, 40
 _LONGEST_NAME = 22

@@ -7,7 +7,7 @@ import altair as alt
 import pandas as pd
 
 from fleetgauge.analytics import Goodput, Loss
-from fleetgauge.app.charts import style
+from fleetgauge.app.document import chart_style as style
 from fleetgauge.app.wording.goodput import BUCKETS
 
 _BAR_HEIGHT = 28

@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 
 from fleetgauge.analytics.performance.cooling import CoolingRate
-from fleetgauge.app.charts import style
+from fleetgauge.app.document import chart_style as style
 
 
 def cooling_chart(rates: Sequence[CoolingRate]) -> alt.LayerChart:

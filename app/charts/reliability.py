@@ -8,10 +8,10 @@ import altair as alt
 import pandas as pd
 
 from fleetgauge.analytics import Group
-from fleetgauge.app.charts import style
+from fleetgauge.app.document import chart_style as style
 
 if TYPE_CHECKING:
-    from fleetgauge.analytics.recent import Driver
+    from fleetgauge.analytics.rates.recent import Driver
 
 _COUNTS = alt.Axis(tickMinStep=1, tickCount=6, format=",d")
 _RATE_TITLE = "Interruptions per 8K GPUs per day"

@@ -6,7 +6,7 @@ from datetime import date
 import altair as alt
 import pandas as pd
 
-from fleetgauge.app.charts import style
+from fleetgauge.app.document import chart_style as style
 
 _MARK = "#444444"
 

@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 
 from fleetgauge.analytics.spares import Plan
-from fleetgauge.app.charts import style
+from fleetgauge.app.document import chart_style as style
 
 FIGURES = {"cover": "Cover", "goodput": "Goodput", "cost": "Cost per productive GPU-hour"}
 _MARKS = {"This plan": style.TARGET, "Cheapest": style.OWNERS["operator"]}

@@ -8,7 +8,7 @@ import pandas as pd
 
 from fleetgauge.analytics.survival import Lives, Score, Weibull
 from fleetgauge.analytics.survival.results import DAYS_PER_YEAR
-from fleetgauge.app.charts import style
+from fleetgauge.app.document import chart_style as style
 from fleetgauge.app.wording.survival import name
 
 GROUP_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8C8C8C")

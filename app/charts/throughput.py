@@ -7,7 +7,7 @@ import pandas as pd
 
 from fleetgauge.analytics.performance.network import Flaps
 from fleetgauge.analytics.performance.throughput import VersionChange
-from fleetgauge.app.charts import style
+from fleetgauge.app.document import chart_style as style
 
 _MOST_CHANGES = 15
 _ROW_HEIGHT = 30

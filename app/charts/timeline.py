@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 
 from fleetgauge.analytics import Event
-from fleetgauge.app.charts.style import MEASURED, TARGET, pickable
+from fleetgauge.app.document.chart_style import MEASURED, TARGET, pickable
 
 
 def timeline_chart(events: list[Event], occurred_at: datetime) -> alt.LayerChart:

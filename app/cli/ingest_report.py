@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from fleetgauge.app import wording
 from fleetgauge.app.cli import output
 from fleetgauge.warehouse import DataError, Workspace
-from fleetgauge.warehouse.manifest import Source
-from fleetgauge.warehouse.rejects import rejects_of
+from fleetgauge.warehouse.store.manifest import Source
+from fleetgauge.warehouse.store.rejects import rejects_of
 
 if TYPE_CHECKING:
     from fleetgauge.ingest import FileOutcome

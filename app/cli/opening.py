@@ -8,7 +8,7 @@ from fleetgauge.analytics.scope import is_simulated, require_cluster
 from fleetgauge.app import wording
 from fleetgauge.app.cli import output
 from fleetgauge.warehouse import Warehouse
-from fleetgauge.warehouse.own_code import MISSING_MODELS
+from fleetgauge.warehouse.workspace.own_code import MISSING_MODELS
 
 
 def open_warehouse(workspace: Path) -> Warehouse:

@@ -3,10 +3,10 @@
 import json
 import math
 import re
-import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import asdict, is_dataclass
 from datetime import date, time, timedelta
 from decimal import Decimal
 from threading import Timer
@@ -17,31 +17,29 @@ from rich.table import Table
 from rich.text import Text
 
 from fleetgauge.app import wording
+from fleetgauge.app.document import as_terminal
+from fleetgauge.app.document.as_terminal import printable as printable
+from fleetgauge.app.document.as_terminal import say as say
+from fleetgauge.app.document.as_terminal import tell as tell
+from fleetgauge.app.document.blocks import Blocks
 from fleetgauge.warehouse.progress import Progress
 
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _LOOKS_NUMERIC = re.compile(r"(at least )?-?[\d,.]+(e[-+]\d+)?%?( to [\d,.]+%?)?|unknown|NULL|")
-_PIPE_WIDTH = 10_000
 _LONG_STEP_S = 2
 
 
-def printable(text: object) -> str:
-    """Text with its terminal escapes spelled out."""
-    return _CONTROL_CHARACTERS.sub(lambda found: f"\\x{ord(found[0]):02x}", str(text))
-
-
-def say(text: str = "", style: str = "") -> None:
-    _console().print(Text(printable(text), style), soft_wrap=True)
+def answer(blocks: Blocks, document: object = None, *, as_json: bool = False) -> None:
+    """Print the blocks or, in their place, a result as JSON. Either way the caveats follow."""
+    if as_json:
+        print_json(document)
+        as_terminal.show_caveats(blocks)
+    else:
+        as_terminal.show(blocks)
 
 
 def say_if_simulated(is_simulated: bool) -> None:
     if is_simulated:
         say(wording.SIMULATED, "yellow")
-
-
-def tell(text: str) -> None:
-    """A line on stderr."""
-    print(printable(text), file=sys.stderr, flush=True)
 
 
 def warn(text: str) -> None:
@@ -62,7 +60,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
         )
     for row in cells:
         table.add_row(*map(Text, row))
-    _console().print(table)
+    as_terminal._console().print(table)
 
 
 def print_facts(facts: Iterable[tuple[str, str]]) -> None:
@@ -118,12 +116,9 @@ class _StepLines:
             self._timer.join()
 
 
-def _console() -> Console:
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPE_WIDTH
-    return Console(width=width, markup=False, highlight=False, emoji=False)
-
-
 def _as_json(value: object) -> object:
+    if is_dataclass(value) and not isinstance(value, type):
+        value = asdict(value)
     match value:
         case dict():
             return {str(key): _as_json(item) for key, item in value.items()}

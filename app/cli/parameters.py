@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from fleetgauge.warehouse.workspace import DEFAULT_FOLDER
+from fleetgauge.warehouse.workspace.folder import DEFAULT_FOLDER
 
 DEFAULT_WORKSPACE = Path(DEFAULT_FOLDER)
 

@@ -6,7 +6,6 @@ import streamlit as st
 
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.actions import Action, actions
-from fleetgauge.app.dashboard.builds import remembered
 from fleetgauge.app.dashboard.tables import show_table
 from fleetgauge.app.wording import hardware as hardware_wording
 from fleetgauge.warehouse import Warehouse
@@ -14,7 +13,7 @@ from fleetgauge.warehouse import Warehouse
 
 def actions_in(warehouse: Warehouse, scope: Scope) -> list[Action]:
     """Those of a platform keep the order and the gains that they have in the whole list."""
-    found = remembered(actions, warehouse, scope.cluster)
+    found = actions(warehouse, scope.cluster)
     if scope.platform is None:
         return found
     rows = warehouse.rows(

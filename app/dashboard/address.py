@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from fleetgauge.app.dashboard.text import plain, shortened
+from fleetgauge.app.document.streamlit_text import plain, shortened
 from fleetgauge.warehouse import UsageError
 
 FILTERS = ("cluster", "platform", "days", "from", "to")

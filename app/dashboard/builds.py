@@ -3,14 +3,13 @@
 import subprocess
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
 from fleetgauge.warehouse import BuildError, Warehouse, Workspace
-from fleetgauge.warehouse.own_code import OwnCode
+from fleetgauge.warehouse.workspace.own_code import OwnCode
 
-_Result = TypeVar("_Result")
 _LOOK_EVERY_S = 10
 _BUILD = "from fleetgauge.app.cli.main import main; main()"
 
@@ -30,13 +29,12 @@ def follow(workspace: Workspace, shown: tuple[int, int] | None) -> None:
         st.rerun()
 
 
-def remembered(analysis: Callable[..., _Result], warehouse: Warehouse, *arguments: Any) -> _Result:
-    """`analysis(warehouse, *arguments)`, worked out once for a build. Don't change the result."""
-    workspace = warehouse.workspace
+def open_cached(workspace: Workspace, *, rebuild: bool = True) -> Warehouse:
+    """The newest build. All its visitors share the results of the slow analyses."""
+    warehouse = Warehouse.open(workspace.root, rebuild=rebuild)
     build = (workspace.root, warehouse.rows("from build_info"), stamp(workspace))
-    key = repr((build, workspace.settings(), analysis.__module__, analysis.__qualname__, arguments))
-    result: _Result = _stored(key, lambda: analysis(warehouse, *arguments))
-    return result
+    warehouse.cache = lambda key, work: _stored(repr((build, workspace.settings(), key)), work)
+    return warehouse
 
 
 @st.cache_resource(max_entries=256, show_spinner=False)

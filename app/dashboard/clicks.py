@@ -6,9 +6,9 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from fleetgauge.app.charts.style import PICK
 from fleetgauge.app.dashboard.address import view_key
 from fleetgauge.app.dashboard.tables import show_frame
+from fleetgauge.app.document.chart_style import PICK
 
 
 def clicked_mark(chart: alt.Chart | alt.LayerChart, name: str) -> dict[str, Any] | None:

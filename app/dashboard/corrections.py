@@ -6,9 +6,9 @@ from fleetgauge import analytics
 from fleetgauge.analytics import Interruption
 from fleetgauge.app.dashboard.authors import ask_author, why_no_changes
 from fleetgauge.app.dashboard.builds import rebuild
-from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.document.streamlit_text import plain
 from fleetgauge.warehouse import BuildError, UsageError, Warehouse
-from fleetgauge.warehouse.catalogues import OWNERS
+from fleetgauge.warehouse.workspace.catalogues import OWNERS
 
 _VERDICTS = {"Dispute": "dispute", "Exclude": "exclude", "Undo its overrides": "reset"}
 _APPLIED = "correction_was_applied"

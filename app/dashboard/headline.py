@@ -7,7 +7,7 @@ import streamlit as st
 
 from fleetgauge.analytics import Goodput, Reliability
 from fleetgauge.app import wording
-from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.document.streamlit_text import plain
 from fleetgauge.app.wording import goodput as goodput_wording
 
 

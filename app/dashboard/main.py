@@ -11,9 +11,10 @@ from fleetgauge.app.dashboard import address, authors, builds, tables
 from fleetgauge.app.dashboard.filters import choose_scope
 from fleetgauge.app.dashboard.navigation import View, find_views
 from fleetgauge.app.dashboard.notices import show_first_steps
-from fleetgauge.app.dashboard.text import plain
-from fleetgauge.warehouse import FleetgaugeError, Warehouse, Workspace
-from fleetgauge.warehouse.own_code import MISSING_MODELS
+from fleetgauge.app.document import as_streamlit
+from fleetgauge.app.document.streamlit_text import plain
+from fleetgauge.warehouse import FleetgaugeError, Workspace
+from fleetgauge.warehouse.workspace.own_code import MISSING_MODELS
 
 _TIGHTER = """<style>
     [data-testid=stMainBlockContainer] {padding: 3rem 3rem 4rem}
@@ -31,13 +32,14 @@ def _show(view: View) -> None:
         st.error(plain(str(error)))
         address.link(view.name, "Start again, with no filter", dict.fromkeys(address.FILTERS))
     except FleetgaugeError as error:
-        st.error(plain(str(error)))
+        st.error(as_streamlit.message(str(error)))
     if view.follows_builds:
         builds.follow(workspace, build)
 
 
 def _show_page(view: View, workspace: Workspace, *, is_built: bool) -> None:
     tables.begin_page(simulated=False)
+    as_streamlit.begin_page()
     if not workspace.sources():
         if hasattr(view.module, "show_without_data"):
             view.module.show_without_data(workspace)
@@ -46,9 +48,11 @@ def _show_page(view: View, workspace: Workspace, *, is_built: bool) -> None:
             st.title(view.title, anchor=False)
             show_first_steps()
             return
-    with Warehouse.open(workspace.root) as warehouse:
+    with builds.open_cached(workspace) as warehouse:
         scope = choose_scope(warehouse)
         tables.begin_page(simulated=is_simulated(warehouse))
+        if is_simulated(warehouse):
+            as_streamlit.mark_simulated()
         if not warehouse.is_current():
             st.warning(wording.STALE)
         if warehouse.lacks_own_models():

@@ -8,7 +8,7 @@ from fleetgauge.analytics import Note, Scope
 from fleetgauge.analytics.platforms import as_cluster
 from fleetgauge.analytics.scope import is_simulated
 from fleetgauge.app import wording
-from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.document.streamlit_text import plain
 from fleetgauge.warehouse import Warehouse
 
 JOB_EXPORTS = (

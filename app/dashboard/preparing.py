@@ -13,7 +13,7 @@ from streamlit import runtime
 from fleetgauge.app.dashboard import builds
 from fleetgauge.app.dashboard.filters import opening_scope
 from fleetgauge.app.dashboard.navigation import find_views
-from fleetgauge.warehouse import FleetgaugeError, Warehouse, Workspace
+from fleetgauge.warehouse import FleetgaugeError, Workspace
 
 # A smaller build's pages take about a second each.
 _PREPARED_FROM_BYTES = 2**26
@@ -30,7 +30,7 @@ def prepare_each_build(workspace: Workspace) -> None:
 def prepare(workspace: Workspace) -> None:
     """What goes wrong here is left for the page to say, when somebody opens it."""
     for page in (view.module for view in find_views() if hasattr(view.module, "prepare")):
-        with suppress(FleetgaugeError), Warehouse.open(workspace.root, rebuild=False) as warehouse:
+        with suppress(FleetgaugeError), builds.open_cached(workspace, rebuild=False) as warehouse:
             page.prepare(warehouse, opening_scope(warehouse))
 
 

@@ -5,7 +5,7 @@ import streamlit as st
 
 from fleetgauge import analytics
 from fleetgauge.analytics import Event, Scope, Story
-from fleetgauge.analytics.attribution import find_interruption
+from fleetgauge.analytics.causes.attribution import find_interruption
 from fleetgauge.app import wording
 from fleetgauge.app.charts.timeline import timeline_chart
 from fleetgauge.app.dashboard import address
@@ -13,7 +13,7 @@ from fleetgauge.app.dashboard.clicks import clicked_mark, clicked_row
 from fleetgauge.app.dashboard.corrections import show_correction_form
 from fleetgauge.app.dashboard.notices import show_answer
 from fleetgauge.app.dashboard.tables import MOST_ROWS_SHOWN, show_frame
-from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.document.streamlit_text import plain
 from fleetgauge.app.wording import interruption as interruption_wording
 from fleetgauge.warehouse import Warehouse
 
@@ -91,7 +91,7 @@ def _records(events: list[Event]) -> pd.DataFrame:
 
 
 def _log_lines(warehouse: Warehouse, story: Story, line: int, own: address.Changes) -> None:
-    from fleetgauge.ingest.excerpts import NoExcerptError, excerpt
+    from fleetgauge.ingest.text.excerpts import NoExcerptError, excerpt
 
     # Only a line of this story can be asked for, so an address can't page through a file.
     placed = {(e.source_id, e.line): e for e in story.timeline if e.source_id and e.line}

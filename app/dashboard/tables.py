@@ -10,7 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from fleetgauge.app.dashboard import written_numbers
-from fleetgauge.warehouse.spreadsheet_text import write_csv
+from fleetgauge.warehouse.files.spreadsheet_text import write_csv
 
 MOST_ROWS_SHOWN = 1_000
 MISSING = "\N{EN DASH}"

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from fleetgauge.analytics.review import Review
 from fleetgauge.app import wording
+from fleetgauge.app.document.blocks import Caveat, Document, Paragraph
 from fleetgauge.app.review import opening
-from fleetgauge.app.review.document import Document, Paragraph
 from fleetgauge.app.review.sections import (
     actions,
     classes,
@@ -39,7 +39,7 @@ def compose(review: Review, *, is_draft: bool = False) -> Document:
         subtitle=" · ".join(facts),
         banner=wording.SIMULATED if review.simulated else None,
         opening=[
-            *(Paragraph(text, "warning") for text in opening.warnings(review)),
+            *(Caveat(text) for text in opening.warnings(review)),
             *(Paragraph(text, "lead") for text in opening.summary(review)),
         ],
         sections=[module.section(review) for module in _AGENDA],

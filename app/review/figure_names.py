@@ -7,8 +7,8 @@ from functools import partial
 from fleetgauge.analytics.review import Review
 from fleetgauge.analytics.review.headline import RECENT_WEEKS
 from fleetgauge.app import wording
-from fleetgauge.app.review import cells
-from fleetgauge.app.review.cells import Number
+from fleetgauge.app.document import cells
+from fleetgauge.app.document.cells import Number
 
 _WHOLE_CHANGE = partial(cells.signed, decimals=0)
 

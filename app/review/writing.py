@@ -11,7 +11,7 @@ from fleetgauge.analytics.review import Review, Week, publish, weekly_review
 from fleetgauge.analytics.review.archive import file_stem
 from fleetgauge.app.review.composing import compose
 from fleetgauge.warehouse import UsageError, Warehouse, Workspace
-from fleetgauge.warehouse.durable import move_atomically
+from fleetgauge.warehouse.files.durable import move_atomically
 from fleetgauge.warehouse.progress import Progress, silent
 
 RENDERERS = {".html": "as_html", ".md": "as_markdown", ".xlsx": "as_xlsx"}
@@ -51,7 +51,7 @@ def write_review(
         with tempfile.TemporaryDirectory() as folder:
             for target in targets:
                 module = importlib.import_module(
-                    f"{__package__}.{RENDERERS[target.suffix.lower()]}"
+                    f"fleetgauge.app.document.{RENDERERS[target.suffix.lower()]}"
                 )
                 draft = Path(folder) / "review"
                 draft.write_bytes(module.render(document))

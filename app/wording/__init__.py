@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from typing import Protocol
 
 from fleetgauge.analytics import Downtime, Finding, Note, Reliability
-from fleetgauge.analytics.reliability import UnknownBecause
+from fleetgauge.analytics.rates.reliability import UnknownBecause
 
 UNKNOWN = "unknown"
 SIMULATED = "Simulated data: these figures describe no real fleet."

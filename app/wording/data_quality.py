@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from fleetgauge.analytics import AttributionGaps, Finding, Question
 from fleetgauge.analytics.data_quality import Remedy, Trust
 from fleetgauge.app import wording
-from fleetgauge.warehouse.manifest import Source
+from fleetgauge.warehouse.store.manifest import Source
 
 if TYPE_CHECKING:
     from fleetgauge.ingest import Coverage

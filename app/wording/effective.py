@@ -1,6 +1,6 @@
 """Effective throughput in words, wherever it stands beside MTBI and availability."""
 
-from fleetgauge.analytics.effective import EffectiveThroughput
+from fleetgauge.analytics.training.effective import EffectiveThroughput
 from fleetgauge.app.wording import UNKNOWN, counted, percent, whole
 
 NEEDS = "training logs that give tokens or TFLOP/s, or a training_setups table"

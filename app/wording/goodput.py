@@ -3,9 +3,9 @@
 from datetime import timedelta
 
 from fleetgauge.analytics import Goodput, Ledger
-from fleetgauge.analytics.waste import Idle, LostRun, Outside
+from fleetgauge.analytics.training.waste import Idle, LostRun, Outside
 from fleetgauge.app import wording
-from fleetgauge.warehouse.settings import Metrics
+from fleetgauge.warehouse.workspace.settings import Metrics
 
 BUCKETS = {
     "productive": "steps that were kept",

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from fleetgauge.app import wording
 
 if TYPE_CHECKING:
-    from fleetgauge.analytics.lasting import LastingChange
-    from fleetgauge.analytics.recent import RecentChange, Week
+    from fleetgauge.analytics.rates.lasting import LastingChange
+    from fleetgauge.analytics.rates.recent import RecentChange, Week
 
 
 def answer(found: "RecentChange") -> str:

@@ -11,10 +11,10 @@ FOREVER = 10**12
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Drag:
+class Slowdown:
     """Steps take `factor` times as long: those of `attempt`, or of any that holds one of the nodes.
 
-    The slowest node sets a job's pace, so only the largest drag on its nodes counts. Those on the
+    The slowest node sets a job's pace, so only its nodes' largest slowdown counts. Those on the
     attempt itself, such as its software or its placement, multiply.
     """
 
@@ -27,33 +27,35 @@ class Drag:
 
 
 class Pace:
-    def __init__(self, drags: Iterable[Drag] = ()) -> None:
-        self.drags = list(drags)
-        self._by_node: dict[int, list[Drag]] = defaultdict(list)
-        self._by_attempt: dict[Attempt, list[Drag]] = defaultdict(list)
-        self._met: dict[Attempt, list[Drag]] = {}
-        for drag in self.drags:
-            if drag.attempt:
-                self._by_attempt[drag.attempt].append(drag)
-            for node_id in drag.node_ids:
-                self._by_node[node_id].append(drag)
+    def __init__(self, slowdowns: Iterable[Slowdown] = ()) -> None:
+        self.slowdowns = list(slowdowns)
+        self._by_node: dict[int, list[Slowdown]] = defaultdict(list)
+        self._by_attempt: dict[Attempt, list[Slowdown]] = defaultdict(list)
+        self._met: dict[Attempt, list[Slowdown]] = {}
+        for slowdown in self.slowdowns:
+            if slowdown.attempt:
+                self._by_attempt[slowdown.attempt].append(slowdown)
+            for node_id in slowdown.node_ids:
+                self._by_node[node_id].append(slowdown)
 
-    def met_by(self, attempt: Attempt) -> list[Drag]:
+    def met_by(self, attempt: Attempt) -> list[Slowdown]:
         if attempt not in self._met:
             on_nodes = (d for node_id in attempt.node_ids for d in self._by_node.get(node_id, ()))
             self._met[attempt] = [
-                drag
-                for drag in dict.fromkeys((*self._by_attempt.get(attempt, ()), *on_nodes))
-                if drag.started_at < (attempt.ended_at or FOREVER)
-                and drag.ended_at > attempt.started_at
+                slowdown
+                for slowdown in dict.fromkeys((*self._by_attempt.get(attempt, ()), *on_nodes))
+                if slowdown.started_at < (attempt.ended_at or FOREVER)
+                and slowdown.ended_at > attempt.started_at
             ]
         return self._met[attempt]
 
     def at(self, attempt: Attempt, now: int) -> tuple[float, int]:
         """The factor on a step that starts now, and until when it holds."""
         met = self.met_by(attempt)
-        active = [drag for drag in met if drag.started_at <= now < drag.ended_at]
-        slowest = max((drag.factor for drag in active if not drag.attempt), default=1)
-        changes = (at for drag in met for at in (drag.started_at, drag.ended_at) if at > now)
-        factor = slowest * prod(drag.factor for drag in active if drag.attempt)
+        active = [slowdown for slowdown in met if slowdown.started_at <= now < slowdown.ended_at]
+        slowest = max((slowdown.factor for slowdown in active if not slowdown.attempt), default=1)
+        changes = (
+            at for slowdown in met for at in (slowdown.started_at, slowdown.ended_at) if at > now
+        )
+        factor = slowest * prod(slowdown.factor for slowdown in active if slowdown.attempt)
         return factor, min(changes, default=FOREVER)

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from fleetgauge.data_samples.simulator.clock import DAY, HOUR, MINUTE, timestamp
-from fleetgauge.data_samples.simulator.drags.throttling import (
+from fleetgauge.data_samples.simulator.fleet import Platform, Rack
+from fleetgauge.data_samples.simulator.history import Attempt, History
+from fleetgauge.data_samples.simulator.records import Records
+from fleetgauge.data_samples.simulator.slowdowns.throttling import (
     CLOCK_SHARES,
     LAST_READING_S,
     Episode,
     episodes,
 )
-from fleetgauge.data_samples.simulator.fleet import Platform, Rack
-from fleetgauge.data_samples.simulator.history import Attempt, History
-from fleetgauge.data_samples.simulator.records import Records
 from fleetgauge.data_samples.simulator.workload import CHECKPOINT_INTERVAL_S
 
 LIMITS_W = {"h100-nvl8": 700, "gb200-nvl72": 1200, "gb300-nvl72": 1400}

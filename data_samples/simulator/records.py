@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
-from fleetgauge.data_samples.simulator import drags
+from fleetgauge.data_samples.simulator import slowdowns
 from fleetgauge.data_samples.simulator.clock import MINUTE
 from fleetgauge.data_samples.simulator.history import Attempt, History
 from fleetgauge.data_samples.simulator.pace import Pace
@@ -46,9 +46,13 @@ class Records:
 
     @cached_property
     def pace(self) -> Pace:
-        """From every module of drags/."""
-        names = (f"{drags.__name__}.{each.name}" for each in pkgutil.iter_modules(drags.__path__))
-        return Pace(drag for name in names for drag in importlib.import_module(name).drags(self))
+        """From every module of slowdowns/."""
+        names = (
+            f"{slowdowns.__name__}.{each.name}" for each in pkgutil.iter_modules(slowdowns.__path__)
+        )
+        return Pace(
+            slowdown for name in names for slowdown in importlib.import_module(name).slowdowns(self)
+        )
 
     @cached_property
     def trainings(self) -> list[Training]:

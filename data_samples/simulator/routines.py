@@ -1,6 +1,6 @@
 """Recurring jobs: short step logs of runs that share a name, and so show each other's usual pace.
 
-Besides the drags on their nodes, they are slowed by what a search for stragglers must see through.
+They are slowed by their nodes, and also by what a search for stragglers must see through.
 """
 
 from collections import Counter

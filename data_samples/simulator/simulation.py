@@ -7,7 +7,6 @@ from pathlib import Path
 
 from fleetgauge.data_samples.simulator import faults, formats
 from fleetgauge.data_samples.simulator.clock import DAY
-from fleetgauge.data_samples.simulator.drags.stragglers import FEWEST_NODES
 from fleetgauge.data_samples.simulator.fleet import GB300, Cluster, build_fleet, build_one_cluster
 from fleetgauge.data_samples.simulator.habits import HABITS, habits_of
 from fleetgauge.data_samples.simulator.hazard import Hazard
@@ -24,6 +23,7 @@ from fleetgauge.data_samples.simulator.records import Records, stream
 from fleetgauge.data_samples.simulator.routines import ROUTINE_SHARE
 from fleetgauge.data_samples.simulator.scenario import Scenario
 from fleetgauge.data_samples.simulator.scheduler import Scheduler
+from fleetgauge.data_samples.simulator.slowdowns.stragglers import FEWEST_NODES
 from fleetgauge.data_samples.simulator.truth import Outcome, tally_truth
 from fleetgauge.data_samples.simulator.workload import GIANT_SHARE, Workload
 

@@ -14,7 +14,6 @@ from fleetgauge.data_samples.simulator import (
     slow_truth,
 )
 from fleetgauge.data_samples.simulator.clock import HOUR, timestamp
-from fleetgauge.data_samples.simulator.drags import setups
 from fleetgauge.data_samples.simulator.fleet import RELATIVE_FAULT_RATES
 from fleetgauge.data_samples.simulator.formats import checks
 from fleetgauge.data_samples.simulator.habits import Habit
@@ -22,6 +21,7 @@ from fleetgauge.data_samples.simulator.hazard import Hazard
 from fleetgauge.data_samples.simulator.history import History, Outage
 from fleetgauge.data_samples.simulator.maintenance import Rollout
 from fleetgauge.data_samples.simulator.records import Records
+from fleetgauge.data_samples.simulator.slowdowns import setups
 
 Entry = dict[str, object]
 

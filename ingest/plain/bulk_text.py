@@ -14,10 +14,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from fleetgauge.ingest.line_stream import BLOCK_BYTES
 from fleetgauge.ingest.plain.grid import TOTALS, Record, cell_names, data_rows
 from fleetgauge.ingest.plain.header import Heading
 from fleetgauge.ingest.reader import NOTE_COLUMNS, Reading
+from fleetgauge.ingest.text.line_stream import BLOCK_BYTES
 from fleetgauge.warehouse.errors import DataError
 
 _stream_numbers = count()

@@ -7,11 +7,11 @@ from functools import partial
 from itertools import islice
 
 from fleetgauge.ingest import limits
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.plain.grid import Record, as_rows, find_heading, load_records
 from fleetgauge.ingest.plain.header import Heading
 from fleetgauge.ingest.reader import Reading, Rows
+from fleetgauge.ingest.text.content import Head
 
 DELIMITERS = ",;\t|"
 # Below this, Python's reader is as quick as Arrow's.

@@ -7,10 +7,10 @@ from typing import Any
 
 from fleetgauge.ingest import limits
 from fleetgauge.ingest.errors import unknown_format
-from fleetgauge.ingest.json_stream import JsonValue, json_values
 from fleetgauge.ingest.plain import header as headers
 from fleetgauge.ingest.plain.grid import Record, as_rows, find_heading, load_records
 from fleetgauge.ingest.reader import Reading, Rows
+from fleetgauge.ingest.text.json_stream import JsonValue, json_values
 
 _SCALAR_MEMBER = r'"[^"]*"\s*:\s*(?:"[^"]*"|[^,"\[\]{}]+)\s*,\s*'
 _WRAPPER = re.compile(rf'\s*\{{\s*(?:{_SCALAR_MEMBER}){{0,20}}"([^"]*)"\s*:\s*\[\s*\{{')

@@ -12,8 +12,8 @@ from typing import Any
 
 import duckdb
 
-from fleetgauge.warehouse.connection import OFFLINE
 from fleetgauge.warehouse.errors import UsageError
+from fleetgauge.warehouse.query.connection import OFFLINE
 from fleetgauge.warehouse.sql_text import identifier
 
 ROW = "source_row"

@@ -15,8 +15,8 @@ from fleetgauge.ingest.plain.header import Header, Heading, bare
 from fleetgauge.ingest.plain.select_lineage import ROW, parse_selection
 from fleetgauge.ingest.reader import NOTE_COLUMNS, Reading
 from fleetgauge.ingest.registry import plain_tables
-from fleetgauge.warehouse.connection import OFFLINE
 from fleetgauge.warehouse.errors import DataError
+from fleetgauge.warehouse.query.connection import OFFLINE
 from fleetgauge.warehouse.sql_text import identifier
 
 _numbers = count()

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.plain.delimited import find_header, read_delimited
 from fleetgauge.ingest.plain.json_table import read_json_table
 from fleetgauge.ingest.plain.parquet import read_parquet
 from fleetgauge.ingest.plain.workbook import read_workbook
 from fleetgauge.ingest.reader import Reader, Reading, Rows
+from fleetgauge.ingest.text.content import Head
 
 
 def require_table(file: str, head: Head, options: ReadOptions) -> None:

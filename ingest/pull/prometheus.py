@@ -6,17 +6,17 @@ from contextlib import closing
 from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 
-from fleetgauge.ingest.discovery import Candidate
 from fleetgauge.ingest.options import ReadOptions
-from fleetgauge.ingest.pipeline import FileOutcome, ingest
+from fleetgauge.ingest.pipeline.discovery import Candidate
+from fleetgauge.ingest.pipeline.ingesting import FileOutcome, ingest
 from fleetgauge.ingest.pull import prometheus_server
 from fleetgauge.ingest.pull.prometheus_server import PrometheusServer, TooMuchError
 from fleetgauge.ingest.pull.result import Pull
 from fleetgauge.warehouse.errors import UsageError
+from fleetgauge.warehouse.files.scratch import scratch_folder
 from fleetgauge.warehouse.progress import Progress, silent
-from fleetgauge.warehouse.resume_points import resume_point, save_resume_point
-from fleetgauge.warehouse.scratch import scratch_folder
-from fleetgauge.warehouse.workspace import Workspace
+from fleetgauge.warehouse.workspace.folder import Workspace
+from fleetgauge.warehouse.workspace.resume_points import resume_point, save_resume_point
 
 DEFAULT_SELECTOR = '{__name__=~"DCGM_.+|node_infiniband_.+|node_edac_.+"}'
 _FIRST_PULL = timedelta(days=1)

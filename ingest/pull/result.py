@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from fleetgauge.ingest.pipeline import FileOutcome
+from fleetgauge.ingest.pipeline.ingesting import FileOutcome
 
 
 @dataclass(frozen=True)

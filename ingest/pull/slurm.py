@@ -8,17 +8,17 @@ from pathlib import Path
 
 import duckdb
 
-from fleetgauge.ingest.discovery import Candidate
 from fleetgauge.ingest.options import ReadOptions
-from fleetgauge.ingest.pipeline import FileOutcome, ingest
+from fleetgauge.ingest.pipeline.discovery import Candidate
+from fleetgauge.ingest.pipeline.ingesting import FileOutcome, ingest
 from fleetgauge.ingest.pull import slurm_commands as slurm
 from fleetgauge.ingest.pull.result import Pull
 from fleetgauge.warehouse.errors import UsageError
+from fleetgauge.warehouse.files.scratch import scratch_folder
 from fleetgauge.warehouse.progress import Progress, silent
-from fleetgauge.warehouse.resume_points import resume_point, save_resume_point
-from fleetgauge.warehouse.scratch import scratch_folder
 from fleetgauge.warehouse.sql_text import file_pattern
-from fleetgauge.warehouse.workspace import Workspace
+from fleetgauge.warehouse.workspace.folder import Workspace
+from fleetgauge.warehouse.workspace.resume_points import resume_point, save_resume_point
 
 FIRST_PULL = timedelta(days=90)
 # slurmdbd holds a query's whole answer in memory, and may refuse a long range.

@@ -13,9 +13,14 @@ from fleetgauge.ingest.quality.data_docs import Chapter, write_data_docs
 from fleetgauge.ingest.quality.suite import Expected, Suite
 from fleetgauge.ingest.quality.validation import Miss, Validator
 from fleetgauge.warehouse import DataError, QueryError, Warehouse
-from fleetgauge.warehouse.edited_text import read_toml
-from fleetgauge.warehouse.failed_expectations import Failure, own_suites, save_failures, state_of
-from fleetgauge.warehouse.limited_query import QueryLimits, limited_query
+from fleetgauge.warehouse.files.edited_text import read_toml
+from fleetgauge.warehouse.query.limited_query import QueryLimits, limited_query
+from fleetgauge.warehouse.workspace.failed_expectations import (
+    Failure,
+    own_suites,
+    save_failures,
+    state_of,
+)
 
 _BUILT_IN = Path(__file__).parent / "suites"
 _MOST_BYTES = 2**20

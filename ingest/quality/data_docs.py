@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from fleetgauge.warehouse.durable import write_atomically
+from fleetgauge.warehouse.files.durable import write_atomically
 
 # Its renderer escapes some text and not other. So it only ever sees private-use stand-ins for
 # these characters, and the finished page gets character references in their place.

@@ -12,7 +12,7 @@ import pandas as pd
 
 from fleetgauge.ingest.quality.data_docs import masked
 from fleetgauge.ingest.quality.suite import Expected
-from fleetgauge.warehouse.collector import collecting_rarely
+from fleetgauge.warehouse.build.gc_tuning import collecting_rarely
 
 
 @dataclass(frozen=True)

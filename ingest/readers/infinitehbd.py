@@ -7,11 +7,11 @@ from datetime import datetime
 from decimal import Decimal
 
 from fleetgauge.ingest.cells.time_spellings import after
-from fleetgauge.ingest.content import Head
-from fleetgauge.ingest.json_stream import JsonValue, json_values
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.tables.faults import TABLE as FAULTS
+from fleetgauge.ingest.text.content import Head
+from fleetgauge.ingest.text.json_stream import JsonValue, json_values
 
 _START, _END = "fault_start", "fault_end"
 

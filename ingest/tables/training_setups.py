@@ -2,8 +2,8 @@
 
 from fleetgauge.ingest.schema import CLUSTER, Column, Kind, PlainForm, RawTable, Rule
 from fleetgauge.ingest.tables.training_events import TABLE as EVENTS
-from fleetgauge.warehouse.peaks import PRECISIONS
 from fleetgauge.warehouse.sql_text import literal
+from fleetgauge.warehouse.workspace.peaks import PRECISIONS
 
 _SPELLINGS = " ".join(f"when {literal(a)} then {literal(b)}" for a, b in PRECISIONS.items())
 _SIZES = ("parameters", "flops_per_token", "global_batch", "sequence_length")

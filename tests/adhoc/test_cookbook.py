@@ -3,7 +3,7 @@
 import pytest
 
 from fleetgauge.app.cookbook import recipes
-from fleetgauge.warehouse.limited_query import limited_query
+from fleetgauge.warehouse.query.limited_query import limited_query
 from tests.support import ROOT
 
 # Week one ran 2 jobs of 16 GPUs for 48 h; week two ran 192 + 96 + 1,152 + 24 GPU-hours. A rate is

@@ -3,7 +3,7 @@
 import pytest
 
 from fleetgauge.warehouse import QueryError
-from fleetgauge.warehouse.limited_query import QueryLimits, limited_query
+from fleetgauge.warehouse.query.limited_query import QueryLimits, limited_query
 from tests.support import snapshot, write
 
 

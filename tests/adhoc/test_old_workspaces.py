@@ -10,7 +10,8 @@ import pytest
 
 from fleetgauge import analytics
 from fleetgauge.ingest import ingest
-from fleetgauge.warehouse import QueryError, Warehouse, Workspace, upgrade
+from fleetgauge.warehouse import QueryError, Warehouse, Workspace
+from fleetgauge.warehouse.build import upgrade
 from tests.adhoc.conftest import unpacked
 from tests.support import cli, raw_rows, snapshot, take, values, write
 

@@ -3,7 +3,7 @@ import os
 from streamlit.testing.v1 import AppTest
 
 from fleetgauge.app.cookbook import recipes
-from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.document.streamlit_text import plain
 from tests.support import cli
 
 

@@ -5,10 +5,11 @@ import shutil
 import duckdb
 import pytest
 
-from fleetgauge.warehouse import QueryError, Warehouse, Workspace, WorkspaceError, upgrade
-from fleetgauge.warehouse.durable import write_atomically
-from fleetgauge.warehouse.manifest import Span
-from fleetgauge.warehouse.own_code import OwnCode, is_approved, may_run
+from fleetgauge.warehouse import QueryError, Warehouse, Workspace, WorkspaceError
+from fleetgauge.warehouse.build import upgrade
+from fleetgauge.warehouse.files.durable import write_atomically
+from fleetgauge.warehouse.store.manifest import Span
+from fleetgauge.warehouse.workspace.own_code import OwnCode, is_approved, may_run
 from tests.support import cli, values, write
 
 OWN_TABLES = "select table_name from duckdb_tables() where table_name like 'site%'"
@@ -54,7 +55,7 @@ def test_the_catalogue_leaves_it_out(sent, monkeypatch):
         projects.append(project)
         raise WorkspaceError("That will do.")
 
-    monkeypatch.setattr("fleetgauge.warehouse.catalogue_site.run_dbt", run_dbt)
+    monkeypatch.setattr("fleetgauge.warehouse.build.catalogue_site.run_dbt", run_dbt)
     cli("docs", workspace=sent)
     (project,) = projects
     assert list(project.rglob("site_*")) == []

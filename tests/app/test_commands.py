@@ -11,7 +11,7 @@ import pyarrow.parquet
 import pytest
 
 from fleetgauge.warehouse import Warehouse, Workspace
-from fleetgauge.warehouse.settings import Settings
+from fleetgauge.warehouse.workspace.settings import Settings
 from tests.support import COMMAND, cli, snapshot, write
 
 CLUSTER = "**b** <i>x</i> ![a](http://localhost/a.png) www.example.org :red[c] $x$ {{ 1 }} '; --"

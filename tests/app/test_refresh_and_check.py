@@ -5,7 +5,7 @@ import pytest
 
 from fleetgauge.ingest import refresh_feeds
 from fleetgauge.warehouse import DataError, Workspace
-from fleetgauge.warehouse.feeds import feed_problems
+from fleetgauge.warehouse.workspace.feeds import feed_problems
 from tests.support import cli, write
 
 NOW = datetime.now(UTC).replace(microsecond=0)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from streamlit.testing.v1 import AppTest
 
 from fleetgauge.warehouse import DataError, Warehouse, Workspace
-from fleetgauge.warehouse.overrides import Override, append_overrides, read_overrides
+from fleetgauge.warehouse.workspace.overrides import Override, append_overrides, read_overrides
 from tests.attribution.cases import JOBS, job, steps, xid
 from tests.support import cli, take, values, write
 

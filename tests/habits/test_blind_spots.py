@@ -10,7 +10,7 @@ from benchmarks.habits.steady_fleets import NODES, Process, add_fleet, listed
 from benchmarks.habits.tables import Tables, on_day
 from fleetgauge import analytics
 from fleetgauge.analytics import Scope, firmware
-from fleetgauge.analytics.lasting import lasting_change
+from fleetgauge.analytics.rates.lasting import lasting_change
 from fleetgauge.analytics.review import Week, weekly_review
 from fleetgauge.analytics.spares import load_history
 from fleetgauge.analytics.spares.fitting import fit_as_it_is

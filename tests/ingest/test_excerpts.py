@@ -2,8 +2,8 @@ import gzip
 
 import pytest
 
-from fleetgauge.ingest import compression, excerpts
-from fleetgauge.ingest.excerpts import NoExcerptError, excerpt
+from fleetgauge.ingest.text import compression, excerpts
+from fleetgauge.ingest.text.excerpts import NoExcerptError, excerpt
 from tests.support import take
 
 LINES = ["node,gpus", *(f"n{number},8" for number in range(2, 400))]

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fleetgauge.ingest import limits
-from fleetgauge.ingest.json_stream import json_values
+from fleetgauge.ingest.text.json_stream import json_values
 
 SCALARS = (
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(max_size=40)

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fleetgauge.ingest import line_stream
+from fleetgauge.ingest.text import line_stream
 
 
 @given(text=st.text('aé"|\x01 \n', max_size=60), block=st.integers(1, 30))

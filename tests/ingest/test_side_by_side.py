@@ -8,10 +8,10 @@ import threading
 import pytest
 
 from fleetgauge.ingest import ingest, limits
-from fleetgauge.ingest.intake import Intake
-from fleetgauge.ingest.side_by_side import memory_limits
+from fleetgauge.ingest.pipeline.intake import Intake
+from fleetgauge.ingest.pipeline.parallel_read import memory_limits
 from fleetgauge.warehouse import Workspace
-from fleetgauge.warehouse.settings import Engine
+from fleetgauge.warehouse.workspace.settings import Engine
 from tests.support import raw_rows, write
 
 

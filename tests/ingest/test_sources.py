@@ -7,7 +7,8 @@ from datetime import date, datetime
 import pytest
 
 from fleetgauge.ingest import ReadOptions, ingest
-from fleetgauge.warehouse import UsageError, Workspace, WorkspaceError, raw_store
+from fleetgauge.warehouse import UsageError, Workspace, WorkspaceError
+from fleetgauge.warehouse.store import raw_store
 from tests.support import cli, raw_rows, refusal, rejects, snapshot, take, write
 
 FAULT = "node,started_at,ended_at\na,2026-03-01 12:00,2026-03-02 12:00\n"

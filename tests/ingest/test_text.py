@@ -6,11 +6,12 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from fleetgauge.ingest import ReadOptions, compression
-from fleetgauge.ingest.text import Text
+from fleetgauge.ingest import ReadOptions
+from fleetgauge.ingest.text import compression
+from fleetgauge.ingest.text.decoding import Text
 from fleetgauge.warehouse import DataError, UsageError
-from fleetgauge.warehouse.edited_text import read_edited_text
-from fleetgauge.warehouse.text_encoding import AS_SAVED, UNICODE
+from fleetgauge.warehouse.files.edited_text import read_edited_text
+from fleetgauge.warehouse.files.text_encoding import AS_SAVED, UNICODE
 from tests.support import raw_rows, refusal, take
 
 TABLE = "node,started_at,ended_at,description\n"

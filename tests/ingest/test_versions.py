@@ -8,8 +8,9 @@ from datetime import datetime
 import pytest
 
 from fleetgauge.ingest import ingest, refresh_feeds
-from fleetgauge.warehouse import UsageError, Workspace, raw_store
-from fleetgauge.warehouse.compaction import compact
+from fleetgauge.warehouse import UsageError, Workspace
+from fleetgauge.warehouse.store import raw_store
+from fleetgauge.warehouse.store.compaction import compact
 from tests.support import SEEDS, cli, raw_rows, refusal, snapshot, take, write
 
 

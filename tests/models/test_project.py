@@ -6,11 +6,11 @@ import pytest
 import yaml
 
 from fleetgauge.ingest import raw_schemas
-from fleetgauge.warehouse.building import prepare_draft
-from fleetgauge.warehouse.dbt_project import dbt_variables
-from fleetgauge.warehouse.dbt_runner import run_dbt
-from fleetgauge.warehouse.drafts import open_draft
-from fleetgauge.warehouse.plan_cache import plan_for
+from fleetgauge.warehouse.build.building import prepare_draft
+from fleetgauge.warehouse.build.compiled_cache import plan_for
+from fleetgauge.warehouse.build.dbt_project import dbt_variables
+from fleetgauge.warehouse.build.dbt_runner import run_dbt
+from fleetgauge.warehouse.build.drafts import open_draft
 from tests.support import ROOT
 
 MODELS = sorted(

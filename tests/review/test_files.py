@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from fleetgauge.app.charts.review import class_bars
-from fleetgauge.app.review import as_html, as_markdown, as_xlsx
-from fleetgauge.app.review.document import Chart, Document, Paragraph, Section, Table
+from fleetgauge.app.document import as_html, as_markdown, as_xlsx
+from fleetgauge.app.document.blocks import Chart, Document, Paragraph, Section, Table
 from tests.review.conftest import CHANGE, JOB_NAME, REASON
 from tests.support import cli
 

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from fleetgauge.warehouse import BuildError, UsageError
-from fleetgauge.warehouse.settings import Spark
-from fleetgauge.warehouse.spark.login import login_for
+from fleetgauge.warehouse.build.spark.login import login_for
+from fleetgauge.warehouse.workspace.settings import Spark
 from tests.support import cli, write
 
 PASSWORD = "invented-password"
@@ -24,7 +24,7 @@ def _with_a_password(monkeypatch):
 @pytest.fixture
 def thrift():
     pytest.importorskip("pyhive", reason="needs `bin/setup --extra spark`")
-    from fleetgauge.warehouse.spark import thrift
+    from fleetgauge.warehouse.build.spark import thrift
 
     return thrift
 

@@ -9,8 +9,8 @@ import pytest
 
 from benchmarks.differences import differences
 from fleetgauge.warehouse import BuildError, Workspace
-from fleetgauge.warehouse.spark import building, inputs
-from fleetgauge.warehouse.spark.client import SparkClient
+from fleetgauge.warehouse.build.spark import building, inputs
+from fleetgauge.warehouse.build.spark.client import SparkClient
 from tests.support import cli, write
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from benchmarks.differences import differences
 from fleetgauge.warehouse import Warehouse
-from fleetgauge.warehouse.spark import building
+from fleetgauge.warehouse.build.spark import building
 from tests.browser import is_listening
 from tests.spark.conftest import QUICK_JAVA, use_spark
 from tests.support import cli, values, write

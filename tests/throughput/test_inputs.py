@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from fleetgauge.warehouse.errors import DataError
-from fleetgauge.warehouse.peaks import read_peaks
+from fleetgauge.warehouse.workspace.peaks import read_peaks
 from tests.support import ROOT, raw_rows, reference_data, rejects, take, write
 
 SAMPLE = (ROOT / "data_samples/samples/mllog.txt").read_text()

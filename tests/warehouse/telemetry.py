@@ -6,12 +6,12 @@ from datetime import datetime, timedelta
 from functools import cache
 
 from fleetgauge.ingest import raw_schemas
-from fleetgauge.warehouse.build_inputs import register_inputs
-from fleetgauge.warehouse.dbt_project import dbt_variables
-from fleetgauge.warehouse.drafts import open_draft
-from fleetgauge.warehouse.incremental import KeptDays
-from fleetgauge.warehouse.plan_cache import plan_for
-from fleetgauge.warehouse.settings import Settings
+from fleetgauge.warehouse.build.compiled_cache import plan_for
+from fleetgauge.warehouse.build.dbt_project import dbt_variables
+from fleetgauge.warehouse.build.drafts import open_draft
+from fleetgauge.warehouse.build.incremental import KeptDays
+from fleetgauge.warehouse.build.inputs import register_inputs
+from fleetgauge.warehouse.workspace.settings import Settings
 from tests.support import write
 
 MARCH = datetime(2026, 3, 1)

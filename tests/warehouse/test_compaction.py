@@ -6,10 +6,10 @@ from datetime import datetime
 import pytest
 
 from fleetgauge.ingest import raw_coverage, raw_schemas
-from fleetgauge.warehouse import raw_store
-from fleetgauge.warehouse.build_inputs import register_inputs
-from fleetgauge.warehouse.compaction import compact
-from fleetgauge.warehouse.drafts import open_draft
+from fleetgauge.warehouse.build.drafts import open_draft
+from fleetgauge.warehouse.build.inputs import register_inputs
+from fleetgauge.warehouse.store import raw_store
+from fleetgauge.warehouse.store.compaction import compact
 from tests.support import take, write
 from tests.warehouse.stops import states_during
 

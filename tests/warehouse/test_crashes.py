@@ -13,7 +13,9 @@ import duckdb
 import pytest
 
 from fleetgauge.ingest import raw_schemas
-from fleetgauge.warehouse import BuildError, Warehouse, Workspace, building, raw_store
+from fleetgauge.warehouse import BuildError, Warehouse, Workspace
+from fleetgauge.warehouse.build import building
+from fleetgauge.warehouse.store import raw_store
 from tests.support import COMMAND, built, cli, raw_rows, rejects, snapshot, take, values, write
 from tests.warehouse.stops import before_each_change, states_during
 

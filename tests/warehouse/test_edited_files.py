@@ -4,10 +4,10 @@ from datetime import date
 
 import pytest
 
-from fleetgauge.warehouse.catalogues import read_platforms
 from fleetgauge.warehouse.errors import DataError
-from fleetgauge.warehouse.overrides import Override, append_overrides, read_overrides
-from fleetgauge.warehouse.settings import load_settings
+from fleetgauge.warehouse.workspace.catalogues import read_platforms
+from fleetgauge.warehouse.workspace.overrides import Override, append_overrides, read_overrides
+from fleetgauge.warehouse.workspace.settings import load_settings
 from tests.support import write
 
 

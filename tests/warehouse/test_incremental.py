@@ -5,9 +5,10 @@ from datetime import date, timedelta
 
 import pytest
 
-from fleetgauge.warehouse import raw_store, rollups
-from fleetgauge.warehouse.incremental import KeptDays
-from fleetgauge.warehouse.settings import Settings
+from fleetgauge.warehouse.build import rollups
+from fleetgauge.warehouse.build.incremental import KeptDays
+from fleetgauge.warehouse.store import raw_store
+from fleetgauge.warehouse.workspace.settings import Settings
 from tests.support import SEEDS, take, write
 from tests.warehouse.telemetry import MARCH, samples_file, snapshot_file, telemetry_tables
 

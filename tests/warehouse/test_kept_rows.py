@@ -9,19 +9,20 @@ import pytest
 from benchmarks.differences import differences
 from fleetgauge.data_samples.simulator import simulate
 from fleetgauge.ingest import raw_schemas
-from fleetgauge.warehouse import BuildError, raw_store
-from fleetgauge.warehouse.building import build, prepare_draft
-from fleetgauge.warehouse.dbt_project import dbt_variables
-from fleetgauge.warehouse.drafts import open_draft
-from fleetgauge.warehouse.kept_rows import last_draft, redoing, running
-from fleetgauge.warehouse.kept_rows.changes import Change
-from fleetgauge.warehouse.kept_rows.inputs import Inputs
-from fleetgauge.warehouse.kept_rows.redoing import Redoing
-from fleetgauge.warehouse.kept_rows.rules import Spanning, Through, kept_nodes
-from fleetgauge.warehouse.plan import Plan, Step
-from fleetgauge.warehouse.plan_cache import plan_for
-from fleetgauge.warehouse.rollups import rollup_names
-from fleetgauge.warehouse.settings import Settings
+from fleetgauge.warehouse import BuildError
+from fleetgauge.warehouse.build.building import build, prepare_draft
+from fleetgauge.warehouse.build.compiled_build import Plan, Step
+from fleetgauge.warehouse.build.compiled_cache import plan_for
+from fleetgauge.warehouse.build.dbt_project import dbt_variables
+from fleetgauge.warehouse.build.drafts import open_draft
+from fleetgauge.warehouse.build.partial import last_draft, redoing, running
+from fleetgauge.warehouse.build.partial.changes import Change
+from fleetgauge.warehouse.build.partial.inputs import Inputs
+from fleetgauge.warehouse.build.partial.redoing import Redoing
+from fleetgauge.warehouse.build.partial.rules import Spanning, Through, kept_nodes
+from fleetgauge.warehouse.build.rollups import rollup_names
+from fleetgauge.warehouse.store import raw_store
+from fleetgauge.warehouse.workspace.settings import Settings
 from tests.support import SEEDS, take, write
 from tests.warehouse.telemetry import MARCH, samples_file
 

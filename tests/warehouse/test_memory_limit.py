@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 from fleetgauge.warehouse import BuildError, Warehouse, Workspace
-from fleetgauge.warehouse.drafts import open_draft
-from fleetgauge.warehouse.plan import Plan, Step
+from fleetgauge.warehouse.build.compiled_build import Plan, Step
+from fleetgauge.warehouse.build.drafts import open_draft
 from tests.support import values, write
 
 # About 400 MB.

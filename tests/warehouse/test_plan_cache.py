@@ -3,7 +3,7 @@
 import pytest
 
 from fleetgauge.ingest import raw_schemas
-from fleetgauge.warehouse import plan_cache
+from fleetgauge.warehouse.build import compiled_cache as plan_cache
 from tests.support import write
 
 

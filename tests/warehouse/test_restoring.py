@@ -8,11 +8,12 @@ from datetime import timedelta
 
 import pytest
 
-from fleetgauge.warehouse import Workspace, WorkspaceError, raw_store
-from fleetgauge.warehouse.compaction import compact
-from fleetgauge.warehouse.integrity import require_sound
-from fleetgauge.warehouse.scratch import scratch_folder
-from fleetgauge.warehouse.storing import tidy
+from fleetgauge.warehouse import Workspace, WorkspaceError
+from fleetgauge.warehouse.files.scratch import scratch_folder
+from fleetgauge.warehouse.store import raw_store
+from fleetgauge.warehouse.store.compaction import compact
+from fleetgauge.warehouse.store.integrity import require_sound
+from fleetgauge.warehouse.store.storing import tidy
 from tests.support import cli, raw_rows, rejects, take, write
 from tests.warehouse.stops import states_during
 
@@ -165,7 +166,8 @@ def test_a_damaged_file_with_no_checksum_is_found_too(workspace, add):
 
 KILLED = """
 import os, sys
-from fleetgauge.ingest import gate, ingest
+from fleetgauge.ingest import ingest
+from fleetgauge.ingest.pipeline import gate
 from fleetgauge.warehouse import Workspace
 gate.judge = lambda *_: os.kill(os.getpid(), 9)
 ingest(Workspace(sys.argv[1]), sys.argv[2:])

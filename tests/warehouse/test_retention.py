@@ -7,10 +7,11 @@ import duckdb
 import pytest
 
 from fleetgauge.ingest import raw_schemas
-from fleetgauge.warehouse import BuildError, Workspace, WorkspaceError, raw_store
-from fleetgauge.warehouse.building import build
-from fleetgauge.warehouse.drafts import kept_file
-from fleetgauge.warehouse.retention import drop_old_telemetry
+from fleetgauge.warehouse import BuildError, Workspace, WorkspaceError
+from fleetgauge.warehouse.build.building import build
+from fleetgauge.warehouse.build.drafts import kept_file
+from fleetgauge.warehouse.store import raw_store
+from fleetgauge.warehouse.store.retention import drop_old_telemetry
 from tests.support import ROOT, raw_rows, refusal, rejects, take, write
 from tests.warehouse.stops import states_during
 from tests.warehouse.telemetry import draft_telemetry, rows_of, samples_file, telemetry_tables

@@ -8,7 +8,7 @@ from statistics import fmean
 
 import pytest
 
-from fleetgauge.warehouse.drafts import open_draft
+from fleetgauge.warehouse.build.drafts import open_draft
 from tests.support import SEEDS, take, write
 from tests.warehouse.telemetry import MARCH, draft_telemetry
 

@@ -1,7 +1,7 @@
 import pytest
 
-from fleetgauge.warehouse.catalogues import load_catalogues
 from fleetgauge.warehouse.errors import DataError
+from fleetgauge.warehouse.workspace.catalogues import load_catalogues
 from tests.support import write
 
 HEADER = "kind,code,failure_class,kills_job,follow_on\n"

@@ -9,6 +9,7 @@ from fleetgauge.analytics.performance.checks.next_tests import NextTest, next_te
 from fleetgauge.analytics.performance.checks.probes import Probes, link_probes
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 __all__ = [
     "Checks",
@@ -45,6 +46,7 @@ class Checks:
     escapes: list[Escapes]
 
 
+@cached_per_build
 def checks(warehouse: Warehouse, scope: Scope | None = None, limit: int | None = None) -> Checks:
     """Runs and escapes are of the period. Verdicts and cover are as of the newest records.
 

@@ -7,6 +7,7 @@ from fleetgauge.analytics.performance.checks.loading import IN_PLACE, load, plac
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import in_scope, on_platform, platform_parameters
 from fleetgauge.warehouse import Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 FLAGGED = ("failing", "slow", "slow tail", "suspect")
 _RUNS = f"from fct_check_runs where {in_scope('started_at')} and {on_platform()}"
@@ -136,6 +137,7 @@ def benchmarks(warehouse: Warehouse, scope: Scope, limit: int | None = None) -> 
     )
 
 
+@cached_per_build
 def speed_ratios(warehouse: Warehouse, scope: Scope) -> list[dict[str, object]]:
     """Judged runs of the period, by `verdict` and by `speed_ratio` in steps of 2%, up to 1.5."""
     return warehouse.rows(

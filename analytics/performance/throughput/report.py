@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from fleetgauge.analytics.effective import EffectiveThroughput, effective_throughput
 from fleetgauge.analytics.performance.throughput import effects
 from fleetgauge.analytics.performance.throughput.comparison import (
     RunComparison,
@@ -11,7 +10,9 @@ from fleetgauge.analytics.performance.throughput.comparison import (
 from fleetgauge.analytics.performance.throughput.effects import Scaling, SpreadCost, VersionChange
 from fleetgauge.analytics.performance.throughput.paces import Pace, paces
 from fleetgauge.analytics.scope import Scope, is_simulated, require_cluster, require_platform
+from fleetgauge.analytics.training.effective import EffectiveThroughput, effective_throughput
 from fleetgauge.warehouse import Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 # Each attempt's first reason for having no MFU.
 _GAP = """
@@ -61,6 +62,7 @@ class ThroughputReport:
     assumptions: list[Assumption]
 
 
+@cached_per_build
 def throughput(warehouse: Warehouse, scope: Scope | None = None) -> ThroughputReport:
     """The pace of the attempts that ran in a period, and what changes it."""
     scope = scope or Scope()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from fleetgauge.analytics.level_changes import weekly_noise
+from fleetgauge.analytics.rates.level_changes import weekly_noise
 from fleetgauge.analytics.spares.history import Array
 
 _LONGEST_DAYS, _QUIET_DAYS = 90, 14

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from scipy import special
 
-from fleetgauge.analytics.level_changes import find_course
+from fleetgauge.analytics.rates.level_changes import find_course
 from fleetgauge.analytics.spares.history import Array
 
 Trend = Literal["steady", "rose", "fell", "rising", "falling"]

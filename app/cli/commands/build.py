@@ -7,10 +7,10 @@ from fleetgauge.app.cli import output
 from fleetgauge.app.cli.commands.sources import warn_of_unlisted_files
 from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
 from fleetgauge.warehouse import Workspace
-from fleetgauge.warehouse.own_code import MISSING_MODELS, OwnCode
+from fleetgauge.warehouse.workspace.own_code import MISSING_MODELS, OwnCode
 
 if TYPE_CHECKING:
-    from fleetgauge.warehouse.building import BuildResult
+    from fleetgauge.warehouse.build.building import BuildResult
 
 
 def build(
@@ -49,7 +49,7 @@ def build_with_progress(
     target: str | None = None,
 ) -> "BuildResult":
     from fleetgauge.ingest import raw_schemas
-    from fleetgauge.warehouse import building
+    from fleetgauge.warehouse.build import building
 
     with output.showing_progress() as progress:
         result = building.build(

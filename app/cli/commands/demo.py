@@ -14,7 +14,8 @@ from fleetgauge.app.cli.parameters import (
     PortOption,
     WorkspaceOption,
 )
-from fleetgauge.warehouse import FleetgaugeError, Workspace, WorkspaceError, raw_store
+from fleetgauge.warehouse import FleetgaugeError, Workspace, WorkspaceError
+from fleetgauge.warehouse.store import raw_store
 
 # Enough faults to show the effects that the simulator plants, and few enough jobs to be quick.
 GPUS = 12_288
@@ -34,7 +35,7 @@ def demo(
     Example: fleetgauge demo
     """
     from fleetgauge.ingest import raw_schemas
-    from fleetgauge.warehouse.compiling_ahead import compiling_ahead
+    from fleetgauge.warehouse.build.compiling_ahead import compiling_ahead
 
     folder = Workspace(workspace)
     if not all(source.simulated for source in folder.sources()):

@@ -6,8 +6,8 @@ from fleetgauge.app.cli.opening import open_warehouse
 from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, PortOption, WorkspaceOption
 from fleetgauge.app.dashboard.server import LOOPBACK, entrance, free_port
 from fleetgauge.app.tokens import token_for
-from fleetgauge.warehouse.own_code import is_approved
-from fleetgauge.warehouse.own_models import own_files
+from fleetgauge.warehouse.build.own_models import own_files
+from fleetgauge.warehouse.workspace.own_code import is_approved
 
 
 def docs(port: PortOption = None, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
@@ -16,7 +16,7 @@ def docs(port: PortOption = None, workspace: WorkspaceOption = DEFAULT_WORKSPACE
     Example: fleetgauge docs --port 8600
     """
     from fleetgauge.app.docs_server import serve_docs
-    from fleetgauge.warehouse.catalogue_site import catalogue_site
+    from fleetgauge.warehouse.build.catalogue_site import catalogue_site
 
     free_port(LOOPBACK, port)  # Says so before the wait for dbt.
     with open_warehouse(workspace) as warehouse, output.showing_progress() as progress:

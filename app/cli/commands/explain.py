@@ -5,7 +5,7 @@ import typer
 
 from fleetgauge import analytics
 from fleetgauge.analytics import Interruption, Scope, Story
-from fleetgauge.analytics.timelines import Kind
+from fleetgauge.analytics.causes.timelines import Kind
 from fleetgauge.app import wording
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.opening import open_warehouse

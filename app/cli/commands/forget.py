@@ -13,7 +13,8 @@ from fleetgauge.app.cli.parameters import (
     NoBuildOption,
     WorkspaceOption,
 )
-from fleetgauge.warehouse import Workspace, raw_store
+from fleetgauge.warehouse import Workspace
+from fleetgauge.warehouse.store import raw_store
 
 
 def forget(

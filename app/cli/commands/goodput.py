@@ -5,7 +5,7 @@ import typer
 
 from fleetgauge import analytics
 from fleetgauge.analytics import Goodput, Ledger, Loss, Scope
-from fleetgauge.analytics.ledger import share_of
+from fleetgauge.analytics.training.ledger import share_of
 from fleetgauge.app import wording
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.opening import open_warehouse

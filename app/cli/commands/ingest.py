@@ -19,7 +19,7 @@ from fleetgauge.app.cli.parameters import (
     parse_time,
 )
 from fleetgauge.warehouse import FleetgaugeError, UsageError, Workspace
-from fleetgauge.warehouse.own_code import OwnCode
+from fleetgauge.warehouse.workspace.own_code import OwnCode
 
 if TYPE_CHECKING:
     from fleetgauge.ingest import FileOutcome

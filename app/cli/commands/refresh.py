@@ -18,7 +18,7 @@ from fleetgauge.app.cli.parameters import (
 )
 from fleetgauge.app.findings import as_finding
 from fleetgauge.warehouse import Warehouse, Workspace
-from fleetgauge.warehouse.own_code import OwnCode
+from fleetgauge.warehouse.workspace.own_code import OwnCode
 
 if TYPE_CHECKING:
     from fleetgauge.ingest import FeedOutcome

@@ -12,8 +12,9 @@ from fleetgauge.app.cli.parameters import (
     NoBuildOption,
     WorkspaceOption,
 )
-from fleetgauge.warehouse import UsageError, Workspace, raw_store
-from fleetgauge.warehouse.storing import kept_until
+from fleetgauge.warehouse import UsageError, Workspace
+from fleetgauge.warehouse.store import raw_store
+from fleetgauge.warehouse.store.storing import kept_until
 
 
 def restore(

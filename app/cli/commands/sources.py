@@ -6,9 +6,10 @@ import typer
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
 from fleetgauge.app.wording import data_quality as words
-from fleetgauge.warehouse import Workspace, superseding
-from fleetgauge.warehouse.manifest import Source
-from fleetgauge.warehouse.manifest_copies import advice_on_unlisted_files
+from fleetgauge.warehouse import Workspace
+from fleetgauge.warehouse.store import superseding
+from fleetgauge.warehouse.store.manifest import Source
+from fleetgauge.warehouse.store.manifest_copies import advice_on_unlisted_files
 
 
 def sources(
@@ -56,7 +57,7 @@ def warn_of_unlisted_files(workspace: Workspace) -> None:
 
 
 def _list_superseded(workspace: Workspace, *, as_json: bool) -> None:
-    from fleetgauge.ingest.superseded_rows import superseded_rows
+    from fleetgauge.ingest.pipeline.superseded_rows import superseded_rows
 
     rows = superseded_rows(workspace)
     if as_json:

@@ -13,7 +13,7 @@ from fleetgauge.app.cli import output
 from fleetgauge.app.cli.opening import open_warehouse
 from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
 from fleetgauge.warehouse import QueryError, UsageError, Warehouse
-from fleetgauge.warehouse.spreadsheet_text import write_csv
+from fleetgauge.warehouse.files.spreadsheet_text import write_csv
 from fleetgauge.warehouse.sql_text import distinct_names
 
 if TYPE_CHECKING:

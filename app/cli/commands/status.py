@@ -6,17 +6,12 @@ from typing import Annotated
 import typer
 
 from fleetgauge import analytics
-from fleetgauge.analytics import (
-    Goodput,
-    Group,
-    Note,
-    Scope,
-    Status,
-    gates,
-)
+from fleetgauge.analytics import Goodput, Group, Note, Scope, Status
+from fleetgauge.analytics.rates import gates
 from fleetgauge.analytics.scope import is_simulated
 from fleetgauge.app import openmetrics, wording
-from fleetgauge.app.cli import floors, output
+from fleetgauge.app.cli import fail_under as gating
+from fleetgauge.app.cli import output
 from fleetgauge.app.cli.opening import open_warehouse
 from fleetgauge.app.cli.parameters import (
     DEFAULT_WORKSPACE,
@@ -80,7 +75,7 @@ def status(
     """
     if as_json and result_format is Format.OPENMETRICS:
         raise UsageError("Give --json or --format openmetrics, not both.")
-    least = [floors.parse_floor(text) for text in fail_under or []]
+    least = [gating.parse_floor(text) for text in fail_under or []]
     today = datetime.now(UTC).date()
     scope = Scope(*_period(from_day, to_day, last_days, today), cluster, platform)
     with open_warehouse(workspace) as warehouse:
@@ -114,9 +109,9 @@ def status(
     for note in notes:
         output.warn(wording.note(note))
     if gate and gate.verdict != "passed":
-        for sentence in floors.failures(gate):
+        for sentence in gating.failures(gate):
             output.tell(sentence)
-        raise typer.Exit(floors.EXIT_CODES[gate.verdict])
+        raise typer.Exit(gating.EXIT_CODES[gate.verdict])
 
 
 def _period(

@@ -10,7 +10,6 @@ from fleetgauge.analytics.replay import Choices, replay
 from fleetgauge.app import wording
 from fleetgauge.app.charts.capacity import occupancy_chart
 from fleetgauge.app.dashboard import address
-from fleetgauge.app.dashboard.builds import remembered
 from fleetgauge.app.dashboard.notices import (
     JOB_EXPORTS,
     begin,
@@ -20,7 +19,7 @@ from fleetgauge.app.dashboard.notices import (
     show_notes,
 )
 from fleetgauge.app.dashboard.tables import show_table
-from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.document.streamlit_text import plain
 from fleetgauge.app.wording import capacity as capacity_wording
 from fleetgauge.warehouse import Warehouse
 
@@ -83,7 +82,7 @@ def _headline(figures: Occupancy) -> None:
 
 def _geometry(warehouse: Warehouse, scope: Scope) -> None:
     with st.spinner("Replaying the outages"):
-        report = remembered(geometry, warehouse, scope)
+        report = geometry(warehouse, scope)
     show_notes(report.notes)
     for pool in report.pools:
         show_answer(capacity_wording.geometry_answer(pool))

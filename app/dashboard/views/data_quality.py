@@ -10,18 +10,17 @@ import streamlit as st
 from fleetgauge import analytics
 from fleetgauge.analytics import Scope, data_quality
 from fleetgauge.app import wording
-from fleetgauge.app.dashboard.builds import remembered
 from fleetgauge.app.dashboard.notices import show_answer, show_empty
 from fleetgauge.app.dashboard.tables import show_frame, show_table
-from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.document.streamlit_text import plain
 from fleetgauge.app.findings import all_findings
 from fleetgauge.app.wording import data_quality as words
 from fleetgauge.ingest import raw_coverage
 from fleetgauge.ingest.quality.built_tables import run_suites
 from fleetgauge.warehouse import DataError, Warehouse, Workspace
-from fleetgauge.warehouse.failed_expectations import saved_failures
-from fleetgauge.warehouse.manifest import Source
-from fleetgauge.warehouse.rejects import rejects_of
+from fleetgauge.warehouse.store.manifest import Source
+from fleetgauge.warehouse.store.rejects import rejects_of
+from fleetgauge.warehouse.workspace.failed_expectations import saved_failures
 
 _MOST_REJECTS = 10_000
 
@@ -64,7 +63,7 @@ def _findings(warehouse: Warehouse) -> None:
 
 
 def _attribution(warehouse: Warehouse) -> None:
-    gaps = remembered(analytics.attribution_gaps, warehouse)
+    gaps = analytics.attribution_gaps(warehouse)
     if gaps.interruptions or gaps.unexplained:
         st.subheader("Stops with no known cause", anchor=False)
         st.markdown(plain(f"{words.gaps(gaps)}."))
@@ -72,7 +71,7 @@ def _attribution(warehouse: Warehouse) -> None:
 
 
 def _questions(warehouse: Warehouse) -> None:
-    questions = remembered(analytics.questions, warehouse)
+    questions = analytics.questions(warehouse)
     groups = words.question_groups(questions)
     for column, (heading, lines) in zip(st.columns(len(groups)), groups.items(), strict=True):
         column.subheader(heading, anchor=False)

@@ -7,10 +7,9 @@ from fleetgauge.analytics.firmware.boundary import PLANNED_DAYS
 from fleetgauge.app import wording
 from fleetgauge.app.charts.firmware import looks_chart
 from fleetgauge.app.dashboard import address
-from fleetgauge.app.dashboard.builds import remembered
 from fleetgauge.app.dashboard.notices import by_cluster, show_empty, show_notes
 from fleetgauge.app.dashboard.tables import show_table
-from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.document.streamlit_text import plain
 from fleetgauge.app.wording import firmware as firmware_wording
 from fleetgauge.warehouse import Warehouse
 
@@ -20,8 +19,8 @@ _USUAL_PERCENT = 10
 def show(warehouse: Warehouse, scope: Scope) -> None:
     st.title("Firmware", anchor=False)
     scope = by_cluster(warehouse, scope, "firmware comparisons")
-    subjects = remembered(firmware.subjects, warehouse, scope.cluster)
-    rollouts = remembered(firmware.rollouts, warehouse, scope)
+    subjects = firmware.subjects(warehouse, scope.cluster)
+    rollouts = firmware.rollouts(warehouse, scope)
     if subjects:
         left, middle, right = st.columns([2, 1, 1])
         named = {firmware_wording.subject(each): each for each in subjects}
@@ -30,7 +29,7 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
         left.selectbox("Rollout", named, **address.bound("rollout", name))
         percent = middle.number_input("Tolerable rise in incidents (%)", 0, 400, _USUAL_PERCENT)
         days = right.number_input("Planned days", 3, 3650, PLANNED_DAYS)
-        _comparison(remembered(_compare, warehouse, named[name], scope, percent / 100, days))
+        _comparison(_compare(warehouse, named[name], scope, percent / 100, days))
     else:
         needs = "a firmware or changes table to compare rollouts"
         show_empty("No upgrade is on record.", needs, "fleetgauge ingest firmware.csv")
@@ -42,9 +41,9 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
 
 
 def prepare(warehouse: Warehouse, scope: Scope) -> None:
-    remembered(firmware.rollouts, warehouse, scope)
-    if subjects := remembered(firmware.subjects, warehouse, scope.cluster):
-        remembered(_compare, warehouse, subjects[0], scope, _USUAL_PERCENT / 100, PLANNED_DAYS)
+    firmware.rollouts(warehouse, scope)
+    if subjects := firmware.subjects(warehouse, scope.cluster):
+        _compare(warehouse, subjects[0], scope, _USUAL_PERCENT / 100, PLANNED_DAYS)
 
 
 def _compare(

@@ -10,7 +10,6 @@ from fleetgauge.analytics.fleet_map import MOST_SITES, FleetMap, Place, fleet_ma
 from fleetgauge.app import wording
 from fleetgauge.app.charts.fleet_map import MEASURES, map_chart, site_name
 from fleetgauge.app.dashboard import address
-from fleetgauge.app.dashboard.builds import remembered
 from fleetgauge.app.dashboard.clicks import clicked_mark, clicked_row
 from fleetgauge.app.dashboard.notices import NODE_EXPORTS, begin, show_answer, show_empty
 from fleetgauge.app.dashboard.stories import show_node
@@ -37,7 +36,7 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
     if node:
         show_node(warehouse, Scope(scope.from_day, scope.to_day, place.cluster), node)
         return
-    found = remembered(fleet_map, warehouse, scope, place)
+    found = fleet_map(warehouse, scope, place)
     if found.sites.empty:
         _nothing(warehouse, place)
         return
@@ -60,7 +59,7 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
 
 
 def prepare(warehouse: Warehouse, scope: Scope) -> None:
-    remembered(fleet_map, warehouse, scope, Place())
+    fleet_map(warehouse, scope, Place())
 
 
 def _answer(found: FleetMap) -> str:

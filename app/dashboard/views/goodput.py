@@ -8,14 +8,14 @@ from fleetgauge.analytics import Goodput, Ledger, Scope
 from fleetgauge.app import wording
 from fleetgauge.app.charts.goodput import buckets_chart, goodput_chart, losses_chart
 from fleetgauge.app.dashboard import address
-from fleetgauge.app.dashboard.builds import remembered
 from fleetgauge.app.dashboard.clicks import clicked_mark
 from fleetgauge.app.dashboard.notices import JOB_EXPORTS, begin, show_empty, show_notes
 from fleetgauge.app.dashboard.tables import show_frame, show_table
-from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.document.streamlit_text import plain
 from fleetgauge.app.wording import goodput as goodput_wording
 from fleetgauge.app.wording.goodput import amount
 from fleetgauge.warehouse import Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 _MOST_DAYS_SHOWN_DAILY = 62
 _MOST_RUNS = 500
@@ -32,7 +32,7 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
     run = address.read("run")
     if run and not warehouse.rows("from dim_runs where run_id = ?", [run]):
         raise address.AddressError("run", "no run has that id")
-    runs = remembered(_largest_runs, warehouse, scope)
+    runs = _largest_runs(warehouse, scope)
     st.selectbox(
         "Run",
         runs if run is None or run in runs else [run, *runs],
@@ -41,7 +41,7 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
         help=f"The {_MOST_RUNS} largest. `fleetgauge goodput RUN` shows any other.",
         **address.bound("run", run),
     )
-    ledger = remembered(analytics.goodput_ledger, warehouse, scope, run)
+    ledger = analytics.goodput_ledger(warehouse, scope, run)
     show_notes(ledger.notes)
     if total := ledger.total:
         _headline(warehouse, ledger, total)
@@ -59,6 +59,7 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
         st.caption(f"Outside goodput: {goodput_wording.outside(each)}.")
 
 
+@cached_per_build
 def _largest_runs(warehouse: Warehouse, scope: Scope) -> list[str]:
     """By their GPUs and length, so that only a platform calls for summing every run's ledger."""
     runs, parameters = scope.call("goodput", dimension="run")
@@ -110,7 +111,7 @@ def _trend(warehouse: Warehouse, scope: Scope, total: Goodput, run: str | None) 
     days = (total.observed_to - total.observed_from).days
     grain = "day" if days <= _MOST_DAYS_SHOWN_DAILY else "week"
     st.subheader(f"Goodput by {grain}", anchor=False)
-    st.altair_chart(goodput_chart(remembered(analytics.goodput_by, warehouse, grain, scope, run)))
+    st.altair_chart(goodput_chart(analytics.goodput_by(warehouse, grain, scope, run)))
     st.caption(
         "The band is the range that the records allow. The target is that of the runs that have "
         "one, weighted by their GPU-hours."
@@ -131,7 +132,7 @@ def _groups(warehouse: Warehouse, scope: Scope) -> None:
             "Method": goodput_wording.method(group),
             "Target": goodput_wording.verdict(group),
         }
-        for group in remembered(analytics.goodput_by, warehouse, dimension, scope)
+        for group in analytics.goodput_by(warehouse, dimension, scope)
     )
     formats = {
         "Runs": "%,d",

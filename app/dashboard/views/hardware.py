@@ -10,7 +10,6 @@ from fleetgauge.analytics.hardware.offenders import repeat_offenders
 from fleetgauge.analytics.hardware.repairs import repairs
 from fleetgauge.app.dashboard import address
 from fleetgauge.app.dashboard.action_list import actions_in, show_actions
-from fleetgauge.app.dashboard.builds import remembered
 from fleetgauge.app.dashboard.notices import (
     NODE_EXPORTS,
     begin,
@@ -19,7 +18,7 @@ from fleetgauge.app.dashboard.notices import (
     show_empty,
 )
 from fleetgauge.app.dashboard.tables import show_table
-from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.document.streamlit_text import plain
 from fleetgauge.app.wording import hardware as hardware_wording
 from fleetgauge.app.wording import link as link_wording
 from fleetgauge.app.wording import memory as memory_wording
@@ -51,7 +50,7 @@ def _actions(warehouse: Warehouse, scope: Scope) -> None:
     found = actions_in(warehouse, scope)
     show_answer(hardware_wording.actions_answer(found))
     st.caption("As of the newest records, whatever the period.")
-    for sentence in remembered(blind_spots, warehouse, scope.cluster):
+    for sentence in blind_spots(warehouse, scope.cluster):
         st.warning(plain(sentence))
     show_actions(found, "actions", with_evidence=True)
     if lines := [each.command for each in found if each.command]:
@@ -61,7 +60,7 @@ def _actions(warehouse: Warehouse, scope: Scope) -> None:
 
 
 def _offenders(warehouse: Warehouse, scope: Scope) -> None:
-    found = remembered(repeat_offenders, warehouse, scope)
+    found = repeat_offenders(warehouse, scope)
     show_answer(hardware_wording.offenders_answer(found))
     show_table(
         hardware_wording.OFFENDER_HEADER, hardware_wording.offender_rows(found), "repeat offenders"
@@ -69,7 +68,7 @@ def _offenders(warehouse: Warehouse, scope: Scope) -> None:
 
 
 def _links(warehouse: Warehouse, scope: Scope) -> None:
-    found = remembered(link_health, warehouse, scope.cluster, ("degraded", "suspect", "transient"))
+    found = link_health(warehouse, scope.cluster, ("degraded", "suspect", "transient"))
     show_answer(link_wording.answer(found))
     st.caption("As of the newest records, whatever the period.")
     for sentence in link_wording.caveats(found):
@@ -79,7 +78,7 @@ def _links(warehouse: Warehouse, scope: Scope) -> None:
 
 
 def _repairs(warehouse: Warehouse, scope: Scope) -> None:
-    found = remembered(repairs, warehouse, scope)
+    found = repairs(warehouse, scope)
     show_answer(hardware_wording.repairs_answer(found))
     if found.cycles:
         for name, fact in hardware_wording.repair_facts(found):
@@ -89,7 +88,7 @@ def _repairs(warehouse: Warehouse, scope: Scope) -> None:
 
 
 def _memory(warehouse: Warehouse, scope: Scope) -> None:
-    found = remembered(memory_health, warehouse, scope)
+    found = memory_health(warehouse, scope)
     show_answer(memory_wording.answer(found))
     st.caption("The list is as of the newest records. The backtest follows the period.")
     for sentence in memory_wording.gaps(found):

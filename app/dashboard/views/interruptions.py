@@ -5,25 +5,25 @@ import streamlit as st
 
 from fleetgauge import analytics
 from fleetgauge.analytics import Scope
-from fleetgauge.analytics.interruption_search import (
+from fleetgauge.analytics.causes.interruption_search import (
     Matches,
     Search,
     count_matches,
     list_matches,
     matches_over_time,
 )
-from fleetgauge.analytics.trends import Grain
+from fleetgauge.analytics.rates.trends import Grain
 from fleetgauge.app import wording
 from fleetgauge.app.charts.reliability import counts_chart
 from fleetgauge.app.dashboard import address, filters
-from fleetgauge.app.dashboard.builds import remembered
 from fleetgauge.app.dashboard.clicks import clicked_mark, clicked_row
 from fleetgauge.app.dashboard.notices import JOB_EXPORTS, begin, show_answer, show_empty
 from fleetgauge.app.dashboard.stories import show_interruption
-from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.document.streamlit_text import plain
 from fleetgauge.app.wording import interruption as interruption_wording
 from fleetgauge.warehouse import Warehouse
-from fleetgauge.warehouse.catalogues import OWNERS
+from fleetgauge.warehouse.query.cached import cached_per_build
+from fleetgauge.warehouse.workspace.catalogues import OWNERS
 
 _PAGE = "interruptions"
 _LISTING = ("class", "owner", "search", "order", "basis")
@@ -69,12 +69,12 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
             days = filters.period(mark["first_day"], mark["after_day"])
             address.go(_PAGE, {**listing, **days, "class": mark["failure_class"]})
     st.caption("Click a bar to narrow the list, or a row for its timeline and log lines.")
-    table = remembered(_table, warehouse, search, order)
+    table = _table(warehouse, search, order)
     formats = {"Confidence": "percent", "GPU-hours lost": "%,.0f"}
     row = clicked_row(table, _PAGE, formats=formats, total=matches.listed)
     if row is not None:
         address.go(_PAGE, listing | {"id": table["Id"].iloc[row]})
-    gaps = remembered(analytics.attribution_gaps, warehouse, scope)
+    gaps = analytics.attribution_gaps(warehouse, scope)
     st.caption(plain(f"Unattributed in the period: {interruption_wording.unattributed(gaps)}."))
 
 
@@ -109,6 +109,7 @@ def _answer(matches: Matches, search: Search) -> str:
     return f"{text}."
 
 
+@cached_per_build
 def _table(warehouse: Warehouse, search: Search, order: str) -> pd.DataFrame:
     found = list_matches(warehouse, search, _MOST_DOWNLOADED, costliest_first=order == _ORDERS[1])
     standing = [interruption_wording.standing(row) for row in found.itertuples()]  # type: ignore[arg-type]

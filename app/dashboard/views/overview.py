@@ -5,17 +5,16 @@ import streamlit as st
 from fleetgauge import analytics
 from fleetgauge.analytics import Downtime, Reliability, Scope
 from fleetgauge.analytics.actions import blind_spots
-from fleetgauge.analytics.trends import Grain
+from fleetgauge.analytics.rates.trends import Grain
 from fleetgauge.app import wording
 from fleetgauge.app.charts import reliability as charts
 from fleetgauge.app.dashboard import address, filters
 from fleetgauge.app.dashboard.action_list import actions_in, show_actions
-from fleetgauge.app.dashboard.builds import remembered
 from fleetgauge.app.dashboard.clicks import clicked_mark
 from fleetgauge.app.dashboard.effective import show_effective_throughput
 from fleetgauge.app.dashboard.headline import show_headline
 from fleetgauge.app.dashboard.notices import show_answer, show_first_steps, show_notes
-from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.document.streamlit_text import plain
 from fleetgauge.app.wording import hardware as hardware_wording
 from fleetgauge.app.wording import recent as recent_wording
 from fleetgauge.warehouse import Warehouse
@@ -27,7 +26,7 @@ _ONWARD = ":material/arrow_forward:"
 
 def show(warehouse: Warehouse, scope: Scope) -> None:
     st.title("Overview", anchor=False)
-    status = remembered(analytics.status, warehouse, scope)
+    status = analytics.status(warehouse, scope)
     if any(figures.simulated for figures in status.by_basis):
         st.info(wording.SIMULATED)
     if not warehouse.rows("from dim_clusters where observed_from is not null"):
@@ -39,9 +38,7 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
     st.subheader("How are we doing?", anchor=False)
     for figures in status.by_basis:
         has_jobs = figures.basis == "allocated"
-        show_headline(
-            figures, remembered(analytics.goodput, warehouse, scope) if has_jobs else None
-        )
+        show_headline(figures, analytics.goodput(warehouse, scope) if has_jobs else None)
     if any(figures.basis == "allocated" for figures in status.by_basis):
         show_effective_throughput(warehouse, scope)
     # Bases are never summed, so with two, each has its own charts.
@@ -59,20 +56,20 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
 
 def prepare(warehouse: Warehouse, scope: Scope) -> None:
     for analysis in (analytics.status, analytics.goodput, analytics.effective_throughput):
-        remembered(analysis, warehouse, scope)
+        analysis(warehouse, scope)
     actions_in(warehouse, scope)
 
 
 def _change(warehouse: Warehouse, scope: Scope, figures: Reliability, own: address.Changes) -> None:
-    from fleetgauge.analytics.lasting import lasting_change
-    from fleetgauge.analytics.recent import recent_change
+    from fleetgauge.analytics.rates.lasting import lasting_change
+    from fleetgauge.analytics.rates.recent import recent_change
 
     if figures.per_8k_per_day is None:
         st.caption("There are too few GPU-hours for a rate to follow.")
         return
-    if lasting := remembered(lasting_change, warehouse, scope, figures.basis, figures.observed_to):
+    if lasting := lasting_change(warehouse, scope, figures.basis, figures.observed_to):
         show_answer(recent_wording.lasting(lasting))
-    recent = remembered(recent_change, warehouse, scope, figures.basis, figures.observed_to)
+    recent = recent_change(warehouse, scope, figures.basis, figures.observed_to)
     if recent:
         show_answer(recent_wording.answer(recent))
         st.caption(recent_wording.evidence(recent))
@@ -82,7 +79,7 @@ def _change(warehouse: Warehouse, scope: Scope, figures: Reliability, own: addre
     with left:
         days = (figures.observed_to - figures.observed_from).days
         grain: Grain = "day" if days <= _MOST_DAYS_SHOWN_DAILY else "week"
-        periods = remembered(analytics.rate_over_time, warehouse, grain, scope)
+        periods = analytics.rate_over_time(warehouse, grain, scope)
         periods = periods[periods["basis"] == figures.basis]
         chart = charts.rate_chart(periods, figures.target_per_8k_per_day)
         if mark := clicked_mark(chart, f"rate_{figures.basis}"):
@@ -104,7 +101,7 @@ def _causes(warehouse: Warehouse, scope: Scope, figures: Reliability, own: addre
     if not figures.interruptions:
         st.caption("There is no interruption to explain.")
         return
-    classes = remembered(analytics.reliability_by, warehouse, "class", scope)
+    classes = analytics.reliability_by(warehouse, "class", scope)
     classes = [group for group in classes if group.basis == figures.basis]
     by_owner = ", ".join(f"{owner} {count:,}" for owner, count in figures.by_owner.items())
     show_answer(
@@ -118,7 +115,7 @@ def _causes(warehouse: Warehouse, scope: Scope, figures: Reliability, own: addre
 
 
 def _nodes_down(warehouse: Warehouse, scope: Scope, downtime: Downtime | None) -> None:
-    steps = remembered(analytics.nodes_down_over_time, warehouse, scope)
+    steps = analytics.nodes_down_over_time(warehouse, scope)
     if downtime is None or steps.empty:
         st.info("Ingest an inventory and fault records to see how many nodes were down.")
         return
@@ -132,7 +129,7 @@ def _next_steps(warehouse: Warehouse, scope: Scope) -> None:
     with st.spinner("Ranking the nodes"):
         found = actions_in(warehouse, scope)
     show_answer(hardware_wording.actions_answer(found))
-    blind = remembered(blind_spots, warehouse, scope.cluster)
+    blind = blind_spots(warehouse, scope.cluster)
     st.caption(plain(" ".join(["As of the newest records, whatever the period.", *blind])))
     show_actions(found[:_MOST_ACTIONS], "first actions")
     with st.container(horizontal=True):

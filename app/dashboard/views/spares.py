@@ -9,15 +9,14 @@ import streamlit as st
 
 from fleetgauge.analytics import Scope
 from fleetgauge.app import wording
-from fleetgauge.app.dashboard.builds import remembered
 from fleetgauge.app.dashboard.notices import by_cluster, on_all_platforms, show_empty
 from fleetgauge.app.dashboard.tables import show_table
-from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.document.streamlit_text import plain
 from fleetgauge.app.wording import firmware as firmware_wording
 from fleetgauge.app.wording import spares as spares_wording
 from fleetgauge.warehouse import FleetgaugeError, Warehouse, Workspace
-from fleetgauge.warehouse.catalogues import load_platforms
-from fleetgauge.warehouse.spreadsheet_text import write_csv
+from fleetgauge.warehouse.files.spreadsheet_text import write_csv
+from fleetgauge.warehouse.workspace.catalogues import load_platforms
 
 # Every page is imported for the menu, so the planner, which loads scipy, waits until it is shown.
 if TYPE_CHECKING:
@@ -51,7 +50,7 @@ def _planner(workspace: Workspace, warehouse: Warehouse | None, scope: Scope) ->
     if question == _FLEET and warehouse:
         stated, ratio = _assumptions()
         scope = by_cluster(warehouse, scope, "the plan for this fleet")
-        fleet = remembered(spares.fleet_model, warehouse, scope)
+        fleet = spares.fleet_model(warehouse, scope)
         rollout = _rollout(warehouse, scope, fleet.model)
         plan = spares.plan_fleet(
             fleet.nodes,
@@ -69,7 +68,7 @@ def _planner(workspace: Workspace, warehouse: Warehouse | None, scope: Scope) ->
         on_all_platforms(scope, f"this plan, which is for {demand.platform.platform}")
     scope = scope.on_all_platforms()
     if warehouse:
-        fitted = remembered(spares.platform_model, warehouse, demand.platform, scope)
+        fitted = spares.platform_model(warehouse, demand.platform, scope)
     else:
         fitted = spares.platform_model(None, demand.platform)
     model = fitted.assuming(stated)
@@ -126,7 +125,7 @@ def _assumptions() -> tuple["Assumptions", float | None]:
 def _rollout(warehouse: Warehouse | None, scope: Scope, model: "FaultModel") -> "Rollout | None":
     from fleetgauge.analytics import firmware, spares
 
-    known = remembered(firmware.subjects, warehouse, scope.cluster) if warehouse else []
+    known = firmware.subjects(warehouse, scope.cluster) if warehouse else []
     upgrades = {firmware_wording.subject(s): s for s in known if not s.is_change}
     if not upgrades:
         return None

@@ -7,10 +7,10 @@ from fleetgauge.analytics import Scope
 from fleetgauge.app import wording
 from fleetgauge.app.cookbook import recipes
 from fleetgauge.app.dashboard.tables import show_frame
-from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.document.streamlit_text import plain
 from fleetgauge.warehouse import QueryError, Warehouse
-from fleetgauge.warehouse.limited_query import QueryLimits, QueryResult, limited_query
-from fleetgauge.warehouse.table_list import published_tables
+from fleetgauge.warehouse.query.limited_query import QueryLimits, QueryResult, limited_query
+from fleetgauge.warehouse.query.table_list import published_tables
 
 _LIMITS = QueryLimits()
 _EXACT_IN_A_BROWSER = 2**53

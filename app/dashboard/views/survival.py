@@ -8,10 +8,9 @@ from fleetgauge.analytics.survival.loading import columns_of, kinds_present
 from fleetgauge.analytics.survival.selection import KINDS
 from fleetgauge.app import wording
 from fleetgauge.app.charts.survival import GROUP_COLOURS, curves_chart, hazard_chart, ratios_chart
-from fleetgauge.app.dashboard.builds import remembered
 from fleetgauge.app.dashboard.notices import NODE_EXPORTS, by_cluster, show_empty
 from fleetgauge.app.dashboard.tables import show_table
-from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.document.streamlit_text import plain
 from fleetgauge.app.wording import survival as survival_wording
 from fleetgauge.warehouse import Warehouse
 
@@ -21,17 +20,17 @@ _USUALLY_BY = "manufacturer"
 
 def show(warehouse: Warehouse, scope: Scope) -> None:
     st.title("Survival", anchor=False)
-    if not (kinds := remembered(kinds_present, warehouse)):
+    if not (kinds := kinds_present(warehouse)):
         show_empty("Nothing to follow yet.", KINDS["nodes"].replace("`", ""), *NODE_EXPORTS)
         return
     first, second = st.columns(2)
     kind = first.selectbox("Units", kinds, format_func=lambda k: k.capitalize().replace("pu", "PU"))
-    columns = remembered(columns_of, warehouse, kind)
+    columns = columns_of(warehouse, kind)
     usual = columns.index(_USUALLY_BY) if _USUALLY_BY in columns else None
     by = second.selectbox("Compare by", columns, index=usual, placeholder="Nothing")
     selection = _selection(warehouse, kind, scope)
     with st.spinner("Fitting"):
-        found = remembered(_survival, warehouse, selection, by)
+        found = _survival(warehouse, selection, by)
     if found.simulated:
         st.info(wording.SIMULATED)
     for note in found.notes:
@@ -43,11 +42,11 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
 
 
 def prepare(warehouse: Warehouse, scope: Scope) -> None:
-    kinds = remembered(kinds_present, warehouse)
+    kinds = kinds_present(warehouse)
     if kinds and kinds[0] != "lifetimes":
-        by = _USUALLY_BY if _USUALLY_BY in remembered(columns_of, warehouse, kinds[0]) else None
-        remembered(_survival, warehouse, Selection(kinds[0], scope), by)
-        remembered(scorecard, warehouse, Selection(kinds[0], scope), ())
+        by = _USUALLY_BY if _USUALLY_BY in columns_of(warehouse, kinds[0]) else None
+        _survival(warehouse, Selection(kinds[0], scope), by)
+        scorecard(warehouse, Selection(kinds[0], scope), ())
 
 
 def _selection(warehouse: Warehouse, kind: str, scope: Scope) -> Selection:
@@ -82,9 +81,7 @@ def _curves(found: Survival, overall: Lives) -> None:
 
 
 def _scorecard(warehouse: Warehouse, selection: Selection, by: str | None, said: list[str]) -> None:
-    card = remembered(
-        scorecard, warehouse, selection, [by] if by and selection.kind == "lifetimes" else ()
-    )
+    card = scorecard(warehouse, selection, [by] if by and selection.kind == "lifetimes" else ())
     st.subheader("Scorecard", anchor=False)
     for answer in survival_wording.scorecard_answers(card):
         st.markdown(f"**{plain(answer)}**")

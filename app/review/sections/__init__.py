@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from fleetgauge.analytics.review import Review
-from fleetgauge.app.review.document import Paragraph
+from fleetgauge.app.document.blocks import Paragraph
 
 NEEDS_RECORDS = Paragraph(
     "Nothing was observed this week. Ingest job records (`fleetgauge pull slurm`, or the output "

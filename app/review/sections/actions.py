@@ -1,9 +1,9 @@
 """What do we do?"""
 
 from fleetgauge.analytics.review import Review
-from fleetgauge.app.review import cells
-from fleetgauge.app.review.cells import Cell, Word
-from fleetgauge.app.review.document import Block, Paragraph, Section, Table
+from fleetgauge.app.document import cells
+from fleetgauge.app.document.blocks import Block, Paragraph, Section, Table
+from fleetgauge.app.document.cells import Cell, Word
 from fleetgauge.app.review.sections import NEEDS_RECORDS, as_of_now
 from fleetgauge.app.wording import hardware as hardware_wording
 

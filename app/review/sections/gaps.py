@@ -3,9 +3,9 @@
 from fleetgauge.analytics import Finding
 from fleetgauge.analytics.review import Review
 from fleetgauge.app import wording
-from fleetgauge.app.review import cells
-from fleetgauge.app.review.cells import Cell, Word
-from fleetgauge.app.review.document import Block, Paragraph, Section, Table
+from fleetgauge.app.document import cells
+from fleetgauge.app.document.blocks import Block, Paragraph, Section, Table
+from fleetgauge.app.document.cells import Cell, Word
 from fleetgauge.app.review.figure_names import listed
 from fleetgauge.app.review.sections import as_of_now
 from fleetgauge.app.wording import interruption as interruption_wording

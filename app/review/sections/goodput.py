@@ -2,9 +2,9 @@
 
 from fleetgauge.analytics import Ledger
 from fleetgauge.analytics.review import Review
-from fleetgauge.app.review import cells
-from fleetgauge.app.review.cells import Cell
-from fleetgauge.app.review.document import Block, Paragraph, Section, Table
+from fleetgauge.app.document import cells
+from fleetgauge.app.document.blocks import Block, Paragraph, Section, Table
+from fleetgauge.app.document.cells import Cell
 from fleetgauge.app.wording import goodput as goodput_wording
 
 _TITLE = "Goodput"

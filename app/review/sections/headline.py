@@ -3,9 +3,9 @@
 from fleetgauge.analytics.review import Figure, Review
 from fleetgauge.analytics.review.noise import FEWEST_CHANGES
 from fleetgauge.app import wording
-from fleetgauge.app.review import cells
-from fleetgauge.app.review.cells import Cell, Span, Word
-from fleetgauge.app.review.document import Block, Paragraph, Section, Table
+from fleetgauge.app.document import cells
+from fleetgauge.app.document.blocks import Block, Caveat, Paragraph, Section, Table
+from fleetgauge.app.document.cells import Cell, Span, Word
 from fleetgauge.app.review.figure_names import FIGURES, listed, on_basis
 from fleetgauge.app.review.sections import NEEDS_RECORDS
 from fleetgauge.app.wording import effective as effective_wording
@@ -36,7 +36,7 @@ def section(review: Review) -> Section:
             blocks.append(Table.of("Jobs", rows))
     else:
         blocks.append(Table.of("", [_row(review, figure) for figure in review.headline]))
-    blocks += [Paragraph(wording.note(note), "warning") for note in review.cautions + review.doubts]
+    blocks += [Caveat(wording.note(note)) for note in review.cautions + review.doubts]
     blocks += [Paragraph(text, "note") for text in _notes(review)]
     if len(review.clusters) > 1:
         blocks.append(_by_cluster(review))

@@ -3,9 +3,9 @@
 from fleetgauge.analytics.review import Review
 from fleetgauge.analytics.review.costs import Account
 from fleetgauge.app import wording
-from fleetgauge.app.review import cells
-from fleetgauge.app.review.cells import Cell
-from fleetgauge.app.review.document import Block, Paragraph, Section, Table
+from fleetgauge.app.document import cells
+from fleetgauge.app.document.blocks import Block, Paragraph, Section, Table
+from fleetgauge.app.document.cells import Cell
 from fleetgauge.app.review.figure_names import on_basis
 from fleetgauge.app.review.sections import NEEDS_RECORDS
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from fleetgauge.analytics.review import Review
 from fleetgauge.analytics.review.rollouts import Decision
 from fleetgauge.app import wording
-from fleetgauge.app.review import cells
-from fleetgauge.app.review.cells import Cell, Span, Word
-from fleetgauge.app.review.document import Block, Paragraph, Section, Table
+from fleetgauge.app.document import cells
+from fleetgauge.app.document.blocks import Block, Paragraph, Section, Table
+from fleetgauge.app.document.cells import Cell, Span, Word
 from fleetgauge.app.wording import firmware as firmware_wording
 
 _ACTIONS = {
@@ -24,7 +24,9 @@ def section(review: Review) -> Section:
     blocks: list[Block] = []
     if review.decisions:
         rows = [_row(decision) for decision in review.decisions]
-        blocks.append(Table.of("Decisions, on all records up to the week's end", rows, ["Why"]))
+        blocks.append(
+            Table.of("Decisions, on all records up to the week's end", rows, details=["Why"])
+        )
         blocks += [Paragraph(note, "note") for note in _notes(review)]
     elif review.versions or review.changes:
         weeks = wording.counted(review.settings.rollout_weeks, "week")

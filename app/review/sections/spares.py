@@ -2,9 +2,9 @@
 
 from fleetgauge.analytics.review import Review
 from fleetgauge.analytics.review.spare_cover import SpareCover
-from fleetgauge.app.review import cells
-from fleetgauge.app.review.cells import Cell, Number, Word
-from fleetgauge.app.review.document import Paragraph, Section, Table
+from fleetgauge.app.document import cells
+from fleetgauge.app.document.blocks import Paragraph, Section, Table
+from fleetgauge.app.document.cells import Cell, Number, Word
 from fleetgauge.app.review.figure_names import listed
 from fleetgauge.app.wording import spares as spares_wording
 

@@ -11,9 +11,9 @@ from fleetgauge.analytics.review import Review, Week
 from fleetgauge.analytics.review.rollouts import FleetChange
 from fleetgauge.app import wording
 from fleetgauge.app.charts.review import weekly_chart
-from fleetgauge.app.review import cells
-from fleetgauge.app.review.cells import Cell, Span
-from fleetgauge.app.review.document import Block, Chart, Paragraph, Section, Table
+from fleetgauge.app.document import cells
+from fleetgauge.app.document.blocks import Block, Chart, Paragraph, Section, Table
+from fleetgauge.app.document.cells import Cell, Span
 from fleetgauge.app.review.figure_names import on_basis
 from fleetgauge.app.review.sections import NEEDS_RECORDS
 

@@ -65,11 +65,11 @@ def _truth(records: Records) -> dict[str, object]:
 def _stragglers(records: Records) -> dict[int, float]:
     ends_at = records.history.ends_at
     return {
-        node_id: drag.factor
-        for drag in records.pace.drags
-        if drag.cause == "straggler"
-        and drag.started_at <= ends_at - SWEEP_S < ends_at <= drag.ended_at
-        for node_id in drag.node_ids
+        node_id: slowdown.factor
+        for slowdown in records.pace.slowdowns
+        if slowdown.cause == "straggler"
+        and slowdown.started_at <= ends_at - SWEEP_S < ends_at <= slowdown.ended_at
+        for node_id in slowdown.node_ids
     }
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from fleetgauge.data_samples.simulator.drags.setups import draw_software
 from fleetgauge.data_samples.simulator.fleet import GB200, GB300, H100
 from fleetgauge.data_samples.simulator.records import Records
+from fleetgauge.data_samples.simulator.slowdowns.setups import draw_software
 
 PARAMETERS = 8_000_000_000
 SEQUENCE_LENGTH = 4096

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.fault_logs import line_forms
 from fleetgauge.ingest.readers.fault_logs.log_rows import log_rows
 from fleetgauge.ingest.readers.fault_logs.text_lines import split_lines
+from fleetgauge.ingest.text.content import Head
 
 
 def _detect(head: Head, options: ReadOptions) -> bool:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.fault_logs.log_rows import log_rows
 from fleetgauge.ingest.readers.fault_logs.messages import is_of_interest
 from fleetgauge.ingest.readers.fault_logs.text_lines import choose_lines
+from fleetgauge.ingest.text.content import Head
 
 _TIME_KEY = '"__REALTIME_TIMESTAMP"'
 # The first five digits of a time in microseconds change about once a day.

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.fault_logs import line_forms
 from fleetgauge.ingest.readers.fault_logs.log_rows import log_rows
 from fleetgauge.ingest.readers.fault_logs.text_lines import split_lines
+from fleetgauge.ingest.text.content import Head
 
 # `dmesg -t` has no stamp, and `dmesg -H` none that can be read. The second is refused by name.
 _UNSTAMPED = re.compile(rf"(?:\[[^\]]*\] )?{line_forms.DRIVER_PREFIX}")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from fleetgauge.ingest.content import Head
+from fleetgauge.ingest.text.content import Head
 
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _TIME = r"\d\d:\d\d:\d\d"

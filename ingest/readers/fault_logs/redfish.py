@@ -6,13 +6,13 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from fleetgauge.ingest.content import Head
-from fleetgauge.ingest.json_stream import JsonValue, json_values
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.fault_logs.bmc_messages import describe, driver_time
 from fleetgauge.ingest.tables.bmc_events import TABLE as BMC_EVENTS
 from fleetgauge.ingest.tables.log_spans import TABLE as LOG_SPANS
+from fleetgauge.ingest.text.content import Head
+from fleetgauge.ingest.text.json_stream import JsonValue, json_values
 
 _TYPE = re.compile(r'"@odata\.type"\s*:\s*"#(LogEntry|LeakDetector)(Collection)?\.')
 # No BMC spoke Redfish before then.

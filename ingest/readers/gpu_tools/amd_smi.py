@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from fleetgauge.ingest.content import Head
-from fleetgauge.ingest.json_stream import json_values
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.gpu_tools.documents import Leaves, Record, Snapshot, document_rows
+from fleetgauge.ingest.text.content import Head
+from fleetgauge.ingest.text.json_stream import json_values
 
 _START = re.compile(
     r'\s*(\{\s*"gpu_data"\s*:\s*)?\[\s*\{\s*("timestamp"\s*:\s*\d+\s*,\s*)?"gpu"\s*:'

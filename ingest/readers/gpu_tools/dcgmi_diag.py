@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from fleetgauge.ingest.content import Head
-from fleetgauge.ingest.json_stream import json_values
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.gpu_tools import clock
 from fleetgauge.ingest.readers.gpu_tools.markers import is_no_value
 from fleetgauge.ingest.tables.diagnostics import TABLE as DIAGNOSTICS
 from fleetgauge.ingest.tables.gpu_sightings import TABLE as SIGHTINGS
+from fleetgauge.ingest.text.content import Head
+from fleetgauge.ingest.text.json_stream import json_values
 
 _ROOT_3, _ROOT_4 = "DCGM GPU Diagnostic", "DCGM Diagnostic"
 _STATUSES = {"skipped": "skip", "not run": "skip", "not_run": "skip", "warning": "warn"}

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.gpu_tools import clock
 from fleetgauge.ingest.readers.gpu_tools.dmon_tags import FIELDS
 from fleetgauge.ingest.tables.telemetry import TABLE as TELEMETRY
+from fleetgauge.ingest.text.content import Head
 from fleetgauge.warehouse.sql_text import literal
 
 _HEADER = re.compile(rf"(?:{clock.ISO_TIME} +)?# ?Entity\s+[A-Z]")

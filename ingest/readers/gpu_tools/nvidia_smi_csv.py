@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.gpu_tools.clock import warn_if_cut
 from fleetgauge.ingest.readers.gpu_tools.fields import fields, known_spellings, spelling
 from fleetgauge.ingest.readers.gpu_tools.gpu_rows import gpu_rows
 from fleetgauge.ingest.readers.gpu_tools.markers import NO_HANDLE, SIGNALS, sql_is_no_value
+from fleetgauge.ingest.text.content import Head
 from fleetgauge.warehouse.sql_text import literal
 
 # pdsh and clush begin each line with the node's name.

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from fleetgauge.ingest import limits
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.gpu_tools.clock import warn_if_cut
 from fleetgauge.ingest.readers.gpu_tools.documents import Leaves, Record, Snapshot, document_rows
 from fleetgauge.ingest.readers.gpu_tools.markers import unreachable_gpu
+from fleetgauge.ingest.text.content import Head
 
 _BANNER = re.compile(r"=+NVSMI LOG=+")
 _GPU = re.compile(r"GPU ([0-9A-Fa-f]+:[0-9A-Fa-f:]+\.[0-7])")

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from xml.parsers.expat import ErrorString
 
 from fleetgauge.ingest import limits
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.gpu_tools.documents import Leaves, Record, Snapshot, document_rows
 from fleetgauge.ingest.readers.gpu_tools.markers import NO_HANDLE, unreachable_gpu
+from fleetgauge.ingest.text.content import Head
 
 _ROOT = "nvidia_smi_log"
 _START = re.compile(rf"^\s*(<\?xml[^>]*>\s*)?(<!DOCTYPE\s+|<){_ROOT}", re.MULTILINE)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.plain.header import snake_case
 from fleetgauge.ingest.reader import Reader, Reading, Rows
@@ -11,6 +10,7 @@ from fleetgauge.ingest.readers.gpu_tools import clock
 from fleetgauge.ingest.readers.gpu_tools.markers import SIGNALS, is_no_value, unreachable_gpu
 from fleetgauge.ingest.tables.gpu_sightings import TABLE as SIGHTINGS
 from fleetgauge.ingest.tables.telemetry import TABLE as TELEMETRY
+from fleetgauge.ingest.text.content import Head
 
 _GPU = re.compile(r"GPU ([0-9]+): (.*) \(UUID: ([^()]+)\)")
 _COUNTER = re.compile(r"Link ([0-9]+): ([^:]+): (.*)")

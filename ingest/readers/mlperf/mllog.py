@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import UTC, datetime
 
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.mlperf.entries import MARKER, Entry, Run, read_runs
@@ -15,6 +14,7 @@ from fleetgauge.ingest.readers.training import text_log
 from fleetgauge.ingest.readers.training.job_ids import given_job_id
 from fleetgauge.ingest.tables.training_events import TABLE as EVENTS
 from fleetgauge.ingest.tables.training_setups import TABLE as SETUPS
+from fleetgauge.ingest.text.content import Head
 
 Record = dict[str, object]
 

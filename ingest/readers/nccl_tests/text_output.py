@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import astuple
 
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.nccl_tests.naming import UNNAMED, collective_of
 from fleetgauge.ingest.readers.nccl_tests.runs import Run, split_runs
 from fleetgauge.ingest.readers.training.scan import DIALECTS
 from fleetgauge.ingest.tables.collective_results import TABLE
+from fleetgauge.ingest.text.content import Head
 
 _SIGNATURE = re.compile(
     r"# *(?:nThreads?:? +\d+ +nGpus|Collective test starting: |size +count +type .{0,40} algbw )"

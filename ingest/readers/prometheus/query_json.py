@@ -8,8 +8,6 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from fleetgauge.ingest.content import Head
-from fleetgauge.ingest.json_stream import JsonValue, json_values
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.prometheus.labels import (
@@ -17,6 +15,8 @@ from fleetgauge.ingest.readers.prometheus.labels import (
     load_label_sets,
     telemetry_and_sightings,
 )
+from fleetgauge.ingest.text.content import Head
+from fleetgauge.ingest.text.json_stream import JsonValue, json_values
 
 _RESULT = re.compile(r'"data"\s*:\s*\{\s*"result(Type"|"\s*:\s*\[\s*(\]|\{\s*"(metric|values?)"))')
 _ERROR = re.compile(r'"status"\s*:\s*"error"')

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.prometheus.labels import (
@@ -12,6 +11,7 @@ from fleetgauge.ingest.readers.prometheus.labels import (
     load_label_sets,
     telemetry_and_sightings,
 )
+from fleetgauge.ingest.text.content import Head
 
 _NAME = "[a-zA-Z_:][a-zA-Z0-9_:]*"
 _FIRST_LINE = re.compile(

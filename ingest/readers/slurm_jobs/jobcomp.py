@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.slurm_jobs.attempts import Records, as_jobs
+from fleetgauge.ingest.text.content import Head
 
 # Name and WorkDir can hold anything, so they are bounded by the keys around them.
 _LINE = (

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from fleetgauge.ingest import limits
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.readers.slurm_jobs import fields
+from fleetgauge.ingest.text.content import Head
 
 _LONGEST_DELIMITER = 16
 _RULER = re.compile(r"-+( -+)+ ?")

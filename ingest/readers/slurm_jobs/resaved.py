@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from fleetgauge.ingest import limits
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.plain.delimited import DELIMITERS, split_line
 from fleetgauge.ingest.plain.header import bare
 from fleetgauge.ingest.reader import Reading
 from fleetgauge.ingest.readers.slurm_jobs.layout import Layout, are_sacct_names
+from fleetgauge.ingest.text.content import Head
 
 
 @dataclass(frozen=True)

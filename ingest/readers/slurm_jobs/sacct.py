@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.errors import UnknownFileError
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
@@ -19,6 +18,7 @@ from fleetgauge.ingest.readers.slurm_jobs.layout import (
 )
 from fleetgauge.ingest.readers.slurm_jobs.resaved import find_resaved, restore
 from fleetgauge.ingest.tables.jobs import STATES
+from fleetgauge.ingest.text.content import Head
 
 _DURATION_OR_EXIT_CODE = re.compile(r"(\d+-)?\d+:\d+(:\d+)?")
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from fleetgauge.ingest.content import Head
-from fleetgauge.ingest.json_stream import JsonValue, json_values
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.slurm_jobs.attempts import Records, as_jobs
 from fleetgauge.ingest.tables.jobs import STATES
+from fleetgauge.ingest.text.content import Head
+from fleetgauge.ingest.text.json_stream import JsonValue, json_values
 
 _NAMES = (
     *("cluster", "jobid", "jobidraw", "jobname", "user", "account", "partition", "qos", "state"),

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import Self
 
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.slurm_nodes import columns
 from fleetgauge.ingest.readers.slurm_nodes.states import state_columns
 from fleetgauge.ingest.tables.slurm_node_states import TABLE as NODE_STATES
+from fleetgauge.ingest.text.content import Head
 
 _FORMAT = "format=Cluster,NodeName,Start,End,State,StateRaw,User,Reason"
 _OTHER_NAMES = {"timestart": "start", "timeend": "end", "node": "nodename"}

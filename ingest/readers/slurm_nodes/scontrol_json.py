@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from fleetgauge.ingest.content import Head
-from fleetgauge.ingest.json_stream import JsonValue, json_values
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.slurm_nodes.snapshot import SeenNode, snapshot_rows
+from fleetgauge.ingest.text.content import Head
+from fleetgauge.ingest.text.json_stream import JsonValue, json_values
 
 _NODES = re.compile(r'"nodes"\s*:\s*\[\s*\{')
 _OWN_KEYS = ('"reason_changed_at"', '"gres_drained"', '"slurmd_start_time"')

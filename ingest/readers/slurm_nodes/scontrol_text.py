@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.slurm_nodes.snapshot import SeenNode, snapshot_rows
+from fleetgauge.ingest.text.content import Head
 
 _FIRST_LINE = re.compile(r"\s*NodeName=")
 _PAIR = re.compile(r"(?<!\S)(\w+)=(\S*)")

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.slurm_nodes import columns, hosts
 from fleetgauge.ingest.readers.slurm_nodes.snapshot import SeenNode, snapshot_rows
+from fleetgauge.ingest.text.content import Head
 
 _EXPORT = "sinfo -N -o '%N|%T|%H|%u|%E'"
 _TITLE = re.compile(r"[A-Z_:()/]*")

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from fleetgauge.ingest import limits
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.slurm_nodes import hosts
 from fleetgauge.ingest.readers.slurm_nodes.states import node_state
 from fleetgauge.ingest.tables.slurm_job_kills import TABLE as JOB_KILLS
 from fleetgauge.ingest.tables.slurm_node_states import TABLE as NODE_STATES
+from fleetgauge.ingest.text.content import Head
 from fleetgauge.warehouse.sql_text import literal
 
 _STAMP = r"^\[(\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[^\]]*)\]"

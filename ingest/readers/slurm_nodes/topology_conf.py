@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.slurm_nodes.topology import Group, topology_rows
+from fleetgauge.ingest.text.content import Head
 
 _FIRST_SETTING = re.compile(r"\s*(SwitchName|BlockName|BlockSizes)\s*=", re.IGNORECASE)
 _PAIR = re.compile(r'(?<!\S)(\w+)\s*=("[^"]*"|\s*[^\s=]+(?!\S)|)')

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 import yaml
 
 from fleetgauge.ingest import limits
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.slurm_nodes.topology import Group, topology_rows
+from fleetgauge.ingest.text.content import Head
 
 _TOPOLOGY = re.compile(r"^ ?-[ \n]+topology:", re.MULTILINE)
 _TYPE = re.compile(r"^ +(tree|block|flat|ring|torus3d):", re.MULTILINE)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from fleetgauge.ingest.cells import times
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.training import recorder_entries, resiliency_entries
 from fleetgauge.ingest.tables.training_events import TABLE
+from fleetgauge.ingest.text.content import Head
 from fleetgauge.warehouse.sql_text import literal
 
 _SIGNATURE = re.compile(

@@ -8,7 +8,6 @@ from math import isnan
 import numpy as np
 import pyarrow as pa
 
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.options import ReadOptions
 from fleetgauge.ingest.reader import Reader, Reading, Rows
 from fleetgauge.ingest.readers.nccl_tests.text_output import is_nccl_tests
@@ -22,6 +21,7 @@ from fleetgauge.ingest.readers.training.step_spans import StepSpans
 from fleetgauge.ingest.readers.training.timeline import Timeline
 from fleetgauge.ingest.tables.training_events import TABLE
 from fleetgauge.ingest.tables.training_setups import TABLE as SETUPS
+from fleetgauge.ingest.text.content import Head
 
 _SIGNATURES = [re.compile(dialect.signature) for dialect in DIALECTS]
 _SYSLOG = re.compile(r" (?:kernel|systemd\[1\]): ")

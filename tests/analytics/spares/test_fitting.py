@@ -19,7 +19,7 @@ from fleetgauge.analytics.spares import (
 from fleetgauge.analytics.spares.pools import NodePool, RackPool
 from fleetgauge.analytics.spares.repair_times import completed
 from fleetgauge.warehouse import FleetgaugeError
-from fleetgauge.warehouse.catalogues import Platform
+from fleetgauge.warehouse.workspace.catalogues import Platform
 from tests.analytics.spares import fleets
 
 NVL72 = Platform("nvl72", 72, 4, 64, 1)

@@ -25,7 +25,7 @@ from fleetgauge.analytics.spares import (
 from fleetgauge.analytics.spares.pools import RackPool
 from fleetgauge.analytics.survival import Weibull
 from fleetgauge.warehouse import FleetgaugeError
-from fleetgauge.warehouse.catalogues import Platform
+from fleetgauge.warehouse.workspace.catalogues import Platform
 
 NVL72 = Platform("nvl72", 72, 4, 64, 1)
 TWO_RACKS = Platform("nvl36x2", 72, 4, 64, 2)

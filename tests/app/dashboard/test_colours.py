@@ -3,7 +3,7 @@ from itertools import combinations
 import pytest
 from coloraide import Color
 
-from fleetgauge.app.charts import style
+from fleetgauge.app.document import chart_style as style
 from tests.support import ROOT
 
 LIGHT, DARK = "#FFFFFF", "#12100E"

@@ -4,14 +4,13 @@ import pytest
 import streamlit as st
 
 from fleetgauge.app.dashboard import builds, preparing
-from fleetgauge.warehouse import Warehouse
 from tests.app.dashboard.test_addresses import opened
 
 SLOW = {
     "overview": ("status", "goodput", "effective_throughput", "actions"),
     "fleet_map": ("fleet_map",),
-    "survival": ("_survival", "scorecard"),
-    "firmware": ("rollouts", "_compare"),
+    "survival": ("survival", "scorecard"),
+    "firmware": ("rollouts", "compare"),
 }
 
 
@@ -31,8 +30,10 @@ def test_each_slow_analysis_is_worked_out_once_and_ahead(demo, worked):
         return [sum(f"'{name}'" in key for key in worked) for of in SLOW.values() for name in of]
 
     preparing.prepare(demo)
-    assert set(counts()) == {1}
-    with Warehouse.open(demo.root) as warehouse:
+    ahead = counts()
+    assert 0 not in ahead
+    assert len(worked) == len(set(worked))
+    with builds.open_cached(demo) as warehouse:
         for page in SLOW:
             opened(warehouse, page, {})
-    assert set(counts()) == {1}
+    assert counts() == ahead

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from fleetgauge.analytics import Scope
-from fleetgauge.analytics.recent import recent_change
+from fleetgauge.analytics.rates.recent import recent_change
 from fleetgauge.warehouse import Warehouse
 from tests.support import values
 

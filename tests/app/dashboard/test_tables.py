@@ -9,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 
 from fleetgauge.app.dashboard.tables import as_csv
 from fleetgauge.app.dashboard.written_numbers import sort_keys
-from fleetgauge.warehouse.spreadsheet_text import as_typed
+from fleetgauge.warehouse.files.spreadsheet_text import as_typed
 
 
 def read(data):

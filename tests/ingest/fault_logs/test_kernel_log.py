@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fleetgauge.ingest import ReadOptions
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.registry import native_readers
+from fleetgauge.ingest.text.content import Head
 from fleetgauge.warehouse import Workspace
 from tests.support import ROOT, raw_rows, refusal, rejects, take
 

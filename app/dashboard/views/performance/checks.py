@@ -6,9 +6,8 @@ from fleetgauge.analytics import Scope
 from fleetgauge.analytics.performance.checks import checks
 from fleetgauge.analytics.performance.checks.benchmarks import speed_ratios
 from fleetgauge.app.charts.checks import speed_chart
-from fleetgauge.app.dashboard.builds import remembered
 from fleetgauge.app.dashboard.tables import show_table
-from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.document.streamlit_text import plain
 from fleetgauge.app.wording import check_tables
 from fleetgauge.app.wording import checks as check_wording
 from fleetgauge.warehouse import Warehouse
@@ -17,7 +16,7 @@ MOST_ROWS = 1_000
 
 
 def show(warehouse: Warehouse, scope: Scope) -> None:
-    found = remembered(checks, warehouse, scope, MOST_ROWS)
+    found = checks(warehouse, scope, MOST_ROWS)
     if check_wording.is_empty(found):
         st.info(check_wording.NOTHING)
         return
@@ -25,7 +24,7 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
     st.caption("The period limits the runs and escapes. The rest is as of the newest records.")
     for sentence in check_wording.caveats(found):
         st.warning(plain(sentence))
-    if counts := remembered(speed_ratios, warehouse, scope):
+    if counts := speed_ratios(warehouse, scope):
         st.altair_chart(speed_chart(counts))
     for table in check_tables.tables(found, MOST_ROWS):
         st.subheader(table.title, anchor=False)

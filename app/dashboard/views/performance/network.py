@@ -5,15 +5,14 @@ import streamlit as st
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.performance.network import network
 from fleetgauge.app.charts.throughput import coincidence_chart
-from fleetgauge.app.dashboard.builds import remembered
 from fleetgauge.app.dashboard.tables import show_table
-from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.document.streamlit_text import plain
 from fleetgauge.app.wording import network as wording
 from fleetgauge.warehouse import Warehouse
 
 
 def show(warehouse: Warehouse, scope: Scope) -> None:
-    report = remembered(network, warehouse, scope)
+    report = network(warehouse, scope)
     if report.total is None:
         st.info(plain(wording.answer(report)))
         return

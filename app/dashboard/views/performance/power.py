@@ -5,16 +5,15 @@ import streamlit as st
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.performance.power import power_and_cooling
 from fleetgauge.app.charts.power import cooling_chart
-from fleetgauge.app.dashboard.builds import remembered
 from fleetgauge.app.dashboard.notices import show_answer
 from fleetgauge.app.dashboard.tables import show_table
-from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.document.streamlit_text import plain
 from fleetgauge.app.wording.facility import sections
 from fleetgauge.warehouse import Warehouse
 
 
 def show(warehouse: Warehouse, scope: Scope) -> None:
-    found = remembered(power_and_cooling, warehouse, scope)
+    found = power_and_cooling(warehouse, scope)
     for section in sections(found):
         st.subheader(section.title, anchor=False)
         show_answer(section.answer)

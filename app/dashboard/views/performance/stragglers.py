@@ -5,17 +5,16 @@ import streamlit as st
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.performance.job_pace import job_pace
 from fleetgauge.analytics.performance.stragglers import stragglers
-from fleetgauge.app.dashboard.builds import remembered
 from fleetgauge.app.dashboard.tables import MOST_ROWS_SHOWN, show_table
-from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.document.streamlit_text import plain
 from fleetgauge.app.wording import straggler as straggler_wording
 from fleetgauge.warehouse import Warehouse
 
 
 def show(warehouse: Warehouse, scope: Scope) -> None:
     found, pace = (
-        remembered(stragglers, warehouse, scope),
-        remembered(job_pace, warehouse, scope, MOST_ROWS_SHOWN),
+        stragglers(warehouse, scope),
+        job_pace(warehouse, scope, MOST_ROWS_SHOWN),
     )
     st.markdown(f"**{plain(straggler_wording.answer(found, pace))}**")
     for sentence in straggler_wording.caveats(found, pace):

@@ -6,16 +6,15 @@ from fleetgauge.analytics import Scope
 from fleetgauge.analytics.performance.throughput import RunComparison, throughput
 from fleetgauge.analytics.performance.throughput.paces import GROUPINGS
 from fleetgauge.app.charts.throughput import changes_chart
-from fleetgauge.app.dashboard.builds import remembered
 from fleetgauge.app.dashboard.tables import show_table
-from fleetgauge.app.dashboard.text import plain
+from fleetgauge.app.document.streamlit_text import plain
 from fleetgauge.app.wording import effective, throughput_tables
 from fleetgauge.app.wording import throughput as wording
 from fleetgauge.warehouse import Warehouse
 
 
 def show(warehouse: Warehouse, scope: Scope) -> None:
-    report = remembered(throughput, warehouse, scope)
+    report = throughput(warehouse, scope)
     if not report.runs:
         st.info(plain(wording.NOTHING))
         return

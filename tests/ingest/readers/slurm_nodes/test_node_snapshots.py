@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 import pytest
 
 from fleetgauge.ingest import ReadOptions
-from fleetgauge.ingest.content import Head
 from fleetgauge.ingest.readers.slurm_nodes import sinfo
 from fleetgauge.ingest.readers.slurm_nodes.snapshot import gpus_in_gres, gpus_in_tres
+from fleetgauge.ingest.text.content import Head
 from tests.support import ROOT, raw_rows, reference_data, refusal, rejects, take, write
 
 CASES = ROOT / "tests/cases/slurm"

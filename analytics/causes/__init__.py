@@ -1,0 +1,1 @@
+"""Why each job stopped, with the evidence."""

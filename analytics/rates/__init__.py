@@ -1,0 +1,1 @@
+"""How often work is interrupted, and how that changes."""

@@ -1,0 +1,1 @@
+"""How much GPU time advanced training, and where the rest went."""

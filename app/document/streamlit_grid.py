@@ -1,0 +1,55 @@
+"""Rows of cells in Streamlit's grid, which shows a figure's text and sorts by its value."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from fleetgauge.app.document.cells import Cell, are_numbers, order_of, text_of
+
+_MISSING = "\N{EN DASH}"
+
+
+def show(header: Sequence[str], rows: Sequence[Sequence[Cell]], key: str | None) -> int | None:
+    """With a key it takes clicks, and returns the position of the row that was clicked."""
+    options: dict[str, Any] = {"hide_index": True, "placeholder": _MISSING, "lazy": False}
+    if key:
+        # A selection is a position, so it must not outlive the rows.
+        options["key"] = f"{key}_{hash(tuple(text_of(cell) for row in rows for cell in row))}"
+        options |= {"on_select": "rerun", "selection_mode": ["single-row", "single-cell"]}
+    state = st.dataframe(_styled(header, rows), **options)
+    if not key:
+        return None
+    selection = state["selection"]
+    return next(iter([*selection["rows"], *(row for row, _ in selection["cells"])]), None)
+
+
+def _styled(header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> Any:
+    values: dict[str, Any] = {}
+    writers: dict[Any, Any] = {}
+    for name, column in zip(header, zip(*rows, strict=True), strict=True):
+        while name in values:
+            name += " "
+        if are_numbers(column):
+            keys = _sort_keys(column)
+            values[name] = pd.Series(keys, dtype=float)
+            writers[name] = dict(zip(keys, map(text_of, column), strict=True)).get
+        else:
+            values[name] = [text_of(cell) for cell in column]
+            writers[name] = str
+    return pd.DataFrame(values).style.format(writers, na_rep=_MISSING)
+
+
+def _sort_keys(column: Sequence[Cell]) -> list[float]:
+    """The grid finds a text by its number, so no two texts share one. Words sort below figures."""
+    lowest = -1e300
+    pairs = [
+        (order if order is not None and order >= lowest else lowest, text_of(cell))
+        for cell, order in zip(column, map(order_of, column), strict=True)
+    ]
+    keys, last = {}, -math.inf
+    for order, text in sorted(set(pairs)):
+        last = keys[order, text] = max(min(order, -lowest), math.nextafter(last, math.inf))
+    return [keys[pair] for pair in pairs]

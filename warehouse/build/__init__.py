@@ -1,0 +1,1 @@
+"""Runs the dbt project on the raw store, and publishes the result."""

@@ -1,0 +1,44 @@
+"""Where the dbt project lies, and what a build of it depends on."""
+
+import hashlib
+from pathlib import Path
+
+from fleetgauge.warehouse.build.own_models import own_files
+from fleetgauge.warehouse.workspace.feeds import feed_problems
+from fleetgauge.warehouse.workspace.folder import Workspace
+from fleetgauge.warehouse.workspace.settings import Settings
+
+PROJECT_FOLDER = Path(__file__).parents[2] / "models"
+WITHOUT_OWN_MODELS = "-without-own-models"
+"""Ends the stored fingerprint of a build that left them out."""
+
+
+def build_fingerprint(workspace: Workspace) -> str:
+    """Digest everything that decides a build's rows, so that an unchanged one can be skipped.
+
+    It starts with `models_digest`, by which a build of another release is known.
+    """
+    settings = workspace.settings().model_dump_json(
+        include={"targets": True, "metrics": True, "storage": {"keep_telemetry_days"}}
+    )
+    digest = hashlib.sha256(f"{settings}{feed_problems(workspace)}".encode())
+    edited = [*workspace.catalogues_folder.glob("*.csv"), *workspace.root.glob("overrides.csv")]
+    for path in [workspace.manifest_file, *sorted(edited)]:
+        digest.update(path.read_bytes())
+    for path in own_files(workspace):
+        digest.update(bytes(path.relative_to(workspace.root)) + b"\0" + path.read_bytes())
+    return f"{models_digest()}-{digest.hexdigest()}"
+
+
+def models_digest() -> str:
+    """Digest the dbt project's files, with their names."""
+    digest = hashlib.sha256()
+    for path in sorted(PROJECT_FOLDER.rglob("*")):
+        if path.suffix in (".sql", ".yml", ".csv", ".md"):
+            digest.update(path.name.encode() + path.read_bytes())
+    return digest.hexdigest()
+
+
+def dbt_variables(settings: Settings) -> dict[str, object]:
+    targets = {f"target_{name}": value for name, value in settings.targets}
+    return settings.metrics.model_dump() | targets | {"burst_factor": settings.review.burst_factor}

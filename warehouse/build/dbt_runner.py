@@ -1,0 +1,101 @@
+"""Runs the packaged dbt project against a database file, quietly and offline."""
+
+import json
+import logging
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from fleetgauge.warehouse.build.dbt_project import PROJECT_FOLDER, dbt_variables
+from fleetgauge.warehouse.build.drafts import kept_file
+from fleetgauge.warehouse.build.gc_tuning import collecting_rarely
+from fleetgauge.warehouse.build.own_models import name_for_errors
+from fleetgauge.warehouse.errors import BuildError
+from fleetgauge.warehouse.progress import Progress, silent
+from fleetgauge.warehouse.sql_text import literal
+from fleetgauge.warehouse.workspace.folder import Workspace
+
+# Unit tests check the models, not the data, so they run in the test suite only.
+BUILD = ("build", "--exclude-resource-type", "unit_test")
+
+
+@collecting_rarely()
+def run_dbt(
+    workspace: Workspace,
+    database: Path,
+    command: Sequence[str],
+    progress: Progress = silent,
+    *,
+    variables: Mapping[str, object] | None = None,
+    listeners: Sequence[Callable[[Any], None]] = (),
+    project: Path = PROJECT_FOLDER,
+    profiles_folder: Path = PROJECT_FOLDER,
+) -> int:
+    """Run a dbt command and return how many nodes ran. Raises BuildError if any failed."""
+    progress("Starting dbt")
+    # Imported here because it takes seconds, and only a build needs it.
+    from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+    from dbt.cli.main import dbtRunner
+
+    cache = workspace.private_folder / "dbt"
+    arguments = [
+        *command,
+        *("--project-dir", str(project), "--profiles-dir", str(profiles_folder)),
+        *("--target-path", str(cache), "--log-path", str(cache), "--log-level", "none"),
+        *("--log-level-file", "info", "--no-use-colors-file"),
+        "--write-json" if command[0] == "parse" else "--no-write-json",
+        *("--vars", json.dumps(variables or dbt_variables(workspace.settings()))),
+        *("--no-send-anonymous-usage-stats", "--no-version-check"),
+    ]
+    try:
+        with _dbt_environment(database, workspace):
+            outcome = dbtRunner(callbacks=[_NodeCounter(progress), *listeners]).invoke(arguments)
+    finally:
+        DuckDBConnectionManager.close_all_connections()
+    if not outcome.success:
+        raise BuildError.because(f"{_first_failure(outcome)} (the log is {cache / 'dbt.log'})")
+    return len(getattr(outcome.result, "results", ()))
+
+
+@contextmanager
+def _dbt_environment(database: Path, workspace: Workspace) -> Iterator[None]:
+    """Hide the DBT_* variables that a user has set for other projects."""
+    before, raised_logging_errors = os.environ.copy(), logging.raiseExceptions
+    # On a full disk, each line that dbt fails to log would print a traceback.
+    logging.raiseExceptions = False
+    for name in before:
+        if name.startswith("DBT_"):
+            del os.environ[name]
+    os.environ["FLEETGAUGE_DATABASE"] = str(database)
+    rollups, engine = kept_file(workspace), workspace.settings().engine
+    os.environ["FLEETGAUGE_ROLLUPS"] = literal(rollups) if rollups.exists() else ""
+    os.environ["FLEETGAUGE_MEMORY_LIMIT"] = engine.for_duckdb().get("memory_limit", "80%")
+    # dbt's locks outlive `demo`'s turn into the dashboard, and their clean-up would warn of it.
+    os.environ["PYTHONWARNINGS"] = "ignore:resource_tracker"
+    try:
+        yield
+    finally:
+        logging.raiseExceptions = raised_logging_errors
+        os.environ.clear()
+        os.environ.update(before)
+
+
+class _NodeCounter:
+    """Turns dbt's events into progress."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+
+    def __call__(self, event: Any) -> None:
+        if event.info.name == "LogStartLine":
+            self._progress("Building and testing models", event.data.index, event.data.total)
+
+
+def _first_failure(outcome: Any) -> str:
+    if outcome.exception is not None:
+        return " ".join(str(outcome.exception).split())
+    failed = next(r for r in outcome.result.results if r.status in ("error", "fail"))
+    name = name_for_errors(failed.node.name, failed.node.original_file_path)
+    return f"{name}: {' '.join(str(failed.message).split())}"

@@ -1,0 +1,85 @@
+"""Says how each input of a kept model has changed since the last draft.
+
+Raw rows and roll-ups are too many to compare, so a draft notes which readings and days it had.
+"""
+
+from collections.abc import Iterable, Mapping
+
+import duckdb
+import pyarrow as pa
+
+from fleetgauge.warehouse.build.compiled_build import Plan
+from fleetgauge.warehouse.build.incremental import KeptDays
+from fleetgauge.warehouse.build.partial.changes import Change
+from fleetgauge.warehouse.build.partial.rules import KeptNode
+from fleetgauge.warehouse.build.rollups import SPELLINGS, rollup_names
+from fleetgauge.warehouse.sql_text import identifier, literal
+from fleetgauge.warehouse.store import superseding
+from fleetgauge.warehouse.store.manifest import Source
+
+_EARLIER = "__earlier"
+
+
+class Inputs:
+    def __init__(self, db: duckdb.DuckDBPyConnection, nodes: Mapping[str, KeptNode]) -> None:
+        self._db = db
+        self._models = {name for name, node in nodes.items() if not node.is_test}
+        self._read = {name for model in self._models for name in nodes[model].inputs}
+        self._rollups = set(rollup_names())
+        self.changes: dict[str, Change | None] = {}
+        """None for a relation that is as it was. Of one that is missing, nothing is known."""
+
+    def clear_draft(self, raw_tables: Iterable[str]) -> None:
+        """Leave only the kept models, and the earlier versions of what they read."""
+        self._db.execute("drop schema raw cascade")
+        relations = self._db.execute(
+            "select table_schema, table_name, table_type = 'VIEW' from information_schema.tables "
+            "where table_catalog = 'draft'"
+        ).fetchall()
+        for schema, name, is_view in relations:
+            relation = f"{identifier(schema)}.{identifier(name)}"
+            if schema == "made_from" or (name in self._read - self._models - self._rollups):
+                self.set_aside(name, relation)
+            elif name not in self._models:
+                self._db.execute(f"drop {'view' if is_view else 'table'} {relation}")
+        for table, names in (("readings", raw_tables), ("days", self._rollups)):
+            for name in names:
+                rows = f"(from made_from.{table}{{}} where name = {literal(name)})"
+                self.changes[name] = Change(rows.format(_EARLIER), rows.format(""))
+
+    def set_aside(self, name: str, relation: str) -> None:
+        """Make way for a table that is about to be built whole."""
+        self._db.execute(f'alter table {relation} rename to "{name}{_EARLIER}"')
+        self.changes[name] = Change(f'{relation[:-1]}{_EARLIER}"', relation)
+
+    def note(self, plan: Plan, sources: Iterable[Source]) -> None:
+        self._db.execute(
+            "create schema if not exists made_from; "
+            f"create table made_from.plan as select {literal(plan.key)} as key; "
+            "create table made_from.readings (name varchar, source_id varchar, reading varchar); "
+            "create table made_from.days (name varchar, day date, digest varchar)"
+        )
+        readings = superseding.readings(list(sources))
+        self._insert("readings", [(*key, reading) for key, reading in readings.items()])
+
+    def note_days(self, model: str, days: KeptDays) -> None:
+        if model in self._rollups & self._read:
+            self._insert("days", [(model, *day) for day in days.digests(model).items()])
+            self._db.execute(
+                f"insert into made_from.days select distinct {literal(model)}, day, 'dropped' "
+                f"from raw.dropped_{SPELLINGS}"
+            )
+
+    def drop_earlier(self) -> None:
+        earlier = self._db.execute(
+            "select schema_name, table_name from duckdb_tables() "
+            "where database_name = 'draft' and suffix(table_name, ?)",
+            [_EARLIER],
+        ).fetchall()
+        for schema, name in earlier:
+            self._db.execute(f"drop table {schema}.{name}")
+
+    def _insert(self, table: str, rows: list[tuple[object, ...]]) -> None:
+        if rows:
+            columns = {str(at): column for at, column in enumerate(zip(*rows, strict=True))}
+            self._db.from_arrow(pa.table(columns)).insert_into(f"made_from.{table}")

@@ -1,0 +1,1 @@
+"""The raw store: the manifest, and the Parquet files that it names."""

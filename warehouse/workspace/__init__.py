@@ -1,0 +1,1 @@
+"""The workspace folder, with its settings, catalogues and overrides."""
