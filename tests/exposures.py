@@ -15,7 +15,7 @@ from fleetgauge.analytics.review import weekly_review
 from fleetgauge.analytics.review.archive import Statement
 from fleetgauge.analytics.review.restatements import restatement
 from fleetgauge.warehouse import Warehouse
-from tests.support import ROOT
+from tests.support import ROOT, model_files
 
 FILE = ROOT / "models" / "marts" / "_exposures.yml"
 
@@ -45,7 +45,7 @@ def marts_read(root):
     with Warehouse.open(root) as warehouse:
         query = "from duckdb_functions() where database_name = 'warehouse'"
         macros = {row["function_name"]: row["macro_definition"] for row in warehouse.rows(query)}
-    marts = {path.stem for path in FILE.parent.glob("*.sql")}
+    marts = {path.stem for path in model_files("marts")}
     for query in queries:
         found |= marts & set(re.findall(r"\w+", query))
         queries += [macros.pop(name) for name in set(re.findall(r'(\w+)"?\(', query)) & set(macros)]

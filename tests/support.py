@@ -26,6 +26,13 @@ SEEDS = range(int(os.environ.get("FLEETGAUGE_TEST_SEEDS", "1")))
 """For the property tests whose every seed costs several builds."""
 
 
+def model_files(layer):
+    """The SQL files of one layer of the dbt project, at any depth."""
+    files = sorted((ROOT / "models" / layer).rglob("*.sql"))
+    assert files, f"models/{layer} has no models"
+    return files
+
+
 def reference_data(name):
     """A real file from the folder `shared` beside the checkout."""
     return _shared("data", name)

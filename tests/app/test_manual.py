@@ -8,7 +8,7 @@ import typer
 from fleetgauge.app.cli.main import cli as command_line
 from fleetgauge.ingest import format_names
 from fleetgauge.warehouse import Warehouse
-from tests.support import ROOT, cli
+from tests.support import ROOT, cli, model_files
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 MANUAL = "\n".join(path.read_text() for path in PAGES)
@@ -43,7 +43,7 @@ def test_every_command_and_option_is_described():
 
 def test_every_format_and_mart_is_listed():
     assert [name for name in format_names() if f"`{name}`" not in MANUAL] == []
-    marts = (path.stem for path in (ROOT / "models" / "marts").glob("*.sql"))
+    marts = (path.stem for path in model_files("marts"))
     assert [name for name in marts if f"`{name}`" not in MANUAL] == []
 
 

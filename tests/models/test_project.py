@@ -11,13 +11,9 @@ from fleetgauge.warehouse.build.compiled_cache import plan_for
 from fleetgauge.warehouse.build.dbt_project import dbt_variables
 from fleetgauge.warehouse.build.dbt_runner import run_dbt
 from fleetgauge.warehouse.build.drafts import open_draft
-from tests.support import ROOT
+from tests.support import ROOT, model_files
 
-MODELS = sorted(
-    p
-    for layer in ("staging", "intermediate", "marts")
-    for p in (ROOT / "models" / layer).rglob("*.sql")
-)
+MODELS = [*model_files("staging"), *model_files("intermediate"), *model_files("marts")]
 PROPERTIES = [yaml.safe_load(path.read_text()) for path in (ROOT / "models").rglob("*.yml")]
 DESCRIBED = {
     model["name"]: model
@@ -69,7 +65,7 @@ def test_only_rollups_read_samples_and_they_read_nothing_else(path):
         assert inputs & samples == set()
 
 
-@pytest.mark.parametrize("name", [path.stem for path in MODELS if path.parent.name == "marts"])
+@pytest.mark.parametrize("name", [path.stem for path in model_files("marts")])
 def test_a_mart_has_a_contract_and_describes_every_column(name):
     model = DESCRIBED[name]
     assert model["config"]["contract"]["enforced"]
