@@ -14,8 +14,8 @@ from fleetgauge.analytics import Scope, spares
 from fleetgauge.warehouse import Warehouse, Workspace
 from fleetgauge.warehouse.workspace.catalogues import Platform
 from tests.analytics.spares import fleets
-from tests.lanl import ingest_as_the_manual_does
 from tests.support import ROOT
+from tests.support.lanl import ingest_as_the_manual_does
 
 NVL72 = Platform("gb300-nvl72", 72, 4, 64, 1)
 DEMAND = spares.Demand([1_000_000], NVL72)

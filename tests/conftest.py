@@ -1,17 +1,16 @@
 import os
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from fleetgauge.warehouse import Workspace
 
-LONGEST_FIRST = ("app", "spark", "test_packaging.py", "adhoc", "models/test_any_order.py")
-SPLIT_BY_FILE = ("analytics", "ingest", "models", "warehouse")
+LONGEST_FIRST = ("demo", "needs_spark", "small")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.support")
+pytest_plugins = ["tests.support.released"]
 
 
 def pytest_configure(config):
@@ -25,15 +24,35 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(config, items):
     if "opt_in" not in config.option.markexpr:
         items[:] = [item for item in items if not item.get_closest_marker("opt_in")]
+    groups = sorted(
+        grouped(items),
+        key=lambda group: not any(set(LONGEST_FIRST) & set(item.fixturenames) for item in group),
+    )
+    for group in groups:
+        for item in group:
+            item.add_marker(pytest.mark.xdist_group(group[0].nodeid.partition("::")[0]))
+    items[:] = [item for group in groups for item in group]
+
+
+def grouped(items):
+    """Tests that share a file or a session's fixture. One worker runs a group, so each is built once."""
+    leaders = {}
+
+    def leader(key):
+        return key if leaders.setdefault(key, key) == key else leader(leaders[key])
+
     for item in items:
-        item.add_marker(pytest.mark.xdist_group(group_of(item)))
-    items.sort(key=lambda item: [*LONGEST_FIRST, group_of(item)].index(group_of(item)))
-
-
-def group_of(item):
-    """One worker runs a whole group, so that the warehouses which it shares are built once."""
-    path = item.path.relative_to(Path(__file__).parent)
-    return path.as_posix() if path.parts[0] in SPLIT_BY_FILE else path.parts[0]
+        for name, (*_, fixture) in item._fixtureinfo.name2fixturedefs.items():
+            if fixture.scope == "session" and name not in (
+                "empty",
+                "tmp_path_factory",
+                "pytestconfig",
+            ):
+                leaders[leader(fixture)] = leader(item.path)
+    groups = {}
+    for item in items:
+        groups.setdefault(leader(item.path), []).append(item)
+    return groups.values()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -4,8 +4,8 @@ import subprocess
 import tempfile
 
 from fleetgauge.warehouse import Workspace
-from tests.browser import opened, serving
 from tests.support import COMMAND, ROOT
+from tests.support.browser import opened, serving
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:

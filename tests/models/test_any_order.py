@@ -11,8 +11,8 @@ import pytest
 from fleetgauge.data_samples.simulator import simulate
 from fleetgauge.ingest import ingest
 from fleetgauge.warehouse import Workspace
-from tests.rare_records import rare_records
 from tests.support import ROOT, SEEDS, built, reference_data, take, values, write
+from tests.support.rare_records import rare_records
 
 SNAPSHOT = {"node": "gpu01", "as_of": datetime(2026, 3, 4, tzinfo=UTC), "boot_time": datetime(2026, 3, 1, tzinfo=UTC),
             "start_date": date(2026, 3, 1)}  # fmt: skip

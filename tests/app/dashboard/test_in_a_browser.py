@@ -12,10 +12,10 @@ import pytest
 
 from fleetgauge.app.dashboard.navigation import find_views
 from fleetgauge.warehouse import Warehouse, Workspace
+from tests.app.cli.test_real_trace import SHOWN
 from tests.app.dashboard.site import MARKUP
-from tests.app.test_real_trace import SHOWN
-from tests.browser import chromium, new_page, serving, settled
 from tests.support import cli, values
+from tests.support.browser import chromium, new_page, serving, settled
 
 TITLES = [view.title for view in find_views()]
 

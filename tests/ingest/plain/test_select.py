@@ -10,7 +10,7 @@ from fleetgauge.ingest import limits
 from fleetgauge.ingest.plain import delimited, select_lineage
 from fleetgauge.ingest.plain.select_lineage import parse_selection
 from fleetgauge.warehouse import UsageError
-from tests.ingest.test_plain_tables import parquet, workbook
+from tests.ingest.plain.test_plain_tables import parquet, workbook
 from tests.support import cli, raw_rows, refusal, rejects, take, write
 
 ERRORS = """

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from fleetgauge.ingest import ingest
-from tests.ingest.test_plain_tables import workbook
+from tests.ingest.plain.test_plain_tables import workbook
 from tests.support import raw_rows, refusal, rejects, take, write
 
 HEADER = ["Node", "Start", "End", "Description"]
