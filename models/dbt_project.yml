@@ -18,3 +18,13 @@ on-run-end:
 models:
   fleetgauge:
     +materialized: table
+    intermediate:
+      # The build engine reads this to run roll-ups a few days at a time; see docs/build.md.
+      rollups:
+        int_rolled_spellings: {+meta: {margin: never, series_model: int_telemetry_series}}
+        int_rolled_series: {+meta: {margin: near_snapshots}}
+        int_rolled_alarms: {+meta: {margin: always}}
+        int_rolled_idleness: {+meta: {margin: never}}
+        int_rolled_loads: {+meta: {margin: never}}
+        int_rolled_minutes: {+meta: {margin: never}}
+        int_rolled_throttling: {+meta: {margin: never}}

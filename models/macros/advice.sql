@@ -1,4 +1,4 @@
-{# The action in a reason that `actions` wrote, as Slurm gives it back. Null for any other reason. #}
+{# The action named in a Slurm drain reason that `fleetgauge actions` wrote, else null. #}
 {% macro advised_action(reason) -%}
     case
         {%- for action in ('return', 'retire', 'reset', 'reserve') %}

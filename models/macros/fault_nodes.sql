@@ -1,4 +1,4 @@
-{# The rows of `faults`, once for each node that the component has, with the column `node`. #}
+{# Repeats each row of `faults` for every node in the failed component, adding the column `node`. #}
 {% macro on_each_node(faults) -%}
     select *, component_name as node from {{ faults }} where component = 'node'
     union all
@@ -11,5 +11,5 @@
     where faults.component != 'node'
 {%- endmacro %}
 
-{# Of a row of fct_faults. Slow ones stop nothing, and so enter no count or rate of faults. #}
+{# Whether a row of fct_faults counts as a fault. A slowdown stops nothing, so it doesn't. #}
 {% macro is_recorded_fault() %}manifestation is distinct from 'slow'{% endmacro %}

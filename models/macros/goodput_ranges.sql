@@ -1,4 +1,4 @@
-{# What an estimate must assume, with the best, likely and worst value where no log calibrates it. #}
+{# The goodput estimate's assumptions, as (best, likely, worst), for when no log calibrates them. #}
 {% macro default_assumptions() %}
     {% set startup_s, interval_s = var('startup_minutes') * 60, var('checkpoint_interval_minutes') * 60 %}
     {{ return({
@@ -14,8 +14,9 @@
 {% endmacro %}
 
 {#
-    The columns that bound how much of a ledger row's time was productive, each with the values of the
-    assumptions that give it. The first two hold for one run, and the others for the sum of very many.
+    The columns that bound the productive share of a ledger row, each mapped to the set of
+    assumptions that gives it. The first two bound one run. The `mean_` ones bound the total of many
+    runs, where chance differences cancel out.
 #}
 {% macro share_bounds() %}
     {{ return({
@@ -23,7 +24,7 @@
     }) }}
 {% endmacro %}
 
-{# Aggregates: those columns for a sum of rows. #}
+{# The weighted mean of each of those columns. #}
 {% macro summed_share_bounds(weight) -%}
     {%- for bound in share_bounds() %}
     (sum({{ bound }} * {{ weight }}) / nullif(sum({{ weight }}), 0))::double as {{ bound }}{{ ',' if not loop.last }}

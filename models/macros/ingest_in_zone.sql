@@ -9,7 +9,7 @@
             {%- for offset, zone in half_hour_zones.items() %}
             when {{ hours }} = {{ offset }} then '{{ zone }}'
             {%- endfor %}
-            -- These names have the sign reversed.
+            -- Etc/GMT zones have the sign reversed.
             else 'Etc/GMT' || case when {{ hours }} > 0 then '-' else '+' end || floor(abs({{ hours }}))::bigint
         end || '`'
 {%- endmacro %}

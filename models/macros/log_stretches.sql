@@ -1,6 +1,6 @@
-{# Joins the `spans` of each node and kind of log into unbroken stretches. `spans` counts its `files`. #}
+{# Merges the spans that log files cover into unbroken stretches, summing their column `files`. #}
 {% macro log_stretches(spans, partition) -%}
-    {#- A quiet node writes nothing between one file's last line and the next one's first. #}
+    {#- Allow a gap between files, since a quiet node may log nothing for hours. #}
     {%- set reaching -%}
         (select *, watched_from as started_at, {{ add_seconds('watched_to', var('log_gap_hours') * 3600) }} as ended_at from {{ spans }}) as reaching
     {%- endset %}
@@ -14,7 +14,7 @@
     group by {{ partition }}, island
 {%- endmacro %}
 
-{# For `log_stretches`: one row per file and row of the query `chosen`, however many spellings its node has there. #}
+{# The input of `log_stretches`: one row per file and row of `chosen`, merging a node's spellings. #}
 {% macro log_files_of(spans, chosen, grain) -%}
     select
         {{ grain }}, min(watched_from) as watched_from, max(watched_to) as watched_to, max(last_line_at) as last_line_at, 1 as files

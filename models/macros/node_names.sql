@@ -9,7 +9,7 @@
     coalesce(names.cluster, {{ relation }}.cluster, 'default')
 {%- endmacro %}
 
-{# The last words of an ORDER BY that picks one of a key's rows, whatever order they came in. #}
+{# ORDER BY terms that put the newest export first, and break ties the same way in every build. #}
 {% macro newest_first(relation) -%}
     {{ relation }}.exported_at desc, {{ relation }}.source_id, {{ relation }}.source_line desc
 {%- endmacro %}

@@ -1,6 +1,6 @@
 {#
     One row per peer_key of `measured`, which has a row per subject with its `measure`. The spread
-    is a robust standard deviation, as a share of the baseline. A subject is no peer of its own.
+    is a robust standard deviation, as a share of the baseline. A subject is not its own peer.
 #}
 {% macro peer_baselines(measured, measure) -%}
     select
@@ -29,7 +29,7 @@
     case when {{ is_higher_better }} then {{ value }} < {{ limit }} else {{ value }} > {{ limit }} end
 {%- endmacro %}
 
-{# Peers so scattered that half their speed would pass can't vouch for anything. #}
+{# There is no verdict if the peers vary so much that half their speed would still pass. #}
 {% macro peer_verdict(value, limit, peers, spread, is_higher_better) -%}
     case
         when {{ peers }} < {{ var('peer_min_count') }} then 'too few peers'
@@ -80,7 +80,7 @@
         select
             tail_limits.*,
             past,
-            -- No subject adds more than a tail's worth to the rate, so slow ones can't hide others.
+            -- Cap what each subject adds to the peers' rate, so that slow subjects can't mask each other.
             samples * (1 - least(past, samples / 2e1) + sum(least(past, samples / 2e1)) over fellows)
                 / nullif((sum(samples) over fellows) - samples, 0) as by_chance,
             {{ peer_verdict('p99', 'tail_limit', 'peers', 'spread', 'is_higher_better') }} as verdict

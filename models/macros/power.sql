@@ -1,4 +1,4 @@
-{# The counters of time throttled, and the cause of each. Those of one cause count the same time. #}
+{# Each counter of throttled time, with its cause. Counters with the same cause overlap. #}
 {% macro throttle_counters() %}
     {{ return({
         'power_throttle_s': 'power_cap', 'sw_power_cap_s': 'power_cap', 'hw_power_brake_s': 'power_brake',

@@ -1,7 +1,7 @@
 {#
-    For each row of `jobs`, its job_key and that of the first job of its chain. A job carries on the
-    one before it in its partition, unless an earlier one outlasted that (then it is not clear which
-    it carries on), they overlap, the pause is too long, or they save to different folders.
+    For each row of `jobs`, its job_key and that of the first job of its chain. A job continues the
+    previous one in its partition, unless they overlap, the pause is too long, they save to different
+    folders, or an earlier job ended later than the previous one, which makes the link ambiguous.
 #}
 {% macro first_of_chain(jobs, partition) -%}
     {%- set in_order = 'partition by ' ~ partition ~ ' order by started_at, ended_at, job_key' -%}

@@ -1,4 +1,4 @@
-{# The raw columns that spell a series. #}
+{# The raw columns that name a series. Their values, as a file gives them, are its "spelling". #}
 {% macro telemetry_spelling() %}
     {{ return(['cluster', 'node', 'gpu', 'gpu_uuid', 'pci_address', 'link', 'metric', 'labels']) }}
 {% endmacro %}
@@ -17,21 +17,21 @@
 {%- endmacro %}
 
 {#
-    A roll-up outlives its build, and may outlive its samples. So it holds no id or name of a series,
-    but a spelling and a time at which that spelling meant it. Select this with int_telemetry_series as `spans`.
+    A roll-up is stored between builds, while a series' id and names can change. So it stores an
+    anchor instead: the series' spelling and a time. Select this with int_telemetry_series as `spans`.
 #}
 {% macro series_anchor() -%}
     spans.spelling_key, greatest(spans.valid_from, day::timestamp) as anchor_at
 {%- endmacro %}
 
-{# Joins `series`: what the anchor of each row of a roll-up means now. #}
+{# Joins each row of a roll-up to the series that its anchor now identifies, as `series`. #}
 {% macro join_anchored_series(rolled) -%}
     inner join {{ ref('int_telemetry_series') }} as series
         on series.spelling_key = {{ rolled }}.spelling_key
         and {{ rolled }}.anchor_at >= series.valid_from and {{ rolled }}.anchor_at < series.valid_to
 {%- endmacro %}
 
-{# A condition that the raw columns of `samples` spell `series`. A function on their side would triple a join's time. #}
+{# Matches raw samples to a series. A function of the samples' columns would triple the join's time. #}
 {% macro spells(samples, series) -%}
     {{ series }}.stated_node = {{ samples }}.node and {{ series }}.stated_metric = {{ samples }}.metric
     {%- for column in telemetry_spelling() if column not in ('node', 'metric') %}
@@ -39,13 +39,16 @@
     {%- endfor %}
 {%- endmacro %}
 
-{# Joins `series`: whatever each row of int_rolled_spellings meant at some time in its day. #}
+{# Joins each row of int_rolled_spellings to every series that had its spelling that day. #}
 {% macro join_spelled_series(spellings) -%}
     inner join {{ ref('int_telemetry_series') }} as series
         on last_at >= valid_from and first_at < valid_to and {{ spells(spellings, 'series') }}
 {%- endmacro %}
 
-{# Whether one of DCGM's markers for no value lies in a range. Exactly: a nanosecond counter passes the second in 39 hours. #}
+{#
+    Whether a range holds one of DCGM's markers for "no value". Only the exact markers match, since a
+    counter of nanoseconds passes the larger one after 39 hours.
+#}
 {% macro spans_a_marker(lowest, highest) -%}
     ({{ highest }} >= 2147483632 and {{ lowest }} <= 2147483635 or {{ highest }} >= 140737488355328 and {{ lowest }} <= 140737488355331)
 {%- endmacro %}
@@ -66,7 +69,7 @@
     case when {{ value }} < low or {{ value }} > high then null when abs({{ value }}) < 1e-200 then 0 else {{ value }} end
 {%- endmacro %}
 
-{# The readings of some rows of int_telemetry_series. Choosing those first spares the other samples a join. #}
+{# The readings of some rows of int_telemetry_series. Filtering those first keeps the join small. #}
 {% macro readings_of(spans) -%}
     select
         series_id, span_id, metric, ts,

@@ -1,8 +1,12 @@
 -- One row per log file and node with an error in it, and when that node's lines there begin and end.
-{{ kept_by(
-    'source_id', gpu_errors='source_id', stg_log_spans='source_id',
-    stg_node_names=through('gpu_errors', 'stated_node', 'node'),
-) }}
+{{ config(meta={
+    'partitioned_by': 'source_id',
+    'partition_inputs': {
+        'gpu_errors': 'source_id',
+        'stg_log_spans': 'source_id',
+        'stg_node_names': {'through': 'gpu_errors', 'column': 'stated_node', 'other_column': 'node'},
+    },
+}) }}
 
 with erring as (
     select distinct errors.source_id, names.cluster, names.node

@@ -1,8 +1,13 @@
 -- One row per node, component and moment at which its version is known.
-{{ kept_by(
-    'true', firmware='true', stg_gpu_sightings='true',
-    stg_sources=through('firmware', 'source_id'), stg_node_names=through('firmware', 'stated_node', 'node'),
-) }}
+{{ config(meta={
+    'partitioned_by': 'true',
+    'partition_inputs': {
+        'firmware': 'true',
+        'stg_gpu_sightings': 'true',
+        'stg_sources': {'through': 'firmware', 'column': 'source_id'},
+        'stg_node_names': {'through': 'firmware', 'column': 'stated_node', 'other_column': 'node'},
+    },
+}) }}
 
 with known as (
     select

@@ -1,8 +1,12 @@
 -- One row per host list, cluster stated beside it ('' for none), and node.
-{{ kept_by(
-    'host_list_key', stg_list_uses='host_list_key', stg_list_members='host_list_key',
-    stg_node_names=through('stg_list_members', 'stated_node', 'node'),
-) }}
+{{ config(meta={
+    'partitioned_by': 'host_list_key',
+    'partition_inputs': {
+        'stg_list_uses': 'host_list_key',
+        'stg_list_members': 'host_list_key',
+        'stg_node_names': {'through': 'stg_list_members', 'column': 'stated_node', 'other_column': 'node'},
+    },
+}) }}
 
 with members as (
     select listed.cluster, host_list_key, node

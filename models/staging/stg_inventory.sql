@@ -1,8 +1,12 @@
 -- One row per node and spell of service.
-{{ kept_by(
-    'true', inventory='true',
-    stg_sources=through('inventory', 'source_id'), stg_node_names=through('inventory', 'stated_node', 'node'),
-) }}
+{{ config(meta={
+    'partitioned_by': 'true',
+    'partition_inputs': {
+        'inventory': 'true',
+        'stg_sources': {'through': 'inventory', 'column': 'source_id'},
+        'stg_node_names': {'through': 'inventory', 'column': 'stated_node', 'other_column': 'node'},
+    },
+}) }}
 
 with listed as (
     select

@@ -1,5 +1,13 @@
 -- One row per record of a job, with the key that all records of that job share.
-{{ kept_by('source_id', jobs='source_id', stg_sources='source_id', stg_job_homes='source_id', stg_job_aliases='source_id') }}
+{{ config(meta={
+    'partitioned_by': 'source_id',
+    'partition_inputs': {
+        'jobs': 'source_id',
+        'stg_sources': 'source_id',
+        'stg_job_homes': 'source_id',
+        'stg_job_aliases': 'source_id',
+    },
+}) }}
 
 with named as (
     select

@@ -1,5 +1,5 @@
 -- One row per attempt, in the most trustworthy state that any export saw.
-{{ kept_by('job_key', stg_job_records='job_key') }}
+{{ config(meta={'partitioned_by': 'job_key', 'partition_inputs': {'stg_job_records': 'job_key'}}) }}
 {% set from_the_best = ['started_at', 'ended_at', 'state', 'array_tasks', 'recorded_by', 'source_id',
     'source_line', 'as_of', 'exported_at'] %}
 {% set from_any = ['gpus', 'run_id', 'job_name', 'user_name', 'account', 'workload', 'job_id_raw',

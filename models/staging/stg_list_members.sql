@@ -1,5 +1,11 @@
 -- One row per host list and name in it.
-{{ kept_by('host_list_key', stg_list_uses='host_list_key', host_lists=through('stg_list_uses', 'source_id')) }}
+{{ config(meta={
+    'partitioned_by': 'host_list_key',
+    'partition_inputs': {
+        'stg_list_uses': 'host_list_key',
+        'host_lists': {'through': 'stg_list_uses', 'column': 'source_id'},
+    },
+}) }}
 
 select distinct host_list_key, node
 from {{ source('raw', 'host_lists') }}

@@ -1,5 +1,8 @@
 -- One row per log file, cluster and kind of log.
-{{ kept_by('source_id', stg_log_spans='source_id') }}
+{{ config(meta={
+    'partitioned_by': 'source_id',
+    'partition_inputs': {'stg_log_spans': 'source_id'},
+}) }}
 
 select
     source_id, cluster, log,

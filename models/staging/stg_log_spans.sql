@@ -1,5 +1,11 @@
 -- One row per log file and spelling of a node. A host that is renamed within a file has two.
-{{ kept_by('source_id', log_spans='source_id', stg_node_names=through('log_spans', 'stated_node', 'node')) }}
+{{ config(meta={
+    'partitioned_by': 'source_id',
+    'partition_inputs': {
+        'log_spans': 'source_id',
+        'stg_node_names': {'through': 'log_spans', 'column': 'stated_node', 'other_column': 'node'},
+    },
+}) }}
 
 select
     spans.source_id,

@@ -1,6 +1,13 @@
 -- Each attempt's buckets, none of them negative, sum to its time and the wait before it. A job that
 -- only shares its name with one that was not interrupted has waited since it was submitted.
-{{ kept_by('run_id', int_ledger_attempts='run_id', fct_attempt_goodput='run_id', fct_outside_goodput='run_id') }}
+{{ config(meta={
+    'partitioned_by': 'run_id',
+    'partition_inputs': {
+        'int_ledger_attempts': 'run_id',
+        'fct_attempt_goodput': 'run_id',
+        'fct_outside_goodput': 'run_id',
+    },
+}) }}
 
 with attempts as (
     select

@@ -7,7 +7,7 @@ import yaml
 
 from fleetgauge.ingest import raw_schemas
 from fleetgauge.warehouse.build.building import prepare_draft
-from fleetgauge.warehouse.build.compiled_cache import plan_for
+from fleetgauge.warehouse.build.compiled_cache import compiled_build_for
 from fleetgauge.warehouse.build.dbt_project import dbt_variables
 from fleetgauge.warehouse.build.dbt_runner import run_dbt
 from fleetgauge.warehouse.build.drafts import open_draft
@@ -26,7 +26,7 @@ NOT_PORTABLE = re.compile(
     r"\basof\b|\bby name\b|\b(exclude|replace) \(|\bdistinct on\b|\barg_m(in|ax)\b|\bunnest\(|\bepoch(_us)?\("
     r"|\blist_\w+\(|\bdate_diff\(|\bvarchar\b|\bconcat\(|\blog\(|\bregexp_(matches|full_match)\(|\\[dsw]"
 )
-# A plan is recorded once, on no data, and would keep the first answer.
+# The models are compiled once, on no data, and would keep the first answer.
 ASKS_WHILE_COMPILING = re.compile(r"\b(run_query|load_result|env_var|is_incremental)\(")
 READS_THE_CLOCK = re.compile(r"\b(now\(|today\(|current_(date|time)|run_started_at)")
 
@@ -34,12 +34,12 @@ READS_THE_CLOCK = re.compile(r"\b(now\(|today\(|current_(date|time)|run_started_
 def test_every_model_builds_on_no_data_and_passes_its_unit_tests(workspace):
     workspace.create()
     with workspace.lock():
-        plan = plan_for(dbt_variables(workspace.settings()), raw_schemas())
+        compiled = compiled_build_for(dbt_variables(workspace.settings()), raw_schemas())
         draft = prepare_draft(workspace, raw_schemas())
         with open_draft(workspace) as db:
-            assert plan.run(db) > len(MODELS)
+            assert compiled.run(db).nodes > len(MODELS)
         passed = run_dbt(workspace, draft, ["test", "--select", "test_type:unit"])
-    assert passed >= sum(len(file.get("unit_tests", [])) for file in PROPERTIES) > 0
+    assert len(passed) >= sum(len(file.get("unit_tests", [])) for file in PROPERTIES) > 0
 
 
 @pytest.mark.parametrize("path", MODELS, ids=lambda path: path.stem)

@@ -37,7 +37,7 @@ def states_during(workspace, folder, action):
     copies = []
 
     def copy(event, path):
-        if "/dbt" not in path and "/plans/" not in path:
+        if "/dbt" not in path and "/compiled/" not in path:
             ignore = shutil.ignore_patterns("dbt")
             copies.append(
                 Workspace(shutil.copytree(workspace.root, folder / str(len(copies)), ignore=ignore))

@@ -6,11 +6,11 @@ from datetime import datetime, timedelta
 from functools import cache
 
 from fleetgauge.ingest import raw_schemas
-from fleetgauge.warehouse.build.compiled_cache import plan_for
+from fleetgauge.warehouse.build.compiled_cache import compiled_build_for
 from fleetgauge.warehouse.build.dbt_project import dbt_variables
 from fleetgauge.warehouse.build.drafts import open_draft
-from fleetgauge.warehouse.build.incremental import KeptDays
 from fleetgauge.warehouse.build.inputs import register_inputs
+from fleetgauge.warehouse.build.rollup_store import RollupStore
 from fleetgauge.warehouse.workspace.settings import Settings
 from tests.support import write
 
@@ -58,14 +58,14 @@ def rows_of(db, table):
 
 
 @cache
-def _telemetry_plan():
-    plan = plan_for(dbt_variables(Settings()), raw_schemas())
+def _telemetry_models():
+    compiled = compiled_build_for(dbt_variables(Settings()), raw_schemas())
     needed = {*MARTS, *ROLLUPS}
-    for step in reversed(plan.steps):
-        if step.name in needed:
-            needed.update(re.findall(r'"(?:main|drafting)"\."(\w+)"', step.sql))
-    steps = [s for s in plan.steps if s.name in {*needed, "dbt"}]
-    return plan.model_copy(update={"steps": steps})
+    for node in reversed(compiled.nodes):
+        if node.name in needed:
+            needed.update(re.findall(r'"(?:main|drafting)"\."(\w+)"', " ".join(node.statements)))
+    nodes = [node for node in compiled.nodes if node.name in {*needed, "dbt"}]
+    return compiled.model_copy(update={"nodes": nodes})
 
 
 def draft_telemetry(workspace, *, incremental):
@@ -73,9 +73,9 @@ def draft_telemetry(workspace, *, incremental):
     with open_draft(workspace) as db:
         register_inputs(db, workspace, raw_schemas())
         if incremental:
-            _telemetry_plan().run(db, run_node=KeptDays(db, workspace, raw_schemas()).run_node)
+            _telemetry_models().run(db, run_node=RollupStore(db, workspace, raw_schemas()).run_node)
         else:
-            _telemetry_plan().run(db)
+            _telemetry_models().run(db)
         tables = [*MARTS, *(f"drafting.{name}" for name in ROLLUPS)]
         return {table: rows_of(db, table) for table in tables}
 

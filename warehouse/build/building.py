@@ -6,20 +6,20 @@ from pathlib import Path
 
 import duckdb
 
-from fleetgauge.warehouse.build.compiled_cache import plan_for
+from fleetgauge.warehouse.build.compiled_cache import compiled_build_for
 from fleetgauge.warehouse.build.dbt_project import (
     PROJECT_FOLDER,
     WITHOUT_OWN_MODELS,
     build_fingerprint,
     dbt_variables,
 )
-from fleetgauge.warehouse.build.dbt_runner import BUILD, run_dbt
+from fleetgauge.warehouse.build.dbt_runner import BUILD, RunSummary, run_dbt
 from fleetgauge.warehouse.build.drafts import draft_file, open_draft
-from fleetgauge.warehouse.build.incremental import KeptDays
 from fleetgauge.warehouse.build.inputs import RawSchemas, register_inputs
 from fleetgauge.warehouse.build.own_models import ONLY_OWN, own_files, with_own_models
 from fleetgauge.warehouse.build.partial import last_draft
-from fleetgauge.warehouse.build.partial.running import run_keeping_rows
+from fleetgauge.warehouse.build.replay import replay
+from fleetgauge.warehouse.build.rollup_store import RollupStore
 from fleetgauge.warehouse.build.spark.building import run_on_spark
 from fleetgauge.warehouse.errors import BuildError, UsageError, WorkspaceError
 from fleetgauge.warehouse.files.durable import move_atomically
@@ -31,9 +31,9 @@ from fleetgauge.warehouse.store.integrity import require_sound
 from fleetgauge.warehouse.store.retention import drop_old_telemetry
 from fleetgauge.warehouse.store.storing import tidy
 from fleetgauge.warehouse.workspace.folder import Workspace
-from fleetgauge.warehouse.workspace.own_code import OwnCode, discard_kept_files, may_run
+from fleetgauge.warehouse.workspace.own_code import OwnCode, discard_cached_files, may_run
 
-# A copy frees the space that drafting took, which is not worth its time for a large build.
+# Copying the marts frees the space that the other models took. A large build skips it, for speed.
 _COPIED_UP_TO_BYTES = 2**27
 
 
@@ -44,6 +44,8 @@ class BuildResult:
     nodes: int
     """How many seeds, models and tests ran."""
     lacks_own_models: bool = False
+    warnings: tuple[str, ...] = ()
+    """A sentence for each dbt test that warned."""
 
 
 def build(
@@ -66,7 +68,7 @@ def build(
     with workspace.lock(progress):
         is_trusted = may_run(workspace, own_code)
         on_spark = is_trusted and (target or workspace.settings().engine.target) == "spark"
-        # A folder of links stands in for a workspace that can't be written to.
+        # The manifest is a link in the stand-in for a read-only workspace; see upgrade.py.
         may_tidy = own_code is not OwnCode.SKIP and not workspace.manifest_file.is_symlink()
         if may_tidy:
             tidy(workspace)
@@ -74,7 +76,7 @@ def build(
             require_sound(workspace)
             return BuildResult(built=False, nodes=0)
         if not is_trusted:
-            discard_kept_files(workspace)
+            discard_cached_files(workspace)
         project = with_own_models(workspace, PROJECT_FOLDER) if is_trusted else PROJECT_FOLDER
         lacks_own = not is_trusted and bool(own_files(workspace))
         require_sound(workspace, every_file=full_refresh)
@@ -84,12 +86,13 @@ def build(
         try:
             draft = prepare_draft(workspace, schemas)
             run_models = partial(_run_models, workspace, schemas, full_refresh, on_spark, progress)
-            nodes = (
+            ran = (
                 run_on_spark(workspace, schemas, run_models, progress) if on_spark else run_models()
             )
             if project != PROJECT_FOLDER:
-                nodes += run_dbt(workspace, draft, [*BUILD, *ONLY_OWN], progress, project=project)
-            # Settings that were edited meanwhile are not those of the draft's roll-ups.
+                own = run_dbt(workspace, draft, [*BUILD, *ONLY_OWN], progress, project=project)
+                ran += RunSummary.of(own)
+            # If the settings were edited during the build, its roll-ups are already out of date.
             if may_tidy and fingerprint == build_fingerprint(workspace):
                 drop_old_telemetry(workspace, progress)
                 fingerprint = build_fingerprint(workspace)
@@ -98,10 +101,11 @@ def build(
         except (duckdb.Error, BuildError) as error:
             require_sound(workspace, every_file=True)
             raise error if isinstance(error, BuildError) else BuildError.because(error) from None
-        # A log left by a client that opened the old file for writing must not replay onto this one.
+        # A client that wrote to the old file may have left a log, which would corrupt the new one.
         workspace.database_file.with_suffix(".duckdb.wal").unlink(missing_ok=True)
         move_atomically(finished, workspace.database_file)
-    return BuildResult(built=True, nodes=nodes, lacks_own_models=lacks_own)
+    warnings = tuple(f"A dbt test warned. {warning}." for warning in ran.warnings)
+    return BuildResult(True, ran.nodes, lacks_own, warnings)
 
 
 def prepare_draft(workspace: Workspace, schemas: RawSchemas) -> Path:
@@ -117,20 +121,20 @@ def _run_models(
     full_refresh: bool,
     on_no_data: bool,
     progress: Progress,
-) -> int:
+) -> RunSummary:
     variables = dbt_variables(workspace.settings())
-    plan = None if full_refresh else plan_for(variables, schemas, progress)
-    if plan and not on_no_data:
-        return run_keeping_rows(workspace, schemas, plan, progress)
+    compiled = None if full_refresh else compiled_build_for(variables, schemas, progress)
+    if compiled and not on_no_data:
+        return replay(workspace, schemas, compiled, progress)
     last_draft.discard(workspace)
-    if plan:
+    if compiled:
         with open_draft(workspace) as db:
-            return plan.run(db, progress)
+            return compiled.run(db, progress)
     command = [*BUILD, "--no-partial-parse"] if full_refresh else BUILD
-    nodes = run_dbt(workspace, draft_file(workspace), command, progress)
+    results = run_dbt(workspace, draft_file(workspace), command, progress)
     with open_draft(workspace) as db:
-        KeptDays(db, workspace, schemas).start_over()
-    return nodes
+        RollupStore(db, workspace, schemas).start_over()
+    return RunSummary.of(results)
 
 
 def _is_current(workspace: Workspace, with_own_models: bool) -> bool:
@@ -142,7 +146,7 @@ def _is_current(workspace: Workspace, with_own_models: bool) -> bool:
 
 
 def _published_tables(workspace: Workspace, fingerprint: str) -> Path:
-    """A file of the marts and macros alone."""
+    """Return a database file that holds only the marts and the stored macros."""
     finished = workspace.scratch_folder / "finished.duckdb"
     with open_draft(workspace) as db:
         drafting = db.execute(

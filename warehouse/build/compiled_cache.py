@@ -1,4 +1,4 @@
-"""Keeps plans in the user's cache folder, where all workspaces with the same settings share one."""
+"""Caches compiled builds in the user's cache folder, one for each set of dbt variables."""
 
 import hashlib
 import json
@@ -12,8 +12,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from fleetgauge.warehouse.build import compiled_build as plan_module
-from fleetgauge.warehouse.build.compiled_build import Plan, Recorder
+from fleetgauge.warehouse.build import compiled_build
+from fleetgauge.warehouse.build.compiled_build import CompiledBuild, Recorder
 from fleetgauge.warehouse.build.dbt_project import PROJECT_FOLDER, models_digest
 from fleetgauge.warehouse.build.dbt_runner import BUILD, run_dbt
 from fleetgauge.warehouse.build.drafts import draft_file, open_draft
@@ -24,30 +24,31 @@ from fleetgauge.warehouse.files.user_cache import cache_folder
 from fleetgauge.warehouse.progress import Progress, silent
 from fleetgauge.warehouse.workspace.folder import Workspace
 
+_FILE = "compiled_build.json"
 _UNUSED_FOR_S = 30 * 86400
 _COMPILING = "Compiling the models, once for these settings"
 _NO_ROOM = re.compile("No space left|quota exceeded", re.IGNORECASE)
 
 
-def plan_for(
+def compiled_build_for(
     variables: Mapping[str, object], schemas: RawSchemas, progress: Progress = silent
-) -> Plan | None:
-    """The plan for these dbt variables, which dbt records first if need be.
+) -> CompiledBuild | None:
+    """The compiled build for these dbt variables. If it isn't cached, dbt compiles it first.
 
-    None where the cache can't be written.
+    Returns None if the cache can't be written.
     """
     libraries = [version(name) for name in ("dbt-core", "dbt-duckdb", "duckdb")]
-    recorder = Path(plan_module.__file__).read_text(encoding="utf-8")
+    recorder = Path(compiled_build.__file__).read_text(encoding="utf-8")
     key = _digest(models_digest(), variables, schemas, libraries, recorder)
     try:
-        # An empty workspace, whose path stays the same so that dbt parses only what has changed.
-        blank = Workspace(cache_folder() / "plans" / _digest(str(PROJECT_FOLDER), variables))
-        if plan := _kept_plan(blank, key):
-            return plan
+        # dbt runs in an empty workspace. A stable path lets it re-parse only what has changed.
+        blank = Workspace(cache_folder() / "compiled" / _digest(str(PROJECT_FOLDER), variables))
+        if compiled := _cached(blank, key):
+            return compiled
         progress(_COMPILING)
         with blank.lock():
-            return _kept_plan(blank, key) or _record(blank, key, variables, schemas, progress)
-    except (OSError, RuntimeError):  # The second is for a user with no home folder.
+            return _cached(blank, key) or _record(blank, key, variables, schemas, progress)
+    except (OSError, RuntimeError):  # RuntimeError: the user has no home folder.
         return None
     except BuildError as error:
         if _NO_ROOM.search(str(error)):
@@ -59,14 +60,14 @@ def _digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
 
 
-def _kept_plan(blank: Workspace, key: str) -> Plan | None:
+def _cached(blank: Workspace, key: str) -> CompiledBuild | None:
     try:
-        plan = Plan.model_validate_json((blank.root / "plan.json").read_bytes())
+        compiled = CompiledBuild.model_validate_json((blank.root / _FILE).read_bytes())
     except (FileNotFoundError, ValidationError):
         return None
     with suppress(OSError):
         blank.root.touch()
-    return plan if plan.key == key else None
+    return compiled if compiled.key == key else None
 
 
 def _record(
@@ -75,7 +76,7 @@ def _record(
     variables: Mapping[str, object],
     schemas: RawSchemas,
     progress: Progress,
-) -> Plan:
+) -> CompiledBuild:
     def compiling(step: str, done: int = 0, total: int | None = None) -> None:
         progress(_COMPILING, done, total)
 
@@ -83,15 +84,15 @@ def _record(
     with open_draft(blank) as db:
         register_inputs(db, blank, schemas)
     recorder = Recorder()
-    nodes = run_dbt(
+    results = run_dbt(
         blank, draft_file(blank), BUILD, compiling, variables=variables, listeners=[recorder]
     )
-    plan = Plan(key=key, nodes=nodes, steps=recorder.steps)
-    write_atomically(blank.root / "plan.json", plan.model_dump_json(indent=1))
-    return plan
+    compiled = recorder.compiled_build(key, results)
+    write_atomically(blank.root / _FILE, compiled.model_dump_json(indent=1))
+    return compiled
 
 
 def _drop_unused(folder: Path) -> None:
-    for plan_file in folder.glob(f"{'[0-9a-f]' * 32}/plan.json"):
-        if plan_file.parent.stat().st_mtime < time.time() - _UNUSED_FOR_S:
-            shutil.rmtree(plan_file.parent, ignore_errors=True)
+    for file in folder.glob(f"{'[0-9a-f]' * 32}/{_FILE}"):
+        if file.parent.stat().st_mtime < time.time() - _UNUSED_FOR_S:
+            shutil.rmtree(file.parent, ignore_errors=True)

@@ -1,4 +1,4 @@
-"""Has dbt record a plan in another process, while this one is busy with the data."""
+"""Compiles the models in another process, while this one ingests the data."""
 
 import json
 import subprocess
@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from fleetgauge.warehouse.build.compiled_cache import plan_for
+from fleetgauge.warehouse.build.compiled_cache import compiled_build_for
 from fleetgauge.warehouse.build.dbt_project import dbt_variables
 from fleetgauge.warehouse.build.inputs import RawSchemas
 from fleetgauge.warehouse.workspace.folder import Workspace
@@ -14,7 +14,7 @@ from fleetgauge.warehouse.workspace.folder import Workspace
 
 @contextmanager
 def compiling_ahead(workspace: Workspace, schemas: RawSchemas) -> Iterator[None]:
-    """A build inside it waits for that plan. Should recording fail, the build finds out why."""
+    """A build inside this block waits for the result. If compiling failed, the build retries."""
     with subprocess.Popen(
         [sys.executable, "-P", "-m", __name__],
         stdin=subprocess.PIPE,
@@ -32,4 +32,4 @@ def compiling_ahead(workspace: Workspace, schemas: RawSchemas) -> Iterator[None]
 
 
 if __name__ == "__main__":
-    plan_for(*json.load(sys.stdin))
+    compiled_build_for(*json.load(sys.stdin))

@@ -3,6 +3,8 @@
 import hashlib
 from pathlib import Path
 
+import yaml
+
 from fleetgauge.warehouse.build.own_models import own_files
 from fleetgauge.warehouse.workspace.feeds import feed_problems
 from fleetgauge.warehouse.workspace.folder import Workspace
@@ -10,13 +12,13 @@ from fleetgauge.warehouse.workspace.settings import Settings
 
 PROJECT_FOLDER = Path(__file__).parents[2] / "models"
 WITHOUT_OWN_MODELS = "-without-own-models"
-"""Ends the stored fingerprint of a build that left them out."""
+"""Appended to the stored fingerprint of a build that left out the workspace's own models."""
 
 
 def build_fingerprint(workspace: Workspace) -> str:
     """Digest everything that decides a build's rows, so that an unchanged one can be skipped.
 
-    It starts with `models_digest`, by which a build of another release is known.
+    It starts with `models_digest`, so that a build made by another release can be recognised.
     """
     settings = workspace.settings().model_dump_json(
         include={"targets": True, "metrics": True, "storage": {"keep_telemetry_days"}}
@@ -37,6 +39,15 @@ def models_digest() -> str:
         if path.suffix in (".sql", ".yml", ".csv", ".md"):
             digest.update(path.name.encode() + path.read_bytes())
     return digest.hexdigest()
+
+
+def ingested_schemas() -> dict[str, dict[str, str]]:
+    """Raw table → column → SQL type, as the dbt project declares its sources."""
+    (source,) = yaml.safe_load((PROJECT_FOLDER / "staging/_ingested.yml").read_bytes())["sources"]
+    return {
+        table["name"]: {column["name"]: column["data_type"] for column in table["columns"]}
+        for table in source["tables"]
+    }
 
 
 def dbt_variables(settings: Settings) -> dict[str, object]:

@@ -5,11 +5,12 @@ import logging
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from fleetgauge.warehouse.build.dbt_project import PROJECT_FOLDER, dbt_variables
-from fleetgauge.warehouse.build.drafts import kept_file
+from fleetgauge.warehouse.build.drafts import rollups_file
 from fleetgauge.warehouse.build.gc_tuning import collecting_rarely
 from fleetgauge.warehouse.build.own_models import name_for_errors
 from fleetgauge.warehouse.errors import BuildError
@@ -19,6 +20,22 @@ from fleetgauge.warehouse.workspace.folder import Workspace
 
 # Unit tests check the models, not the data, so they run in the test suite only.
 BUILD = ("build", "--exclude-resource-type", "unit_test")
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    """What came of a run that succeeded, whether dbt ran it or it was replayed."""
+
+    nodes: int
+    warnings: tuple[str, ...] = ()
+    """One for each test that warned."""
+
+    @classmethod
+    def of(cls, results: Sequence[Any]) -> "RunSummary":
+        return cls(len(results), tuple(_message(r) for r in results if r.status == "warn"))
+
+    def __add__(self, other: "RunSummary") -> "RunSummary":
+        return RunSummary(self.nodes + other.nodes, self.warnings + other.warnings)
 
 
 @collecting_rarely()
@@ -32,8 +49,8 @@ def run_dbt(
     listeners: Sequence[Callable[[Any], None]] = (),
     project: Path = PROJECT_FOLDER,
     profiles_folder: Path = PROJECT_FOLDER,
-) -> int:
-    """Run a dbt command and return how many nodes ran. Raises BuildError if any failed."""
+) -> list[Any]:
+    """Run a dbt command and return its result for each node. Raises BuildError if any failed."""
     progress("Starting dbt")
     # Imported here because it takes seconds, and only a build needs it.
     from dbt.adapters.duckdb.connections import DuckDBConnectionManager
@@ -56,7 +73,7 @@ def run_dbt(
         DuckDBConnectionManager.close_all_connections()
     if not outcome.success:
         raise BuildError.because(f"{_first_failure(outcome)} (the log is {cache / 'dbt.log'})")
-    return len(getattr(outcome.result, "results", ()))
+    return list(getattr(outcome.result, "results", ()))
 
 
 @contextmanager
@@ -69,10 +86,10 @@ def _dbt_environment(database: Path, workspace: Workspace) -> Iterator[None]:
         if name.startswith("DBT_"):
             del os.environ[name]
     os.environ["FLEETGAUGE_DATABASE"] = str(database)
-    rollups, engine = kept_file(workspace), workspace.settings().engine
+    rollups, engine = rollups_file(workspace), workspace.settings().engine
     os.environ["FLEETGAUGE_ROLLUPS"] = literal(rollups) if rollups.exists() else ""
     os.environ["FLEETGAUGE_MEMORY_LIMIT"] = engine.for_duckdb().get("memory_limit", "80%")
-    # dbt's locks outlive `demo`'s turn into the dashboard, and their clean-up would warn of it.
+    # When `demo` goes on to run the dashboard, Python would warn that dbt's semaphores leaked.
     os.environ["PYTHONWARNINGS"] = "ignore:resource_tracker"
     try:
         yield
@@ -96,6 +113,9 @@ class _NodeCounter:
 def _first_failure(outcome: Any) -> str:
     if outcome.exception is not None:
         return " ".join(str(outcome.exception).split())
-    failed = next(r for r in outcome.result.results if r.status in ("error", "fail"))
-    name = name_for_errors(failed.node.name, failed.node.original_file_path)
-    return f"{name}: {' '.join(str(failed.message).split())}"
+    return _message(next(r for r in outcome.result.results if r.status in ("error", "fail")))
+
+
+def _message(result: Any) -> str:
+    name = name_for_errors(result.node.name, result.node.original_file_path)
+    return f"{name}: {' '.join(str(result.message).split())}"

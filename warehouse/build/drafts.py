@@ -1,4 +1,4 @@
-"""The database that a build works in, until its tests pass."""
+"""The draft: the database that a build works in. It is published once its tests pass."""
 
 from pathlib import Path
 
@@ -18,8 +18,8 @@ def draft_file(workspace: Workspace) -> Path:
     return workspace.scratch_folder / "draft.duckdb"
 
 
-def kept_file(workspace: Workspace) -> Path:
-    """The roll-ups of telemetry. A draft's views of them need it attached as `kept`."""
+def rollups_file(workspace: Workspace) -> Path:
+    """The stored roll-ups. The draft's views of them need it attached as `rolled_up`."""
     return workspace.private_folder / "rolled_up.duckdb"
 
 
@@ -27,5 +27,5 @@ def open_draft(workspace: Workspace) -> duckdb.DuckDBPyConnection:
     """The caller holds the workspace's lock."""
     config = OFFLINE | workspace.settings().engine.for_duckdb()
     db = duckdb.connect(draft_file(workspace), config=config)
-    # No draft is used after a crash, and publishing flushes the file.
+    # fsync is needless: a draft is thrown away after a crash, and publishing flushes the file.
     return db.execute(f"{_SETTINGS}; set fsync_mode = 'none'")

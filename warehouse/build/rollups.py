@@ -1,16 +1,21 @@
-"""The models that roll telemetry up by day, and the days that each must be run for.
+"""The models that roll telemetry up by day, and which days each must be run for.
 
-A day's rows may depend on that day's samples and a margin around it, on what the series seen until
-then mean, and on settings. They may depend on nothing else, since they are kept between builds.
+A day's rows are stored between builds. So they may depend only on that day's samples, a margin
+around it, the series seen up to then, and the settings.
 """
 
 import hashlib
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime, time, timedelta
+from functools import cache
+from typing import Literal
 
 import duckdb
+import yaml
+from pydantic import BaseModel
 
 from fleetgauge.warehouse.build.dbt_project import PROJECT_FOLDER, dbt_variables, models_digest
 from fleetgauge.warehouse.store import superseding
@@ -18,27 +23,45 @@ from fleetgauge.warehouse.store.manifest import Part, Source
 from fleetgauge.warehouse.workspace.settings import Settings
 
 TELEMETRY = "telemetry"
-SPELLINGS = "int_rolled_spellings"
-"""The roll-up from which the series are worked out, so the only one that doesn't depend on them."""
 DAY = timedelta(days=1)
 BATCH_SAMPLES = 4_000_000
 _FOLDER = PROJECT_FOLDER / "intermediate" / "rollups"
-_SERIES = "int_rolled_series"
-# How far that looks to either side of a snapshot.
+# How far to either side of a snapshot a roll-up may look for scraped samples.
 _SNAPSHOT_SKEW = timedelta(minutes=10)
-_WITHIN_THEIR_DAY = (
-    SPELLINGS,
-    *("int_rolled_idleness", "int_rolled_loads", "int_rolled_minutes", "int_rolled_throttling"),
-)
+
+
+class Rollup(BaseModel):
+    """A model in the roll-ups' folder, with its `meta` from dbt_project.yml."""
+
+    name: str
+    margin: Literal["always", "near_snapshots", "never"] = "always"
+    """When it reads samples from just outside the day."""
+    series_model: str | None = None
+    """The model that identifies the series from this roll-up. The other roll-ups read that."""
+
+
+@cache
+def _rollups() -> dict[str, Rollup]:
+    # Read without dbt, since the raw schema is laid out before dbt can run.
+    project = yaml.safe_load((PROJECT_FOLDER / "dbt_project.yml").read_bytes())
+    configs = project["models"][project["name"]][_FOLDER.parent.name][_FOLDER.name]
+    names = sorted(path.stem for path in _FOLDER.glob("*.sql"))
+    return {name: Rollup(name=name, **configs.get(name, {}).get("+meta", {})) for name in names}
 
 
 def rollup_names() -> list[str]:
-    return sorted(path.stem for path in _FOLDER.glob("*.sql"))
+    return list(_rollups())
+
+
+def spellings_rollup() -> Rollup:
+    """The first roll-up. It lists each day's series as the files spell them."""
+    (first,) = (rollup for rollup in _rollups().values() if rollup.series_model)
+    return first
 
 
 def margin(settings: Settings, model: str | None = None) -> timedelta:
-    """How far beyond its day a roll-up looks; by default, the one that looks furthest."""
-    if model in _WITHIN_THEIR_DAY:
+    """How far beyond its day a roll-up may look. With no model, the most that any does."""
+    if model and _rollups()[model].margin == "never":
         return timedelta()
     return max(_SNAPSHOT_SKEW, timedelta(minutes=settings.metrics.telemetry_gap_minutes))
 
@@ -46,16 +69,16 @@ def margin(settings: Settings, model: str | None = None) -> timedelta:
 def margins(
     sources: Iterable[Source], settings: Settings, model: str | None
 ) -> defaultdict[date, timedelta]:
-    """How far a roll-up looks beyond each day. That of the series does so only for a snapshot."""
+    """How far a roll-up looks beyond each day."""
     reach = margin(settings, model)
-    if model != _SERIES:
+    if not model or _rollups()[model].margin != "near_snapshots":
         return defaultdict(lambda: reach)
     snapshots = [(a, b) for source, _, a, b in telemetry_parts(sources) if is_snapshot(source)]
     return defaultdict(timedelta, {day: reach for span in snapshots for day in days_within(*span)})
 
 
 def is_snapshot(source: Source) -> bool:
-    """Whether its samples, if it has any, come from a tool that was run and not from a scraper."""
+    """Whether its samples come from one run of a tool, such as nvidia-smi, and not a scraper."""
     return source.format not in (TELEMETRY, "prometheus-text", "prometheus-json")
 
 
@@ -64,7 +87,7 @@ def midnight(day: date) -> datetime:
 
 
 def telemetry_parts(sources: Iterable[Source]) -> Iterator[tuple[Source, Part, datetime, datetime]]:
-    """Each with the times of its first and last sample."""
+    """Each stored part of the telemetry, with the times of its first and last sample."""
     for source in sources:
         for part in source.parts:
             if part.table == TELEMETRY and part.first_at and part.last_at:
@@ -76,7 +99,7 @@ def days_within(first: datetime, last: datetime) -> Iterator[date]:
 
 
 def batches(days: Iterable[date], sources: Iterable[Source]) -> list[list[date]]:
-    """The days in order, in groups of about BATCH_SAMPLES. With no day, one empty group."""
+    """Group the days, in order, into about BATCH_SAMPLES each. No days give one empty group."""
     samples: dict[date, float] = defaultdict(float)
     largest_part: dict[date, int] = defaultdict(int)
     for _, part, first, last in telemetry_parts(sources):
@@ -87,7 +110,7 @@ def batches(days: Iterable[date], sources: Iterable[Source]) -> list[list[date]]
     groups: list[list[date]] = [[]]
     size = 0.0
     for day in sorted(days):
-        # Each group may scan all of a file that is not in the order of time, so that has few.
+        # Every group may scan the whole of an unsorted file, so split a file at most four ways.
         if size >= max(BATCH_SAMPLES, largest_part[day] / 4):
             groups.append([])
             size = 0
@@ -99,7 +122,7 @@ def batches(days: Iterable[date], sources: Iterable[Source]) -> list[list[date]]
 def sample_digests(
     sources: Iterable[Source], settings: Settings, model: str | None = None
 ) -> dict[date, str]:
-    """For each day that may have samples, a digest of the readings of files that bear on it."""
+    """For each day that may have samples, a digest of the files that reach it or its margin."""
     sources, sampled = list(sources), set[date]()
     readings, reaches = defaultdict(set), margins(sources, settings, model)
     by_source = superseding.readings(sources, TELEMETRY)
@@ -112,17 +135,20 @@ def sample_digests(
     return {day: _digest(sorted(readings[day])) for day in sampled}
 
 
-def with_meanings(
+def with_series(
     db: duckdb.DuckDBPyConnection,
     digests: dict[date, str],
     settings: Settings,
     model: str | None = None,
 ) -> dict[date, str]:
-    """Add to each day's digest what the series seen until then mean, so a new one reopens none."""
+    """Add to each day's digest the identity of the series seen up to that day.
+
+    Later series are left out, so that a new GPU doesn't make every earlier day stale.
+    """
     begun = db.execute(
         "select greatest(first_day, valid_from::date), sum(hash(meaning::varchar)) from ("
         " select first_day, valid_from, row(*columns(* exclude (first_day, valid_to, series_id, "
-        " span_id))) as meaning from drafting.int_telemetry_series) group by all"
+        f" span_id))) as meaning from drafting.{spellings_rollup().series_model}) group by all"
     ).fetchall()
     extended = {}
     for day, digest in digests.items():
@@ -132,13 +158,12 @@ def with_meanings(
 
 
 def definition_digest(settings: Settings) -> str:
-    """Digest the roll-ups' SQL: the models, and the settings that they or their macros name."""
-    files = [
-        *_FOLDER.glob("*.sql"),
-        *PROJECT_FOLDER.rglob("int_telemetry_readings.sql"),
-        *(PROJECT_FOLDER / "macros").glob("*.sql"),
-    ]
-    text = "".join(path.read_text(encoding="utf-8") for path in files)
+    """Digest the models, and the settings that a roll-up, its inputs or a macro mentions."""
+    text = "".join(path.read_text(encoding="utf-8") for path in _FOLDER.glob("*.sql"))
+    inputs = set(re.findall(r"ref\('(\w+)'\)", text))
+    for path in PROJECT_FOLDER.rglob("*.sql"):
+        if path.stem in inputs or path.parent == PROJECT_FOLDER / "macros":
+            text += path.read_text(encoding="utf-8")
     named = {name: value for name, value in dbt_variables(settings).items() if name in text}
     return _digest([models_digest(), named, duckdb.__version__])
 

@@ -16,17 +16,16 @@ from fleetgauge.warehouse.errors import BuildError, FleetgaugeError
 from fleetgauge.warehouse.files.durable import write_atomically
 from fleetgauge.warehouse.files.user_cache import cache_folder
 from fleetgauge.warehouse.workspace.folder import Workspace
-from fleetgauge.warehouse.workspace.own_code import OwnCode
 
 # With no logging set up, Python prints a warning on stderr as it is.
 _log = logging.getLogger("fleetgauge")
-# A process of its own, as dbt changes the environment and the caller may be a server's thread.
-_BUILD = (sys.executable, "-P", "-c", "from fleetgauge.app.cli.main import main; main()", "build")
+# A separate process, since dbt changes the environment and the caller may be a server's thread.
+_WORKER = (sys.executable, "-P", "-m", "fleetgauge.warehouse.build.upgrade_worker")
 
 
 def can_build_in(workspace: Workspace) -> bool:
-    """Not if it is read-only, nor if the build would wait for the caller's own lock."""
-    # A build deletes files in the private folder, and a link that was sent could lead anywhere.
+    """False if the folder is read-only, or the build would wait for the caller's own lock."""
+    # A build deletes files in the private folder, and someone else's symlink could lead anywhere.
     if workspace.is_locked_by_caller() or workspace.private_folder.is_symlink():
         return False
     needed = (workspace.root, workspace.private_folder, workspace.private_folder / "lock")
@@ -34,7 +33,7 @@ def can_build_in(workspace: Workspace) -> bool:
 
 
 def stand_in(workspace: Workspace) -> Workspace:
-    """For one that can't be built in: a folder of links to its inputs, in the user's cache."""
+    """A folder in the user's cache with links to the workspace's inputs, to build in instead."""
     name = hashlib.sha256(bytes(workspace.root)).hexdigest()[:16]
     linked = Workspace(cache_folder() / "rebuilt" / name)
     linked.root.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -49,7 +48,7 @@ def stand_in(workspace: Workspace) -> Workspace:
 
 
 def rebuild(workspace: Workspace, place: Workspace) -> None:
-    """Build `place`, which is the workspace or its stand-in. The same failure is tried once."""
+    """Build `place`: the workspace or its stand-in. A failure is retried once inputs change."""
     failure_file, fingerprint = place.private_folder / "failed-rebuild", build_fingerprint(place)
     with suppress(FileNotFoundError):
         tried, _, cause = failure_file.read_text(encoding="utf-8").partition("\n")
@@ -62,7 +61,7 @@ def rebuild(workspace: Workspace, place: Workspace) -> None:
         "after any ingest or build that is under way..."
     )
     done = subprocess.run(
-        [*_BUILD, "--own-code", OwnCode.SKIP, "--workspace", str(place.root)],
+        [*_WORKER, str(place.root)],
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
@@ -70,12 +69,14 @@ def rebuild(workspace: Workspace, place: Workspace) -> None:
     )
     if done.returncode:
         last_line = done.stderr.strip().rpartition("\n")[2]
-        cause = BuildError.cause_in(last_line.removeprefix("Error: "))
+        cause = BuildError.cause_in(last_line)
         if done.returncode != FleetgaugeError.exit_code:
             raise BuildError(f"the build was stopped (exit code {done.returncode}).")
         with suppress(OSError):
             write_atomically(failure_file, f"{fingerprint}\n{cause}")
         raise BuildError(cause)
+    for warning in done.stdout.splitlines():
+        _log.warning(f"Warning: {warning}")
 
 
 def give_up(workspace: Workspace, error: Exception) -> str:

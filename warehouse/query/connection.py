@@ -37,7 +37,7 @@ OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
 class Warehouse:
     """One build of a workspace. It stays the same while open, whatever is built meanwhile.
 
-    >>> Warehouse.open("fleetgauge-workspace").sql("select * from mart_reliability_weekly")
+    >>> Warehouse.open("fleetgauge-workspace").sql("show tables")
     """
 
     def __init__(self, workspace: Workspace, db: duckdb.DuckDBPyConnection) -> None:
@@ -149,7 +149,7 @@ class Warehouse:
             # before it can touch no file: the database is read-only and the file system is off.
             statements = self._db.extract_statements(query)
             if not statements:
-                raise QueryError("The query is empty; give one such as `from dim_nodes`.")
+                raise QueryError("The query is empty; give one such as `show tables`.")
             if statements[-1].type.name not in ("SELECT", "EXPLAIN", "MULTI"):
                 raise QueryError("The warehouse is read-only; give a query such as SELECT.")
             yield self._db.sql(query, params=parameters)

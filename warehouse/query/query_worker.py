@@ -53,7 +53,7 @@ def _require_one_select(db: duckdb.DuckDBPyConnection, query: str) -> None:
         raise QueryError("The query holds a NUL character; take it out.")
     statements = db.extract_statements(query)
     if not statements:
-        raise QueryError("The query is empty; give one such as `from dim_nodes`.")
+        raise QueryError("The query is empty; give one such as `show tables`.")
     if len(statements) > 1:
         raise QueryError(f"Give one SELECT at a time; this is {len(statements)} statements.")
     # Whatever holds a PIVOT is of the type MULTI, be it a SELECT or a COPY.

@@ -6,8 +6,8 @@ from pathlib import Path
 import duckdb
 
 from fleetgauge.warehouse.build import rollups
-from fleetgauge.warehouse.build.drafts import kept_file, open_draft
-from fleetgauge.warehouse.build.rollups import DAY, SPELLINGS, TELEMETRY, midnight, telemetry_parts
+from fleetgauge.warehouse.build.drafts import open_draft, rollups_file
+from fleetgauge.warehouse.build.rollups import DAY, TELEMETRY, midnight, telemetry_parts
 from fleetgauge.warehouse.errors import BuildError
 from fleetgauge.warehouse.progress import Progress, silent
 from fleetgauge.warehouse.sql_text import literal
@@ -54,8 +54,8 @@ def _counting_whole(sources: list[Source]) -> list[Source]:
 
 def _open_with_rollups(workspace: Workspace) -> duckdb.DuckDBPyConnection:
     db = open_draft(workspace)
-    if kept_file(workspace).exists():
-        db.execute(f"attach {literal(kept_file(workspace))} as kept (read_only)")
+    if rollups_file(workspace).exists():
+        db.execute(f"attach {literal(rollups_file(workspace))} as rolled_up (read_only)")
     return db
 
 
@@ -63,7 +63,8 @@ def _require_rollups(workspace: Workspace, sources: list[Source], dropped: Dropp
     """A build elsewhere leaves none in the draft, and has not seen the days already dropped."""
     sampled = {at.date() for _, _, *ends in telemetry_parts(sources) for at in ends}
     with _open_with_rollups(workspace) as db:
-        rolled = db.execute(f"select distinct day from drafting.{SPELLINGS}").fetchall()
+        spellings = rollups.spellings_rollup().name
+        rolled = db.execute(f"select distinct day from drafting.{spellings}").fetchall()
         ((known,),) = db.execute("from raw.retention").fetchall()
     if known != dropped.before or not sampled <= {day for (day,) in rolled}:
         raise BuildError.because(

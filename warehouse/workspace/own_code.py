@@ -46,7 +46,7 @@ def is_approved(workspace: Workspace) -> bool:
         return False
 
 
-def discard_kept_files(workspace: Workspace) -> None:
+def discard_cached_files(workspace: Workspace) -> None:
     """They go to the scratch folder, so that a link among them is never followed."""
     private = workspace.private_folder
     for path in [*private.glob("*.duckdb*"), *private.glob("dbt*")]:

@@ -36,7 +36,8 @@ def build(
     if as_json:
         output.print_json({"built": result.built, "nodes": result.nodes})
     elif result.built:
-        output.say(f"Built {Workspace(workspace).database_file}; its tests passed.")
+        caveat = ", with the warnings above" if result.warnings else ""
+        output.say(f"Built {Workspace(workspace).database_file}; its tests passed{caveat}.")
     else:
         output.say("The warehouse is up to date.")
 
@@ -60,6 +61,8 @@ def build_with_progress(
             target=target,
             own_code=own_code,
         )
+    for warning in result.warnings:
+        output.warn(warning)
     if result.lacks_own_models:
         output.warn(MISSING_MODELS)
     return result

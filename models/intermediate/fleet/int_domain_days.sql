@@ -1,5 +1,11 @@
 -- One row per cluster and day on which it had GPUs up or held, with what its NVLink domains left unused.
-{{ kept_by('day', fct_exposure=spanning('started_at', 'ended_at'), int_node_slices=through('fct_exposure', 'node')) }}
+{{ config(meta={
+    'partitioned_by': 'day',
+    'partition_inputs': {
+        'fct_exposure': {'start': 'started_at', 'end': 'ended_at'},
+        'int_node_slices': {'through': 'fct_exposure', 'column': 'node'},
+    },
+}) }}
 {% set hours = hours_within('spans', 'day::timestamp', add_days('day', 1) ~ '::timestamp') %}
 {% set levels = ['healthy', 'idle', 'unplaced', 'out_of_service'] %}
 

@@ -1,5 +1,8 @@
 -- One row per node, kind of log, and unbroken stretch of the files that began in one week.
-{{ kept_by('week', stg_log_spans=week_of('watched_from')) }}
+{{ config(meta={
+    'partitioned_by': 'week',
+    'partition_inputs': {'stg_log_spans': "date_trunc('week', watched_from)::date"},
+}) }}
 {% set spans %}(
         select *, {{ week_of('watched_from') }} as week from {{ ref('stg_log_spans') }} where watched_from is not null
     ) as spans

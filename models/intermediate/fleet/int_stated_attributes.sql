@@ -1,5 +1,8 @@
 -- One row per node and attribute. The inventory's latest spell speaks first, then snapshots.
-{{ kept_by('node', stg_inventory='node', stg_node_facts='node') }}
+{{ config(meta={
+    'partitioned_by': 'node',
+    'partition_inputs': {'stg_inventory': 'node', 'stg_node_facts': 'node'},
+}) }}
 {% set columns = ['gpus', 'platform', 'domain', 'rack', 'pod', 'building', 'manufacturer'] %}
 
 with latest as (

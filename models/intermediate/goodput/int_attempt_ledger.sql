@@ -1,8 +1,13 @@
 -- One row per attempt, day, bucket, cause and interruption charged, in goodput or outside it.
-{{ kept_by(
-    'run_id', int_charged_spans='run_id', int_ledger_attempts='run_id', int_slow_causes='run_id',
-    int_idle_attempts=through('int_ledger_attempts', 'attempt_id'),
-) }}
+{{ config(meta={
+    'partitioned_by': 'run_id',
+    'partition_inputs': {
+        'int_charged_spans': 'run_id',
+        'int_ledger_attempts': 'run_id',
+        'int_slow_causes': 'run_id',
+        'int_idle_attempts': {'through': 'int_ledger_attempts', 'column': 'attempt_id'},
+    },
+}) }}
 
 with ledger as (
     select attempt_id, day, bucket, cause, interruption_id, sum(duration_s) as duration_s, {{ summed_share_bounds('duration_s') }}

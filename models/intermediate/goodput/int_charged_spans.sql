@@ -1,8 +1,14 @@
 -- One row per span of the ledger and interruption, if any, that it is charged to.
-{{ kept_by(
-    'run_id', int_ledger_attempts='run_id', int_measured_spans='run_id', int_scheduled_spans='run_id',
-    int_replica_periods='run_id', int_judged_interruptions=through('int_ledger_attempts', 'attempt_id'),
-) }}
+{{ config(meta={
+    'partitioned_by': 'run_id',
+    'partition_inputs': {
+        'int_ledger_attempts': 'run_id',
+        'int_measured_spans': 'run_id',
+        'int_scheduled_spans': 'run_id',
+        'int_replica_periods': 'run_id',
+        'int_judged_interruptions': {'through': 'int_ledger_attempts', 'column': 'attempt_id'},
+    },
+}) }}
 {% set reach_us = (var('fault_before_end_minutes') * 60000000) | int %}
 
 with spans as (

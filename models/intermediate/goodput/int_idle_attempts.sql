@@ -1,5 +1,11 @@
 -- One row per attempt and day on which GPUs that it held are known to have been idle.
-{{ kept_by('day', int_idle_gpus='day', fct_attempt_nodes=spanning('held_from', 'held_to')) }}
+{{ config(meta={
+    'partitioned_by': 'day',
+    'partition_inputs': {
+        'int_idle_gpus': 'day',
+        'fct_attempt_nodes': {'start': 'held_from', 'end': 'held_to'},
+    },
+}) }}
 
 with held as (
     select *, {{ each_day('held_from::date', add_seconds('held_to', '-1e-6') ~ '::date') }} as day

@@ -1,5 +1,5 @@
 -- One row per node, day and stretch in which a steady number of its GPUs was idle.
-{{ kept_by('day', int_rolled_idleness='day') }}
+{{ config(meta={'partitioned_by': 'day', 'partition_inputs': {'int_rolled_idleness': 'day'}}) }}
 
 with spells as (
     select series.cluster, series.node, series.gpu, rolled.day, rolled.started_at, rolled.ended_at, rolled.usual_gap_s

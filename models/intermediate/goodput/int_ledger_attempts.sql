@@ -1,11 +1,14 @@
 -- One row per attempt in the goodput ledger, with how it ended and how it can be accounted for.
-{{ kept_by(
-    'run_id', int_attempt_runs='run_id',
-    int_attempts=through('int_attempt_runs', 'attempt_id'),
-    int_training_attempts=through('int_attempt_runs', 'attempt_id'),
-    fct_training_events=through('int_attempt_runs', 'attempt_id'),
-    int_judged_interruptions=through('int_attempt_runs', 'attempt_id'),
-) }}
+{{ config(meta={
+    'partitioned_by': 'run_id',
+    'partition_inputs': {
+        'int_attempt_runs': 'run_id',
+        'int_attempts': {'through': 'int_attempt_runs', 'column': 'attempt_id'},
+        'int_training_attempts': {'through': 'int_attempt_runs', 'column': 'attempt_id'},
+        'fct_training_events': {'through': 'int_attempt_runs', 'column': 'attempt_id'},
+        'int_judged_interruptions': {'through': 'int_attempt_runs', 'column': 'attempt_id'},
+    },
+}) }}
 
 with logs as (
     select

@@ -1,5 +1,8 @@
 -- One row per run and day in the goodput ledger, with the pool that it is summed in.
-{{ kept_by('run_id', fct_goodput='run_id', dim_runs='run_id') }}
+{{ config(meta={
+    'partitioned_by': 'run_id',
+    'partition_inputs': {'fct_goodput': 'run_id', 'dim_runs': 'run_id'},
+}) }}
 
 with run_days as (
     select

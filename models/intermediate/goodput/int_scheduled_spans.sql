@@ -1,9 +1,13 @@
 -- One row per day and span that job records account for: the waits between a run's attempts, and
 -- the whole of each attempt that has no log to measure.
-{{ kept_by(
-    'run_id', int_ledger_attempts='run_id', int_judged_interruptions=through('int_ledger_attempts', 'attempt_id'),
-    int_estimate_assumptions=through('int_ledger_attempts', 'cluster'),
-) }}
+{{ config(meta={
+    'partitioned_by': 'run_id',
+    'partition_inputs': {
+        'int_ledger_attempts': 'run_id',
+        'int_judged_interruptions': {'through': 'int_ledger_attempts', 'column': 'attempt_id'},
+        'int_estimate_assumptions': {'through': 'int_ledger_attempts', 'column': 'cluster'},
+    },
+}) }}
 {% set bounds = share_bounds() | join(', ') %}
 
 -- The low end takes from a leg's productive time, and the high end gives back some of its losses.

@@ -1,6 +1,12 @@
 -- One row per attempt that lists nodes, with their platforms and blocks.
 -- Many attempts share a host list, so each list is looked up once.
-{{ kept_by('attempt_id', int_attempts='attempt_id', stg_host_lists=through('int_attempts', 'host_list_key')) }}
+{{ config(meta={
+    'partitioned_by': 'attempt_id',
+    'partition_inputs': {
+        'int_attempts': 'attempt_id',
+        'stg_host_lists': {'through': 'int_attempts', 'column': 'host_list_key'},
+    },
+}) }}
 
 with nodes as (
     select cluster, node, platform, domain, count(domain) over (partition by cluster, domain) as block_nodes

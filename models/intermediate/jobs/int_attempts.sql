@@ -1,5 +1,8 @@
 -- One row per attempt, numbered, and with an end to count up to even while it runs.
-{{ kept_by('job_id', stg_jobs='job_id', int_open_jobs='job_id') }}
+{{ config(meta={
+    'partitioned_by': 'job_id',
+    'partition_inputs': {'stg_jobs': 'job_id', 'int_open_jobs': 'job_id'},
+}) }}
 
 with numbered as (
     select

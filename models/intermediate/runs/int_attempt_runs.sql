@@ -1,10 +1,16 @@
 -- One row per attempt, on record or known only from its log, with its run.
 -- Attempts gather into jobs, jobs that share a checkpoint folder into chains, and chains that share
 -- a user and a name into runs.
-{{ kept_by(
-    'job_key', int_attempts='job_key', int_training_attempts='job_key', int_run_jobs='job_key',
-    int_folder_chains='job_key', int_name_links='job_key',
-) }}
+{{ config(meta={
+    'partitioned_by': 'job_key',
+    'partition_inputs': {
+        'int_attempts': 'job_key',
+        'int_training_attempts': 'job_key',
+        'int_run_jobs': 'job_key',
+        'int_folder_chains': 'job_key',
+        'int_name_links': 'job_key',
+    },
+}) }}
 
 select
     attempts.attempt_id,

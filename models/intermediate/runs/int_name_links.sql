@@ -1,5 +1,8 @@
 -- One row per job that carries on an earlier one of the same user and name, with the first of them.
-{{ kept_by('job_name', int_run_jobs='job_name', int_folder_chains='job_name') }}
+{{ config(meta={
+    'partitioned_by': 'job_name',
+    'partition_inputs': {'int_run_jobs': 'job_name', 'int_folder_chains': 'job_name'},
+}) }}
 {% set described = 'cluster, user_name, job_name, checkpoint_dir, started_at, ended_at' %}
 
 -- The first job of a folder's chain stands for the rest.

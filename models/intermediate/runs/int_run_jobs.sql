@@ -1,5 +1,8 @@
 -- One row per job, with what could link it to others.
-{{ kept_by('job_key', int_attempts='job_key', int_training_attempts='job_key') }}
+{{ config(meta={
+    'partitioned_by': 'job_key',
+    'partition_inputs': {'int_attempts': 'job_key', 'int_training_attempts': 'job_key'},
+}) }}
 
 select
     job_key,

@@ -1,4 +1,4 @@
-{# Gives a roll-up the days whose samples retention has dropped. The runner lays out both relations. #}
+{# Adds to a roll-up its archived rows, for the days whose samples retention has deleted. #}
 {% macro add_dropped_days() %}
     {% if target.type == 'duckdb' %}
         delete from {{ this }} where day < (select dropped_before from raw.retention);
@@ -6,7 +6,7 @@
     {% endif %}
 {% endmacro %}
 
-{# After a build by a plan, the roll-ups are views of another file, which a workspace's own models need too. #}
+{# After a replayed build the roll-ups are views of another file. This attaches it for dbt. #}
 {% macro attach_rollups() %}
-    {% if env_var('FLEETGAUGE_ROLLUPS', '') %}attach if not exists {{ env_var('FLEETGAUGE_ROLLUPS') }} as kept (read_only){% endif %}
+    {% if env_var('FLEETGAUGE_ROLLUPS', '') %}attach if not exists {{ env_var('FLEETGAUGE_ROLLUPS') }} as rolled_up (read_only){% endif %}
 {% endmacro %}

@@ -4,7 +4,7 @@
 {% macro default__each_item(items) %}unnest({{ items }}){% endmacro %}
 {% macro spark__each_item(items) %}explode({{ items }}){% endmacro %}
 
-{# Both ends are included. The caller sees to it that first <= last, as Spark would count down. #}
+{# Both ends are included. Needs first <= last, or Spark counts down. #}
 {% macro each_integer(first, last) %}{{ adapter.dispatch('each_integer', 'fleetgauge')(first, last) }}{% endmacro %}
 {% macro default__each_integer(first, last) %}unnest(generate_series({{ first }}, {{ last }})){% endmacro %}
 {% macro spark__each_integer(first, last) %}explode(sequence({{ first }}, {{ last }})){% endmacro %}

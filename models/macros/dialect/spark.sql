@@ -1,6 +1,6 @@
 {#
-    A build on Spark starts from an empty schema, whose Parquet files DuckDB then reads. Casting to
-    the contract's types spares the adapter's check, which plans each model twice.
+    A build on Spark starts from an empty schema, whose Parquet files DuckDB then reads. This casts to
+    the contract's types in place of dbt-spark's check, which would plan each query twice.
 #}
 {% materialization table, adapter='spark' %}
     {% call statement('main') %}
@@ -19,7 +19,7 @@
     {{ return({'relations': [this.incorporate(type='table')]}) }}
 {% endmaterialization %}
 
-{# The adapter's own breaks on an apostrophe, and reads an empty cell as the text None. #}
+{# dbt-spark's version breaks on an apostrophe, and reads an empty cell as the text None. #}
 {% materialization seed, adapter='spark' %}
     {% set rows = load_agate_table() %}
     {% do store_result('agate_table', response='OK', agate_table=rows) %}

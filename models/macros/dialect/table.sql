@@ -1,4 +1,4 @@
-{# A build writes a new file, so the adapter's swap of each table through a backup only costs time. #}
+{# Creates the table in place. A build writes a new file, so dbt's swap via a backup is needless. #}
 {% materialization table, adapter='duckdb' %}
     {% set table = this.incorporate(type='table') %}
     {% do drop_relation_if_exists(load_cached_relation(this)) %}

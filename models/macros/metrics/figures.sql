@@ -2,8 +2,9 @@
     The rates and their 95% intervals, for each row of `totals`, which has gpu_hours, interruptions,
     incident_squares and dispersion. `columns` is what to select before them.
 
-    The interval is Poisson's, for fewer events. Where incidents hit several jobs, N interruptions are
-    worth only N² ÷ Σ(size²) independent ones, and bursts divide that by the dispersion.
+    The interval is a Poisson one on a reduced count. Where incidents hit several jobs,
+    N interruptions are worth only N² ÷ Σ(size²) independent ones. Bursts divide that again, by the
+    dispersion.
 #}
 {% macro with_rates(totals, limits, columns) -%}
     select
@@ -11,7 +12,7 @@
         nullif(gpu_hours, 0) / nullif(interruptions, 0) as mtbi_gpu_hours,
         nullif(gpu_hours, 0) / most_interruptions as mtbi_low,
         nullif(gpu_hours, 0) / nullif(fewest_interruptions, 0) as mtbi_high,
-        -- A day of 8,192 GPUs can't be told from a few GPU-hours.
+        -- Too few GPU-hours can't be scaled up to a day of 8,192 GPUs.
         case when gpu_hours >= {{ var('min_gpu_hours') }} then {{ per_8k_per_day('interruptions', 'gpu_hours') }} end as per_8k_per_day,
         {{ per_8k_per_day('fewest_interruptions', 'gpu_hours') }} as per_8k_low,
         {{ per_8k_per_day('most_interruptions', 'gpu_hours') }} as per_8k_high
@@ -26,7 +27,7 @@
     {%- set step = '(' ~ events ~ ' * 10 - tenths) / (next_tenths - tenths)' -%}
     select
         sized.*,
-        -- Past the seeded limits, Wilson and Hilferty's cube is within 0.1%.
+        -- Beyond the seed's table, the Wilson-Hilferty approximation is within 0.1%.
         {{ count }}_spread * coalesce(limits.low + {{ step }} * (next_low - limits.low), {{ wilson_hilferty(events, '-') }})
             as fewest_{{ count }},
         {{ count }}_spread * coalesce(
@@ -39,12 +40,12 @@
     ) as limits on limits.tenths = case when {{ events }} < 1 then 0 else least(floor({{ events }} * 10), case when {{ events }} <= 20 then 199 end) end
 {%- endmacro %}
 
-{# The dispersion of a count over so many days, from a row of mart_burstiness. Bursts outlast a week. #}
+{# A count's dispersion over `days`, from mart_burstiness. It grows, as bursts can outlast a week. #}
 {% macro dispersion_over(days) -%}
     (week_dispersion + (long_dispersion - week_dispersion) * greatest(1 - 7e0 / {{ days }}, 0))
 {%- endmacro %}
 
-{# An aggregate over clusters, each of which counts by its events. #}
+{# The clusters' mean dispersion, weighted by their counts of events. #}
 {% macro pooled_dispersion(count='interruptions') -%}
     coalesce(sum({{ count }} * dispersion) / nullif(sum({{ count }}), 0), max(dispersion))
 {%- endmacro %}

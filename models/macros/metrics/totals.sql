@@ -1,6 +1,6 @@
 {#
     Aggregates rows of fct_exposure, joined to `clusters`, into GPU-hours of each kind. `hours` is
-    how much of a span falls in the period. Blind spots that are left out add nothing.
+    how much of a span falls in the period. Excluded blind spots add no hours.
 #}
 {% macro exposure_sums(hours) -%}
     {%- set chosen = 'spans.is_counted' -%}

@@ -12,12 +12,12 @@
                     when gpu_hours < {{ var('min_watched_share') }} * (gpu_hours + left_out_gpu_hours) then 'little_watched'
                     when coalesce(gpu_hours, 0) < {{ var('min_gpu_hours') }} then 'little_exposure'
                     when is_doubtful then 'doubtful_records'
-                    -- Stops that went unseen can only make it worse, so they don't undo a miss.
+                    -- Unseen stops only raise the rate, so a missed target stays missed.
                     when hides_stops and not is_missed and most_incidents + hidden_stops > {{ allowed }}
                         then 'hidden_stops'
                 end as unknown_because
             from (
-                -- A miss must stand without any one of the incidents.
+                -- The target counts as missed only if it would be with one incident fewer.
                 select
                     *,
                     coalesce(fewest_incidents * (1 - 1 / nullif(incidents, 0)) > {{ allowed }}, false) as is_missed,

@@ -1,4 +1,4 @@
-{# One row: how many times as much as Poisson's the period's count of incidents varies, and that of one week. #}
+{# One row: the variance of the count of incidents over its mean, for the period and for a week. #}
 {% macro stored_burstiness() %}
     with clusters as ({{ clusters_in_period() }}),
 

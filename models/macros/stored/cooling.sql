@@ -15,8 +15,8 @@
 
 {#
     One row per basis and kind of cooling, and one for each of its platforms. It counts incidents,
-    which don't depend on the mix of job sizes. A null cooling holds those that fit no one kind.
-    The rows are there to be compared, so their limits allow for bursts.
+    which don't depend on the mix of job sizes. Incidents that span kinds have a null cooling.
+    The limits allow for bursts, since readers compare the rows.
 #}
 {% macro stored_failures_by_cooling() %}
     with clusters as ({{ clusters_in_period() }}),

@@ -1,4 +1,4 @@
-{# The rows of mart_data_notes that concern a period, with the days that each concerns and what it clouds there. #}
+{# The rows of mart_data_notes for a period, with each one's days and the figures it puts in doubt. #}
 {% macro stored_data_notes() %}
     with spans as (
         -- Renamed by position, since the parameters have the same names.

@@ -65,13 +65,13 @@
         left join dim_clusters as clusters on clusters.cluster = ledger.cluster
     ),
 
-    -- Time on an unknown number of GPUs can't be added to GPU-hours, so it counts only on its own.
+    -- Weigh by GPU-hours. Plain hours are used only if no row of the group has a known size.
     weighed as (
         select *, case when count(gpu_hours) over (partition by name) > 0 then gpu_hours else hours end as weight
         from named
     ),
 
-    -- Runs differ from the estimate by chance, so n like runs keep only 1 / √n of that part of the range.
+    -- Chance errors cancel out: over n runs of equal size, that part of the range shrinks by √n.
     scattered as (
         select
             *
@@ -200,7 +200,7 @@
     order by 3 desc, 1
 {% endmacro %}
 
-{# One row per reason for time to stand outside goodput. #}
+{# One row per reason why time is left out of goodput. #}
 {% macro stored_goodput_outside() %}
     select reason, count(distinct run_id) as runs, sum(hours) as hours, sum(gpu_hours) as gpu_hours
     from ({{ ledger_in_period('fct_outside_goodput', 'fct_outside_goodput') }})

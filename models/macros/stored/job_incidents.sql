@@ -1,9 +1,9 @@
 {#
     One row per basis: the incidents that one job of `job_gpus` would meet.
 
-    Most grow with the job, as twice the nodes have twice the faults, and twice the racks twice the leaks. Two kinds don't.
-    A file system or a site fails as often under a large job as under a small one. And a job that is smaller than a rack
-    or a pod is stopped by all of that one's faults, not by its share of them.
+    Most incidents scale with the job: twice the nodes have twice the faults. Two kinds don't. A file
+    system or a site fails as often under a large job as under a small one. And a job smaller than a
+    rack or pod is stopped by every fault of that rack or pod, whatever its share of it.
 #}
 {% macro stored_job_incidents() %}
     with clusters as ({{ clusters_in_period() }}),
@@ -41,7 +41,7 @@
             case when is_wide then least(cluster_gpus, coalesce(
                 greatest(nullif(nodes, 0) * node_gpus, case when is_cluster_wide then stopped_gpus end), stopped_gpus, 0
             )) else 0 end as struck_gpus,
-            -- How many GPUs' worth of the cluster's exposure it stands for.
+            -- The job meets this incident at the rate of a job with this many GPUs.
             least(greatest(job_gpus, struck_gpus), case when is_cluster_wide then cluster_gpus end) as reach_gpus
         from fct_incidents as incidents
         {{ within_period('incidents', 'interrupted_at') }}

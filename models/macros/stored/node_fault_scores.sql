@@ -1,8 +1,8 @@
 {#
-    One row per node: its own faults since it was last swapped, and those that its peers' rate gives for the hours that it worked.
-    Peers share its cluster, platform, manufacturer, number of GPUs and month, and whether they were under 30 days old.
-    With maybe_hardware, faults that are known not to be the hardware's are left out. Without since_swap, a node has
-    the record of all that bore its name.
+    One row per node: its faults since it was last swapped, and the number expected at its peers' rate.
+    Peers have the same cluster, platform, manufacturer, GPU count, month, and age class (under or
+    over 30 days). `maybe_hardware` leaves out faults that are known not to be hardware faults.
+    With `since_swap` false, the faults of earlier hardware under the same node name count too.
 #}
 {% macro stored_node_fault_scores() %}
     with swaps as (
@@ -56,7 +56,7 @@
         where basis = 'allocated'
     ),
 
-    -- Work is known by the month, so its share is of all the month's days in service, whatever the period.
+    -- Work is recorded by month, so the busy share covers the whole month, whatever the period.
     work_shares as (
         select
             cluster, node, month::timestamp as month_at,
@@ -83,8 +83,8 @@
         left join work_shares using (cluster, node, month_at)
     ),
 
-    -- Idle nodes fail too. An idle day counts for as much of a working one as the cluster's faults say,
-    -- and for a tenth until they do.
+    -- Idle nodes fail too. An idle day's weight is the cluster's idle fault rate over its busy one,
+    -- shrunk towards 0.1 while there are few faults.
     idle_weights as (
         select
             cluster,
@@ -99,12 +99,12 @@
         group by cluster
     ),
 
-    -- Beyond the job records, a node is taken to have been as busy as within them, and no less than is usual.
+    -- Outside the job records, assume the node's own busy share, or the cluster's if that is higher.
     node_shares as (
         select cluster, node, sum(days_worked) / nullif(sum(known_days), 0) as own_share from worked group by cluster, node
     ),
 
-    -- A lone new tray would be its own only peer.
+    -- New nodes form a peer group only if there are 10 or more. A lone one would have no peers.
     intakes as (
         select cluster, platform, manufacturer, gpus, month_at, count(distinct node) >= 10 as is_intake
         from pieces
@@ -129,7 +129,7 @@
         select
             *,
             exposure / nullif(sum(exposure) over peers, 0) as share,
-            -- A fault with no time at risk beside it says nothing against the node.
+            -- Where the peers have no exposure, a fault counts as expected, so it doesn't raise the score.
             coalesce(share * sum(has_fault::int) over peers, has_fault::int) as expected,
             coalesce(share * sum((has_fault and opens_episode)::int) over peers, has_fault::int) as expected_episodes,
             coalesce(share * sum((has_fault and is_hardware is true)::int) over peers, has_fault::int) as expected_hardware

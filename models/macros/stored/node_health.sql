@@ -1,6 +1,6 @@
 {#
-    One row per node with GPUs that was installed in the period. Planned work is no ill health, so only
-    unplanned outages count. What a cluster's records can't show is null.
+    One row per node with GPUs that was installed in the period. Only unplanned outages count.
+    A figure that the cluster's records can't support is null.
 #}
 {% macro stored_node_health() %}
     with clusters as ({{ clusters_in_period() }}),

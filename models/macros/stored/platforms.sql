@@ -1,6 +1,6 @@
 {#
-    What belongs to one platform. GPU-hours go with the node that gave them, and a stop with the nodes
-    that may have caused it, as in reliability_by('platform').
+    Filters figures to one platform. GPU-hours take their node's platform, and a stop takes that of
+    the nodes that may have caused it, as in reliability_by('platform').
 #}
 
 {# One row per interruption or unexplained failure whose suspects are all of one platform. #}
@@ -72,7 +72,7 @@
         group by all
     ),
 
-    -- What is in doubt in a cluster is in doubt for each of its platforms, by its share of the GPU-hours.
+    -- A cluster's doubtful records are shared among its platforms by their GPU-hours.
     doubts as (
         select
             cluster,

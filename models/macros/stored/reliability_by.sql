@@ -139,7 +139,7 @@
         from fct_interruptions as stops
         {{ within_period('stops', 'occurred_at') }}
         left join fct_interruption_nodes as suspects on suspects.interruption_id = stops.interruption_id
-        -- An install at the moment of a stop is the repair, not the cause.
+        -- A version installed at the moment of a stop is part of the repair, so it isn't blamed.
         left join named_nodes on named_nodes.cluster = stops.cluster and named_nodes.node = suspects.node
             and stops.occurred_at > named_from and stops.occurred_at <= named_to
         where stops.is_counted and {{ stop_is_of_platform('stops.interruption_id') }}

@@ -1,6 +1,6 @@
 {#
-    Effective throughput: the work in kept steps, over all the ledger's time of the runs whose work
-    is known. One row in all, or one per value of the dimension; none where the ledger is empty.
+    Effective throughput: the work that advanced training, over all the ledger's time, for the runs
+    whose work is known. One row in all, or one per value of the dimension. No row for an empty ledger.
 #}
 {% macro stored_effective_throughput() %}
     select

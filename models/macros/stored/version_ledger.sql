@@ -127,7 +127,7 @@
 {% endmacro %}
 
 {#
-    One row per node, version and day with exposure, per incident's share and per replacement.
+    One row per node, version and day of exposure, plus one per share of an incident and per swap.
     GPU-hours are on the cluster's basis, so those of an outage are negative.
 #}
 {% macro stored_version_ledger() %}
@@ -140,8 +140,8 @@
 {% endmacro %}
 
 {#
-    One row per span of a table of nodes' spans, and span of exposure within it, with the first's `label`.
-    To group by a small label is far quicker than to join the rows to their nodes again.
+    Intersects `labelled_spans`, a table of spans by node, with fct_exposure, and keeps its `label`.
+    Grouping by a small label is far quicker than joining the rows to their nodes again.
 #}
 {% macro stored_exposure_of() %}
     select
@@ -166,7 +166,7 @@
     where greatest(spans.started_at, from_at) < least(spans.ended_at, to_at)
 {% endmacro %}
 
-{# The ledger for any such table. #}
+{# Like version_ledger, for any table of labelled spans. #}
 {% macro stored_ledger_of() %}
     with spans as ({{ labelled_spans_in_period() }}),
 

@@ -1,10 +1,10 @@
 {#
     One row per node and unbroken span on the baseline or the candidate. With no candidate, the
-    subject is a row of `changes`, which a node has from its first start on.
+    subject names a row of `changes`, and a node has that change from when it first began there.
 
     A version lasts until another is seen, so a fault that ends in a roll-back stays with its version.
-    `changed_from` is the earliest that the change to it can have begun, if another came before, and
-    `seen_until` is the latest that the node was surely on it.
+    `changed_from` is the earliest time at which the upgrade from a previous version can have begun.
+    `seen_until` is the last time at which the node was known to be on the version.
 #}
 {% macro stored_version_spans() %}
     with history as (

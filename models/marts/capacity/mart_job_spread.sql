@@ -1,5 +1,8 @@
 -- One row per attempt whose nodes all lie in blocks: Slurm's, or NVLink domains of several nodes.
-{{ kept_by('attempt_id', int_attempt_places='attempt_id', fct_job_attempts='attempt_id') }}
+{{ config(meta={
+    'partitioned_by': 'attempt_id',
+    'partition_inputs': {'int_attempt_places': 'attempt_id', 'fct_job_attempts': 'attempt_id'},
+}) }}
 
 with spread as (
     select attempt_id, node_count, blocks, ceil(node_count / block_nodes)::bigint as fewest_blocks

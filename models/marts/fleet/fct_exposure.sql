@@ -1,12 +1,16 @@
 -- One row per span of time in which a node's GPUs were installed, down, allocated or on standby,
 -- within its cluster's observed window, cut where a blind spot begins or ends. Every GPU-hour in the marts is a sum over these.
-{# The key of every span that is no job's. #}
-{% set of_nodes = "timestamp '1970-01-01'" %}
-{{ kept_by(
-    'coalesce(held_from, ' ~ of_nodes ~ ')',
-    fct_job_attempts='started_at', fct_attempt_nodes='held_from',
-    int_service_spells=of_nodes, dim_clusters=of_nodes, fct_node_outages=of_nodes,
-) }}
+{# Spans that belong to no job share one partition, keyed 1970-01-01. #}
+{{ config(meta={
+    'partitioned_by': "coalesce(held_from, timestamp '1970-01-01')",
+    'partition_inputs': {
+        'fct_job_attempts': 'started_at',
+        'fct_attempt_nodes': 'held_from',
+        'int_service_spells': "timestamp '1970-01-01'",
+        'dim_clusters': "timestamp '1970-01-01'",
+        'fct_node_outages': "timestamp '1970-01-01'",
+    },
+}) }}
 
 with installed as (
     select

@@ -1,5 +1,5 @@
 -- One row per node, component and unbroken interval on one version.
-{{ kept_by('node', stg_firmware='node') }}
+{{ config(meta={'partitioned_by': 'node', 'partition_inputs': {'stg_firmware': 'node'}}) }}
 
 with known as (
     select

@@ -1,5 +1,8 @@
 -- One row per attempt, day, bucket, cause and interruption charged.
-{{ kept_by('run_id', int_attempt_ledger='run_id') }}
+{{ config(meta={
+    'partitioned_by': 'run_id',
+    'partition_inputs': {'int_attempt_ledger': 'run_id'},
+}) }}
 
 select
     cluster, run_id, attempt_id, job_id, day, bucket, cause, interruption_id, gpu_hours, hours, method,

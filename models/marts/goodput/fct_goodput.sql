@@ -1,5 +1,8 @@
 -- One row per run, day and bucket; two where its attempts that day differ in cluster or method.
-{{ kept_by('run_id', fct_attempt_goodput='run_id') }}
+{{ config(meta={
+    'partitioned_by': 'run_id',
+    'partition_inputs': {'fct_attempt_goodput': 'run_id'},
+}) }}
 
 select
     cluster,

@@ -1,5 +1,8 @@
 -- One row per attempt, day and reason why some of its time is not in the goodput ledger.
-{{ kept_by('run_id', int_attempt_ledger='run_id') }}
+{{ config(meta={
+    'partitioned_by': 'run_id',
+    'partition_inputs': {'int_attempt_ledger': 'run_id'},
+}) }}
 
 with reasons as (
     select

@@ -1,6 +1,9 @@
 -- One row per day, bucket and pool of runs: fct_goodput, summed so that a period's total is quick.
 -- Counts of runs add up, since a run is new to a period on the one day whose previous_day is before it.
-{{ kept_by('day', fct_goodput='day', int_run_days='day') }}
+{{ config(meta={
+    'partitioned_by': 'day',
+    'partition_inputs': {'fct_goodput': 'day', 'int_run_days': 'day'},
+}) }}
 
 select
     ledger.cluster,

@@ -1,5 +1,8 @@
 -- One row per series and day.
-{{ kept_by('day', int_rolled_series='day', int_series_days='day') }}
+{{ config(meta={
+    'partitioned_by': 'day',
+    'partition_inputs': {'int_rolled_series': 'day', 'int_series_days': 'day'},
+}) }}
 
 with stepped as (
     select

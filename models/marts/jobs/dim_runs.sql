@@ -1,5 +1,8 @@
 -- One row per run in the goodput ledger, or beside it.
-{{ kept_by('run_id', int_ledger_attempts='run_id') }}
+{{ config(meta={
+    'partitioned_by': 'run_id',
+    'partition_inputs': {'int_ledger_attempts': 'run_id'},
+}) }}
 
 with runs as (
     select

@@ -1,5 +1,11 @@
 -- One row per attempt and node.
-{{ kept_by('attempt_id', int_attempts='attempt_id', stg_host_lists=through('int_attempts', 'host_list_key')) }}
+{{ config(meta={
+    'partitioned_by': 'attempt_id',
+    'partition_inputs': {
+        'int_attempts': 'attempt_id',
+        'stg_host_lists': {'through': 'int_attempts', 'column': 'host_list_key'},
+    },
+}) }}
 
 -- By way of an array, an attempt's rows lie together, and are stored in a third of the room.
 with lists as (

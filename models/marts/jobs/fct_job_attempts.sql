@@ -1,9 +1,13 @@
 -- One row per attempt.
-{{ kept_by(
-    'attempt_id', int_attempts='attempt_id', int_attempt_runs='attempt_id',
-    stg_host_lists=through('int_attempts', 'host_list_key'),
-    stg_node_names=through('int_attempts', 'stated_node', 'failed_node'),
-) }}
+{{ config(meta={
+    'partitioned_by': 'attempt_id',
+    'partition_inputs': {
+        'int_attempts': 'attempt_id',
+        'int_attempt_runs': 'attempt_id',
+        'stg_host_lists': {'through': 'int_attempts', 'column': 'host_list_key'},
+        'stg_node_names': {'through': 'int_attempts', 'column': 'stated_node', 'other_column': 'failed_node'},
+    },
+}) }}
 
 with sizes as (
     select distinct host_list_key, stated_cluster, listed_nodes as node_count from {{ ref('stg_host_lists') }}

@@ -1,5 +1,11 @@
 -- One row per rack or cluster and day on which its GPUs' power was sampled.
-{{ kept_by('day', int_rolled_loads=spanning('day - 1', 'day + 3'), dim_nodes=through('int_rolled_loads', 'node')) }}
+{{ config(meta={
+    'partitioned_by': 'day',
+    'partition_inputs': {
+        'int_rolled_loads': {'start': 'day - 1', 'end': 'day + 3'},
+        'dim_nodes': {'through': 'int_rolled_loads', 'column': 'node'},
+    },
+}) }}
 
 -- Each day is rolled up alone, so the step across midnight is taken here, from the days' ends.
 with day_ends as (

@@ -1,9 +1,14 @@
 -- One row per attempt and day in the goodput ledger, with the work that was kept of it.
-{{ kept_by(
-    'run_id', fct_attempt_goodput='run_id', int_ledger_attempts='run_id', fct_attempt_throughput='run_id',
-    fct_training_events=through('int_ledger_attempts', 'attempt_id'),
-    int_attempt_places=through('int_ledger_attempts', 'attempt_id'),
-) }}
+{{ config(meta={
+    'partitioned_by': 'run_id',
+    'partition_inputs': {
+        'fct_attempt_goodput': 'run_id',
+        'int_ledger_attempts': 'run_id',
+        'fct_attempt_throughput': 'run_id',
+        'fct_training_events': {'through': 'int_ledger_attempts', 'column': 'attempt_id'},
+        'int_attempt_places': {'through': 'int_ledger_attempts', 'column': 'attempt_id'},
+    },
+}) }}
 
 with ledger as (
     select

@@ -1,6 +1,6 @@
-{# The columns that identify a row. Put first the one that tells new rows from old. #}
+{# No two rows share these columns. List first the one that best tells new rows from old. #}
 {% test grain(model, key) %}
-    {{ kept_by(key[0], **{model.identifier: key[0]}) }}
+    {{ config(meta={'partitioned_by': key[0]}) }}
     select {{ key | join(', ') }}
     from {{ model }}
     group by {{ key | join(', ') }}

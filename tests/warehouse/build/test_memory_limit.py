@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from fleetgauge.warehouse import BuildError, Warehouse, Workspace
-from fleetgauge.warehouse.build.compiled_build import Plan, Step
+from fleetgauge.warehouse.build.compiled_build import CompiledBuild, Node
 from fleetgauge.warehouse.build.drafts import open_draft
 from tests.support import values, write
 
@@ -32,7 +32,9 @@ def test_a_reader_spills(workspace):
 def test_a_build_spills_and_names_the_setting_where_it_cannot(workspace):
     def run(sql):
         with workspace.lock(), open_draft(workspace) as db:
-            Plan(key="", nodes=1, steps=[Step(name="large", kind="statement", sql=sql)]).run(db)
+            CompiledBuild(key="", node_count=1, nodes=[Node(name="large", statements=[sql])]).run(
+                db
+            )
 
     run(f"create temp table large as {LARGE}")
     with pytest.raises(BuildError, match=r"large: Out of Memory.*raise memory_limit_gib"):

@@ -176,7 +176,7 @@ def test_a_disk_that_is_really_full(workspace, tmp_path, pytestconfig):
     assert (run.stdout, run.stderr) == ("501\n", ""), run.stderr
 
 
-@pytest.mark.parametrize("full_refresh", [False, True], ids=["plan", "dbt"])
+@pytest.mark.parametrize("full_refresh", [False, True], ids=["replayed", "dbt"])
 def test_a_build_whose_tests_fail_is_not_published(workspace, monkeypatch, full_refresh):
     write(workspace.catalogues_folder / "classes.csv", "failure_class,owner\ngrid,facility")
     register_inputs = building.register_inputs

@@ -9,7 +9,7 @@ import pytest
 from fleetgauge.ingest import raw_schemas
 from fleetgauge.warehouse import BuildError, Workspace, WorkspaceError
 from fleetgauge.warehouse.build.building import build
-from fleetgauge.warehouse.build.drafts import kept_file
+from fleetgauge.warehouse.build.drafts import rollups_file
 from fleetgauge.warehouse.store import raw_store
 from fleetgauge.warehouse.store.retention import drop_old_telemetry
 from tests.support import ROOT, raw_rows, refusal, rejects, take, write
@@ -113,7 +113,7 @@ def test_nothing_is_dropped_for_a_draft_that_has_not_rolled_it_up(whole):
     times = sample_times(whole)
     with whole.lock():
         draft_telemetry(whole, incremental=True)
-        with duckdb.connect(kept_file(whole)) as db:
+        with duckdb.connect(rollups_file(whole)) as db:
             db.execute("delete from int_rolled_spellings where day = '2026-03-02'")
         with pytest.raises(BuildError, match="no roll-ups of this workspace's telemetry"):
             drop_old_telemetry(whole)

@@ -1,1 +1,1 @@
-"""Keeps a large build, so that the next runs its largest models only where inputs have changed."""
+"""Partial rebuilds: a large build reruns its partitioned models only where inputs changed."""

@@ -1,13 +1,13 @@
-"""Queries for the keys that a change of rows bears on. Rows are compared by sums of hashes."""
+"""Finds the partition keys whose rows differ between two relations, by sums of row hashes."""
 
 from dataclasses import dataclass
 
-from fleetgauge.warehouse.build.partial.rules import Bearing, Spanning
+from fleetgauge.warehouse.build.partial.partitioning import KeyMapping, Spanning
 
 
 @dataclass(frozen=True)
 class Change:
-    """Two relations. What they have in common, or both lack, has not changed."""
+    """An input's rows before and after. Rows that haven't changed may be left out of both."""
 
     before: str
     after: str
@@ -16,14 +16,14 @@ class Change:
     def of_all(cls, relation: str) -> "Change":
         return cls(f"(from {relation} limit 0)", relation)
 
-    def keys(self, bearing: Bearing) -> str:
-        """A query with the one column `key`."""
-        if isinstance(bearing, Spanning):
-            return self._days(bearing)
-        return f"select key from ({self._signed(f'{bearing} as key')}) {_UNLESS_CANCELLED}"
+    def keys(self, mapping: KeyMapping) -> str:
+        """A query for the keys that changed, in a column `key`."""
+        if isinstance(mapping, Spanning):
+            return self._days(mapping)
+        return f"select key from ({self._signed(f'{mapping} as key')}) {_UNLESS_CANCELLED}"
 
     def _days(self, span: Spanning) -> str:
-        """A span that only grew has changed just the days that it gained."""
+        """The days whose overlapping rows differ. A span that grew changes only its new days."""
         bounds = f"({span.start})::timestamp as start_at, ({span.end})::timestamp as end_at"
         stored = [bound for bound in (span.start, span.end) if bound.isidentifier()]
         return f"""
@@ -42,7 +42,7 @@ class Change:
 
     def _signed(self, columns: str, unhashed: list[str] | None = None) -> str:
         hashed = f"* exclude ({', '.join(unhashed)})" if unhashed else "*"
-        # The inner hash takes its last column in by a mere xor, and can be 0.
+        # Hashed twice, since DuckDB only XORs in the last column. Adding 1 keeps a weight from 0.
         weight = f"(hash(hash(*columns({hashed})))::hugeint + 1)"
         return (
             f"select {columns}, {weight} as weight from {self.after} union all "

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from fleetgauge.warehouse.build.dbt_project import dbt_variables
-from fleetgauge.warehouse.build.dbt_runner import BUILD, run_dbt
+from fleetgauge.warehouse.build.dbt_runner import BUILD, RunSummary, run_dbt
 from fleetgauge.warehouse.build.drafts import draft_file, open_draft
 from fleetgauge.warehouse.build.inputs import RawSchemas, register_inputs
 from fleetgauge.warehouse.build.spark.client import SparkClient, literal
@@ -25,14 +25,17 @@ _READ_AS_A_PATTERN = re.compile(r"[][{}*?\\%:]")
 
 
 def run_on_spark(
-    workspace: Workspace, schemas: RawSchemas, run_on_duckdb: Callable[[], int], progress: Progress
-) -> int:
-    """Fill the draft as `run_on_duckdb` would, and return how many nodes ran."""
+    workspace: Workspace,
+    schemas: RawSchemas,
+    run_on_duckdb: Callable[[], object],
+    progress: Progress,
+) -> RunSummary:
+    """Fill the draft with the marts that `run_on_duckdb` would give."""
     settings = workspace.settings().spark
     login = login_for(settings) if settings.host else None
     _require_usable(workspace)
     folder = workspace.scratch_folder / "spark"
-    # The same in every build of a workspace, so that the next one drops what a killed one left.
+    # A workspace always uses the same schema, so a build cleans up after one that was killed.
     schema = f"fleetgauge_{hashlib.sha256(bytes(workspace.root)).hexdigest()[:12]}"
     raw_schema = f"{schema}_raw"
     progress("Starting Spark")
@@ -46,7 +49,7 @@ def run_on_spark(
         target = {"type": "spark", "schema": schema, "threads": settings.threads, **spark.profile}
         profiles = {"fleetgauge": {"target": "spark", "outputs": {"spark": target}}}
         (folder / "profiles.yml").write_text(json.dumps(profiles), encoding="utf-8")
-        nodes = run_dbt(
+        results = run_dbt(
             workspace,
             draft_file(workspace),
             BUILD,
@@ -62,9 +65,9 @@ def run_on_spark(
         progress("Fetching the marts")
         with open_draft(workspace) as draft:
             fetch_marts(draft, folder / "models")
-            # They are empty, and a workspace's own models must not read them as the truth.
+            # These schemas are empty. A workspace's own model must fail rather than read them.
             draft.execute("drop schema drafting cascade; drop schema raw cascade")
-    return nodes
+    return RunSummary.of(results)
 
 
 def _require_usable(workspace: Workspace) -> None:

@@ -1,6 +1,7 @@
-"""Says how each input of a kept model has changed since the last draft.
+"""Tracks how each input of a partitioned model has changed since the last draft.
 
-Raw rows and roll-ups are too many to compare, so a draft notes which readings and days it had.
+Raw tables and roll-ups are too large to compare row by row. So a draft records, in the schema
+`made_from`, which files and days it was built from, and the next build compares those lists.
 """
 
 from collections.abc import Iterable, Mapping
@@ -8,11 +9,11 @@ from collections.abc import Iterable, Mapping
 import duckdb
 import pyarrow as pa
 
-from fleetgauge.warehouse.build.compiled_build import Plan
-from fleetgauge.warehouse.build.incremental import KeptDays
+from fleetgauge.warehouse.build.compiled_build import CompiledBuild
 from fleetgauge.warehouse.build.partial.changes import Change
-from fleetgauge.warehouse.build.partial.rules import KeptNode
-from fleetgauge.warehouse.build.rollups import SPELLINGS, rollup_names
+from fleetgauge.warehouse.build.partial.partitioning import PartitionedNode
+from fleetgauge.warehouse.build.rollup_store import RollupStore
+from fleetgauge.warehouse.build.rollups import rollup_names, spellings_rollup
 from fleetgauge.warehouse.sql_text import identifier, literal
 from fleetgauge.warehouse.store import superseding
 from fleetgauge.warehouse.store.manifest import Source
@@ -20,17 +21,17 @@ from fleetgauge.warehouse.store.manifest import Source
 _EARLIER = "__earlier"
 
 
-class Inputs:
-    def __init__(self, db: duckdb.DuckDBPyConnection, nodes: Mapping[str, KeptNode]) -> None:
+class InputChanges:
+    def __init__(self, db: duckdb.DuckDBPyConnection, nodes: Mapping[str, PartitionedNode]) -> None:
         self._db = db
         self._models = {name for name, node in nodes.items() if not node.is_test}
         self._read = {name for model in self._models for name in nodes[model].inputs}
         self._rollups = set(rollup_names())
         self.changes: dict[str, Change | None] = {}
-        """None for a relation that is as it was. Of one that is missing, nothing is known."""
+        """By relation: None if it is unchanged, and no entry if that is unknown."""
 
     def clear_draft(self, raw_tables: Iterable[str]) -> None:
-        """Leave only the kept models, and the earlier versions of what they read."""
+        """Drop all but the partitioned models, and set their inputs aside for comparison."""
         self._db.execute("drop schema raw cascade")
         relations = self._db.execute(
             "select table_schema, table_name, table_type = 'VIEW' from information_schema.tables "
@@ -48,26 +49,26 @@ class Inputs:
                 self.changes[name] = Change(rows.format(_EARLIER), rows.format(""))
 
     def set_aside(self, name: str, relation: str) -> None:
-        """Make way for a table that is about to be built whole."""
+        """Rename a table that is about to be rebuilt whole, to compare it with its successor."""
         self._db.execute(f'alter table {relation} rename to "{name}{_EARLIER}"')
         self.changes[name] = Change(f'{relation[:-1]}{_EARLIER}"', relation)
 
-    def note(self, plan: Plan, sources: Iterable[Source]) -> None:
+    def record_sources(self, compiled: CompiledBuild, sources: Iterable[Source]) -> None:
         self._db.execute(
             "create schema if not exists made_from; "
-            f"create table made_from.plan as select {literal(plan.key)} as key; "
+            f"create table made_from.compiled_build as select {literal(compiled.key)} as key; "
             "create table made_from.readings (name varchar, source_id varchar, reading varchar); "
             "create table made_from.days (name varchar, day date, digest varchar)"
         )
         readings = superseding.readings(list(sources))
         self._insert("readings", [(*key, reading) for key, reading in readings.items()])
 
-    def note_days(self, model: str, days: KeptDays) -> None:
+    def record_days(self, model: str, store: RollupStore) -> None:
         if model in self._rollups & self._read:
-            self._insert("days", [(model, *day) for day in days.digests(model).items()])
+            self._insert("days", [(model, *day) for day in store.digests(model).items()])
             self._db.execute(
                 f"insert into made_from.days select distinct {literal(model)}, day, 'dropped' "
-                f"from raw.dropped_{SPELLINGS}"
+                f"from raw.dropped_{spellings_rollup().name}"
             )
 
     def drop_earlier(self) -> None:

@@ -11,15 +11,16 @@ from fleetgauge.data_samples.simulator import simulate
 from fleetgauge.ingest import raw_schemas
 from fleetgauge.warehouse import BuildError
 from fleetgauge.warehouse.build.building import build, prepare_draft
-from fleetgauge.warehouse.build.compiled_build import Plan, Step
-from fleetgauge.warehouse.build.compiled_cache import plan_for
+from fleetgauge.warehouse.build.compiled_build import CompiledBuild, Node, Thresholds
+from fleetgauge.warehouse.build.compiled_cache import compiled_build_for
 from fleetgauge.warehouse.build.dbt_project import dbt_variables
 from fleetgauge.warehouse.build.drafts import open_draft
-from fleetgauge.warehouse.build.partial import last_draft, redoing, running
+from fleetgauge.warehouse.build.partial import last_draft, rebuild
 from fleetgauge.warehouse.build.partial.changes import Change
-from fleetgauge.warehouse.build.partial.inputs import Inputs
-from fleetgauge.warehouse.build.partial.redoing import Redoing
-from fleetgauge.warehouse.build.partial.rules import Spanning, Through, kept_nodes
+from fleetgauge.warehouse.build.partial.input_changes import InputChanges
+from fleetgauge.warehouse.build.partial.partitioning import Spanning, Through, partitioned_nodes
+from fleetgauge.warehouse.build.partial.rebuild import PartialRebuild
+from fleetgauge.warehouse.build.replay import replay
 from fleetgauge.warehouse.build.rollups import rollup_names
 from fleetgauge.warehouse.store import raw_store
 from fleetgauge.warehouse.workspace.settings import Settings
@@ -38,21 +39,23 @@ SIMULATED = (
 
 @pytest.fixture(autouse=True)
 def _as_if_large(monkeypatch):
-    monkeypatch.setattr(last_draft, "KEPT_FROM_BYTES", 0)
-    monkeypatch.setattr(redoing, "SLICE_ROWS", 60)
+    monkeypatch.setattr(last_draft, "SAVED_FROM_BYTES", 0)
+    monkeypatch.setattr(rebuild, "SLICE_ROWS", 60)
 
 
 @pytest.fixture(scope="module")
-def plan():
-    return plan_for(dbt_variables(Settings()), raw_schemas())
+def compiled():
+    return compiled_build_for(dbt_variables(Settings()), raw_schemas())
 
 
 @pytest.fixture
-def redone(monkeypatch):
+def rebuilt(monkeypatch):
     """The models and tests that ran for some keys only."""
-    names, run_for = set(), Redoing._run_for
+    names, run_for = set(), PartialRebuild._run_for
     monkeypatch.setattr(
-        Redoing, "_run_for", lambda it, node, keys: names.add(node.name) or run_for(it, node, keys)
+        PartialRebuild,
+        "_run_for",
+        lambda it, node, keys: names.add(node.name) or run_for(it, node, keys),
     )
     return names
 
@@ -98,22 +101,22 @@ def exports(folder, chance):
         write(folder / name / f"lab-{since:%d}-sacct.psv", "\n".join([header, *rows, ""]))
 
 
-def unlike_a_whole_build(workspace, plan):
+def unlike_a_whole_build(workspace, compiled):
     with workspace.lock():
         prepare_draft(workspace, raw_schemas())
-        running.run_keeping_rows(workspace, raw_schemas(), plan, lambda *_: None)
+        replay(workspace, raw_schemas(), compiled)
     with workspace.lock():
         whole = prepare_draft(workspace, raw_schemas())
         with open_draft(workspace) as db:
-            plan.run(db)
-        kept = last_draft.last_draft_file(workspace)
-        found = differences(kept, whole) | differences(kept, whole, "drafting")
+            compiled.run(db)
+        resumed = last_draft.last_draft_file(workspace)
+        found = differences(resumed, whole) | differences(resumed, whole, "drafting")
     return {name: sentence for name, sentence in found.items() if name not in rollup_names()}
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_after_any_changes_the_rows_are_those_of_a_whole_build(
-    workspace, tmp_path, plan, redone, seed
+    workspace, tmp_path, compiled, rebuilt, seed
 ):
     chance, folder = random.Random(seed), tmp_path / "files"
     simulated = simulate(tmp_path / "simulated", gpus=512, days=10, seed=5 + seed).inputs
@@ -147,8 +150,10 @@ def test_after_any_changes_the_rows_are_those_of_a_whole_build(
     }  # fmt: skip
     for name in chance.sample(sorted(changes), len(changes)):
         changes[name]()
-        assert unlike_a_whole_build(workspace, plan) == {}, name
-    assert {name for name, node in kept_nodes(plan).items() if not node.is_test} <= redone
+        assert unlike_a_whole_build(workspace, compiled) == {}, name
+    assert {
+        name for name, node in partitioned_nodes(compiled).items() if not node.is_test
+    } <= rebuilt
 
 
 def without_a_row(path):
@@ -157,16 +162,17 @@ def without_a_row(path):
     return write(path, "\n".join(lines))
 
 
-def test_a_rule_names_only_inputs_of_its_model_and_goes_through_one_step(plan):
-    for node in kept_nodes(plan).values():
-        assert node.rule.inputs.keys() <= node.inputs.keys(), node.name
-        for link in node.rule.inputs.values():
+def test_a_model_maps_only_its_own_inputs_and_goes_through_one_step(compiled):
+    assert {node.is_test for node in partitioned_nodes(compiled).values()} == {True, False}
+    for node in partitioned_nodes(compiled).values():
+        assert node.mappings.keys() <= node.inputs.keys(), node.name
+        for link in node.mappings.values():
             if isinstance(link, Through):
-                node.rule.bearing_of(link.through)
+                node.direct_mapping(link.through)
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_a_change_of_spans_bears_on_the_days_whose_cover_differs(seed):
+def test_a_change_of_spans_affects_the_days_whose_cover_differs(seed):
     chance = random.Random(seed)
 
     def span():
@@ -195,42 +201,65 @@ def test_a_change_of_spans_bears_on_the_days_whose_cover_differs(seed):
     assert {(datetime.combine(day, MARCH.time()) - MARCH).days for (day,) in found} == differing
 
 
-def tiny_plan(rows, key="1"):
-    """A table, its kept copy, and a test of that."""
+def tiny_build(rows, key="1", **thresholds):
+    """A table, a partitioned copy of it, and a test that the copy's ids are unique."""
     source, copy = '"draft"."main"."given"', '"draft"."main"."copied"'
-    rule = '/* kept_by {{"key": "id", "inputs": {{"{}": "id"}}}} */'
-    repeats = f"from {copy} group by id having count(*) > 1"
-    steps = [
-        ("given", "statement", f"create table {source} as select unnest({rows}::int[]) as id"),
-        ("copied", "statement", f"create table {copy} as {rule.format('given')} from {source}"),
-        ("grain", "test", f"{rule.format('copied')} select count(*), 0, count(*) > 0 from (select id {repeats})"),
+    meta, test = {"partitioned_by": "id"}, Thresholds(**thresholds)
+    repeats = f"select id from {copy} group by id having count(*) > 1"
+    verdict = f"select count(*), count(*) {test.warn_if}, count(*) {test.error_if} from ({repeats})"
+    nodes = [
+        Node(name="given", statements=[f"create table {source} as select unnest({rows}::int[]) as id"]),
+        Node(name="copied", statements=[f"create table {copy} as from {source}"], meta=meta),
+        Node(name="grain", statements=[verdict], meta=meta, test=test),
     ]  # fmt: skip
-    return Plan(key=key, nodes=3, steps=[Step(name=n, kind=k, sql=sql) for n, k, sql in steps])
+    return CompiledBuild(key=key, nodes=nodes, node_count=3)
 
 
-def copied(workspace, plan):
+def copied(workspace, compiled):
     workspace.create()
     with workspace.lock():
         prepare_draft(workspace, raw_schemas())
-        running.run_keeping_rows(workspace, raw_schemas(), plan, lambda *_: None)
+        replay(workspace, raw_schemas(), compiled)
         with open_draft(workspace) as db:
             return [id for (id,) in db.execute("from copied order by id").fetchall()]
 
 
-def test_null_is_a_key_and_a_failed_test_leaves_no_draft_to_start_from(workspace, redone):
-    assert copied(workspace, tiny_plan("[1, 2]")) == [1, 2]
-    assert copied(workspace, tiny_plan("[1, 3, null]")) == [1, 3, None]
-    assert copied(workspace, tiny_plan("[1, 3]")) == [1, 3]
-    assert redone == {"copied", "grain"}
+def test_null_is_a_key_and_a_failed_test_leaves_no_draft_to_start_from(workspace, rebuilt):
+    assert copied(workspace, tiny_build("[1, 2]")) == [1, 2]
+    assert copied(workspace, tiny_build("[1, 3, null]")) == [1, 3, None]
+    assert copied(workspace, tiny_build("[1, 3]")) == [1, 3]
+    assert rebuilt == {"copied", "grain"}
     with pytest.raises(BuildError, match="grain: Got 1 result"):
-        copied(workspace, tiny_plan("[1, 3, 3]"))
+        copied(workspace, tiny_build("[1, 3, 3]"))
     assert not last_draft.last_draft_file(workspace).exists()
 
 
-@pytest.mark.parametrize("spoilt_by", ["another plan", "damage"])
+def warnings_of(workspace, compiled):
+    workspace.create()
+    with workspace.lock():
+        prepare_draft(workspace, raw_schemas())
+        return replay(workspace, raw_schemas(), compiled).warnings
+
+
+def test_a_test_that_only_warns_still_sees_the_rows_that_did_not_change(workspace, rebuilt):
+    for rows, found in (("[1, 1]", "1 result"), ("[1, 1, 2, 2]", "2 results")):
+        assert warnings_of(workspace, tiny_build(rows, severity="warn")) == (
+            f"grain: Got {found}, configured to warn if != 0",
+        )
+    assert warnings_of(workspace, tiny_build("[1, 2]", severity="warn")) == ()
+    assert rebuilt == {"copied"}
+
+
+def test_a_test_with_a_threshold_counts_the_failures_of_all_keys(workspace):
+    assert len(warnings_of(workspace, tiny_build("[1, 1]", error_if="> 1"))) == 1
+    with pytest.raises(BuildError, match="grain: Got 2 results, configured to fail if > 1"):
+        warnings_of(workspace, tiny_build("[1, 1, 2, 2]", error_if="> 1"))
+
+
+@pytest.mark.parametrize("spoilt_by", ["other SQL", "damage"])
 def test_a_draft_that_does_not_fit_is_not_used(workspace, monkeypatch, spoilt_by):
-    copied(workspace, tiny_plan("[1]"))
-    monkeypatch.setattr(Inputs, "clear_draft", lambda *_: pytest.fail("it was used"))
+    copied(workspace, tiny_build("[1]"))
+    monkeypatch.setattr(InputChanges, "clear_draft", lambda *_: pytest.fail("it was used"))
     if spoilt_by == "damage":
         last_draft.last_draft_file(workspace).write_text("damaged")
-    assert copied(workspace, tiny_plan("[2]", key="1" if spoilt_by == "damage" else "2")) == [2]
+    assert copied(workspace, tiny_build("[2]", key="1" if spoilt_by == "damage" else "2")) == [2]

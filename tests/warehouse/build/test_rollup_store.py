@@ -6,7 +6,7 @@ from datetime import date, timedelta
 import pytest
 
 from fleetgauge.warehouse.build import rollups
-from fleetgauge.warehouse.build.incremental import KeptDays
+from fleetgauge.warehouse.build.rollup_store import RollupStore
 from fleetgauge.warehouse.store import raw_store
 from fleetgauge.warehouse.workspace.settings import Settings
 from tests.support import SEEDS, take, write
@@ -54,11 +54,11 @@ def test_after_any_changes_the_rows_are_those_of_a_full_build(
 
 
 def test_only_the_days_that_changed_are_rolled_up(workspace, tmp_path, monkeypatch):
-    rolled, showing_only = set(), KeptDays._showing_only
+    rolled, showing_only = set(), RollupStore._showing_only
     monkeypatch.setattr(
-        KeptDays,
+        RollupStore,
         "_showing_only",
-        lambda kept, days, model: rolled.update(days) or showing_only(kept, days, model),
+        lambda store, days, model: rolled.update(days) or showing_only(store, days, model),
     )
 
     def days_rolled():
@@ -100,6 +100,6 @@ def test_days_are_rolled_up_in_batches(workspace, tmp_path, monkeypatch, files, 
         ({"refail_days": 1}, False),
     ],
 )
-def test_a_setting_voids_what_is_kept_if_a_rollup_reads_it(settings, is_read):
+def test_a_setting_voids_what_is_stored_if_a_rollup_reads_it(settings, is_read):
     digests = {rollups.definition_digest(s) for s in (Settings(), Settings(metrics=settings))}
     assert len(digests) == 1 + is_read

@@ -1,6 +1,6 @@
-"""Runs each roll-up of telemetry for the days that have changed, and keeps the rest between builds.
+"""Stores the telemetry roll-ups between builds, and reruns them only for the days that changed.
 
-The models know nothing of this. While one runs, `raw.telemetry` shows only the samples it needs.
+The models need no incremental logic: while one runs, `raw.telemetry` shows only the days it needs.
 """
 
 from collections.abc import Callable, Iterator
@@ -11,9 +11,9 @@ from itertools import groupby
 import duckdb
 
 from fleetgauge.warehouse.build import rollups
-from fleetgauge.warehouse.build.drafts import kept_file
+from fleetgauge.warehouse.build.drafts import rollups_file
 from fleetgauge.warehouse.build.inputs import RawSchemas, raw_query
-from fleetgauge.warehouse.build.rollups import DAY, SPELLINGS, TELEMETRY, midnight
+from fleetgauge.warehouse.build.rollups import DAY, TELEMETRY, midnight
 from fleetgauge.warehouse.sql_text import literal
 from fleetgauge.warehouse.store import superseding
 from fleetgauge.warehouse.workspace.folder import Workspace
@@ -21,16 +21,16 @@ from fleetgauge.warehouse.workspace.folder import Workspace
 _AMONG_DAYS = "in (select unnest(?::date[]))"
 
 
-class KeptDays:
-    """The roll-ups of earlier builds, each day with a digest of what it was made from."""
+class RollupStore:
+    """The rows of each roll-up, and for each of its days a digest of that day's inputs."""
 
     def __init__(
         self, db: duckdb.DuckDBPyConnection, workspace: Workspace, schemas: RawSchemas
     ) -> None:
         self._db, self._workspace, self._schemas = db, workspace, schemas
-        self._file = kept_file(workspace)
+        self._file = rollups_file(workspace)
         self._settings = workspace.settings()
-        # A draft may be laid out on no data, and its rows must not pass for the workspace's.
+        # A Spark build makes a draft with no data, whose empty roll-ups must not be stored.
         drafted = {key for (key,) in db.execute("select source_id from raw.sources").fetchall()}
         self._sources = [source for source in workspace.sources() if source.source_id in drafted]
         self._dropped_before = workspace.dropped().before or date.min
@@ -38,12 +38,13 @@ class KeptDays:
         self._sampled = [day for day in sampled if day >= self._dropped_before]
         self._digests: dict[str, dict[date, str]] = {}
         self._names = rollups.rollup_names() if sampled else []
+        self._spellings = rollups.spellings_rollup().name
         self._is_attached = False
         if not sampled:
             self._delete()
 
     def run_node(self, model: str, run: Callable[[], None]) -> None:
-        """Runs any node. A roll-up runs a few days at a time, which bounds its sorts."""
+        """Run any node. A roll-up runs a few days at a time, to keep its sorts small."""
         if model not in self._names:
             run()
             return
@@ -51,62 +52,62 @@ class KeptDays:
             self._roll_up(model, run)
 
     def start_over(self) -> None:
-        """Keep what a build of every day has made, and nothing older."""
+        """Replace all that is stored with the roll-ups of a full refresh."""
         self._delete()
         for model in self._names:
             with self._writing():
-                self._keep(model, self._sampled, [])
+                self._store(model, self._sampled, [])
 
     def digests(self, model: str) -> dict[date, str]:
-        """For each day that may have samples, a digest of all that the roll-up's rows come from."""
+        """For each day that may have samples, a digest of the roll-up's inputs."""
         if model not in self._digests:
             sampled = rollups.sample_digests(self._sources, self._settings, model)
-            if sampled and model != SPELLINGS:
-                sampled = rollups.with_meanings(self._db, sampled, self._settings, model)
+            if sampled and model != self._spellings:
+                sampled = rollups.with_series(self._db, sampled, self._settings, model)
             self._digests[model] = {day: sampled[day] for day in self._sampled}
         return self._digests[model]
 
     def _roll_up(self, model: str, run: Callable[[], None]) -> None:
-        query = "select day, digest from kept.days where model = ?"
-        kept = dict(self._db.execute(query, [model]).fetchall())
-        changed = [day for day, digest in self.digests(model).items() if kept.get(day) != digest]
-        stale = [*changed, *kept.keys() - self.digests(model).keys()]
+        query = "select day, digest from rolled_up.days where model = ?"
+        stored = dict(self._db.execute(query, [model]).fetchall())
+        changed = [day for day, digest in self.digests(model).items() if stored.get(day) != digest]
+        stale = [*changed, *stored.keys() - self.digests(model).keys()]
         for days in rollups.batches(changed, self._sources):
             with self._showing_only(days, model):
                 run()
-            self._keep(model, days, stale)
+            self._store(model, days, stale)
             self._db.execute(f"drop table drafting.{model}")
             stale = []
         self._db.execute(
             f"create view drafting.{model} as "
-            f"from kept.{model} union all by name from raw.dropped_{model}"
+            f"from rolled_up.{model} union all by name from raw.dropped_{model}"
         )
 
-    def _keep(self, model: str, days: list[date], stale: list[date]) -> None:
-        """One transaction, so that after a crash each digest still describes its rows.
+    def _store(self, model: str, days: list[date], stale: list[date]) -> None:
+        """Store rows and digests in one transaction, so that they still match after a crash.
 
-        The rows of days that were read only as a margin are wrong, and are left out.
+        Days that were read only as a margin have incomplete rows, and are left out.
         """
         db, digests = self._db, self.digests(model)
         db.execute("begin")
-        db.execute(f"create table if not exists kept.{model} as from drafting.{model} limit 0")
+        db.execute(f"create table if not exists rolled_up.{model} as from drafting.{model} limit 0")
         if stale:
-            db.execute(f"delete from kept.{model} where day {_AMONG_DAYS}", [stale])
+            db.execute(f"delete from rolled_up.{model} where day {_AMONG_DAYS}", [stale])
             db.execute(
-                f"delete from kept.days where model = ? and day {_AMONG_DAYS}", [model, stale]
+                f"delete from rolled_up.days where model = ? and day {_AMONG_DAYS}", [model, stale]
             )
         db.execute(
-            f"insert into kept.{model} from drafting.{model} where day {_AMONG_DAYS}", [days]
+            f"insert into rolled_up.{model} from drafting.{model} where day {_AMONG_DAYS}", [days]
         )
         db.execute(
-            "insert into kept.days select ?, unnest(?::date[]), unnest(?::varchar[])",
+            "insert into rolled_up.days select ?, unnest(?::date[]), unnest(?::varchar[])",
             [model, days, [digests[day] for day in days]],
         )
         db.execute("commit")
 
     @contextmanager
     def _showing_only(self, days: list[date], model: str) -> Iterator[None]:
-        """The dropped days are hidden too, since the roll-up's view adds them."""
+        """Narrow the inputs to these days. Days that retention dropped are added afterwards."""
         reach = rollups.margins(self._sources, self._settings, model)
         spans = [(midnight(a) - reach[a], midnight(b + DAY) + reach[b]) for a, b in _runs(days)]
         files = [
@@ -121,9 +122,10 @@ class KeptDays:
             ("raw", TELEMETRY): f"from ({samples}) where {wanted or 'false'}",
             ("raw", f"dropped_{model}"): "select null::date as day where false",
         }
-        if model != SPELLINGS:
+        if model != self._spellings:
             among = " or ".join(f"day between '{a}' and '{b}'" for a, b in _runs(days))
-            shown["drafting", SPELLINGS] = f"from kept.{SPELLINGS} where {among or 'false'}"
+            stored = f"rolled_up.{self._spellings}"
+            shown["drafting", self._spellings] = f"from {stored} where {among or 'false'}"
         for (schema, view), query in shown.items():
             self._db.execute(
                 f"alter view {schema}.{view} rename to all_{view}; "
@@ -137,29 +139,31 @@ class KeptDays:
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
-        """Unlike the draft, the file of roll-ups outlives a power cut."""
+        """Turn fsync on: unlike the draft, this file is used again after a power cut."""
         self._db.execute("set fsync_mode = 'standard'")
         self._attach()
         yield
-        self._db.execute("checkpoint kept; set fsync_mode = 'none'")
+        self._db.execute("checkpoint rolled_up; set fsync_mode = 'none'")
 
     def _attach(self) -> None:
-        """A file that is damaged, or that other models wrote, is begun again."""
+        """Start a new file if this one is damaged, or the roll-ups' SQL has changed."""
         if self._is_attached:
             return
         self._is_attached = True
-        attach = f"attach {literal(self._file)} as kept"
+        attach = f"attach {literal(self._file)} as rolled_up"
         definition = rollups.definition_digest(self._settings)
         try:
-            if self._db.execute(f"{attach}; from kept.definition").fetchall() == [(definition,)]:
+            if self._db.execute(f"{attach}; from rolled_up.definition").fetchall() == [
+                (definition,)
+            ]:
                 return
         except duckdb.Error:
             pass
-        self._db.execute("detach database if exists kept")
+        self._db.execute("detach database if exists rolled_up")
         self._delete()
         self._db.execute(
-            f"{attach}; create table kept.days (model varchar, day date, digest varchar); "
-            f"create table kept.definition as select {literal(definition)} as digest"
+            f"{attach}; create table rolled_up.days (model varchar, day date, digest varchar); "
+            f"create table rolled_up.definition as select {literal(definition)} as digest"
         )
 
     def _delete(self) -> None:
