@@ -65,9 +65,10 @@ def test_old_samples_go_only_when_asked_and_all_but_a_margin(whole, kept):
     assert not build(kept, raw_schemas()).built
 
 
-def test_dbt_on_what_is_left_gives_the_tables_that_the_plan_gave_on_all(whole, kept):
+def test_a_build_of_what_is_left_gives_the_tables_that_all_the_samples_gave(whole, kept):
     shutil.rmtree(kept.private_folder)
-    build(kept, raw_schemas(), full_refresh=True)
+    kept.database_file.unlink()
+    build(kept, raw_schemas())
     tables = published(whole)
     assert published(kept) == tables
     assert any("2026, 3, 1," in row for row in tables["fct_xid_changes"])
