@@ -56,7 +56,9 @@ def only_opened(tmp_path_factory):
             columns:
               - name: account
                 description: Who pays.
-                data_tests: [unique]
+                data_tests:
+                  - unique
+                  - accepted_values: {name: only_vision, arguments: {values: [vision]}, config: {severity: warn}}
         """,
     )
     settings = workspace.settings_file.read_text()
@@ -70,8 +72,10 @@ def only_opened(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def small(only_opened, tmp_path_factory):
-    """A copy of that, after `fleetgauge build`. Only read it."""
+    """A copy of that, after `fleetgauge build`, whose stderr is saved beside it. Only read it."""
     folder = tmp_path_factory.mktemp("it's [small]") / "workspace"
     workspace = Workspace(shutil.copytree(only_opened.root, folder))
-    assert cli("build", "--json", workspace=workspace).json["built"]
+    run = cli("build", "--json", workspace=workspace)
+    assert run.json["built"]
+    write(folder.with_name("stderr.txt"), run.stderr)
     return workspace

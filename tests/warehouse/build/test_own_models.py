@@ -24,6 +24,11 @@ def test_they_can_read_the_rollups_that_are_kept_between_builds(warehouse):
     assert values(warehouse, "from site_days order by 1") == days != []
 
 
+def test_a_test_that_warns_is_shown(small):
+    said = " ".join(small.root.with_name("stderr.txt").read_text().split())
+    assert "Warning: A dbt test warned. only_vision (models/site.yml): Got 1 result" in said
+
+
 def test_a_rename_makes_the_build_stale(copy):
     with Warehouse.open(copy.root) as warehouse:
         assert warehouse.is_current()
