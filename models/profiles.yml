@@ -3,7 +3,8 @@ fleetgauge:
   outputs:
     duckdb:
       type: duckdb
-      path: "{{ env_var('FLEETGAUGE_DATABASE') }}"
+      # The default is enough to parse and compile. `fleetgauge dbt` gives dbt a database with data.
+      path: "{{ env_var('FLEETGAUGE_DATABASE', ':memory:') }}"
       # DuckDB spreads each model over every core itself.
       threads: 1
       config_options:

@@ -1,8 +1,9 @@
 """The settings in fleetgauge.toml."""
 
 import zoneinfo
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -13,10 +14,12 @@ from pydantic import (
     Tag,
 )
 
+from fleetgauge.warehouse.dbt_files import project_config
 from fleetgauge.warehouse.files.edited_text import read_edited_text as read_edited_text
 from fleetgauge.warehouse.files.edited_text import read_toml
 
-BURST_FACTOR = 3.4
+_DBT_DEFAULTS = project_config()["vars"]
+BURST_FACTOR: float = _DBT_DEFAULTS["burst_factor"]
 """The variance of the InfiniteHBD trace's daily counts over their mean."""
 
 
@@ -41,12 +44,29 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
+_S = TypeVar("_S", bound=Section)
+
+
+def _with_dbt_defaults(prefix: str = "") -> Callable[[type[_S]], type[_S]]:
+    """Give each field the default of its variable in models/dbt_project.yml."""
+
+    def decorate(section: type[_S]) -> type[_S]:
+        for name, field in section.model_fields.items():
+            value = _DBT_DEFAULTS[prefix + name]
+            field.default = tuple(value) if isinstance(value, list) else value
+        section.model_rebuild(force=True)
+        return section
+
+    return decorate
+
+
+@_with_dbt_defaults(prefix="target_")
 class Targets(Section):
-    per_8k_per_day: float = Field(default=2.0, gt=0)
-    availability: Share | None = None
-    occupancy: Share = 0.95
-    goodput_pretraining: Share = 0.85
-    goodput_rl: Share = 0.9
+    per_8k_per_day: float = Field(gt=0)
+    availability: Share | None
+    occupancy: Share
+    goodput_pretraining: Share
+    goodput_rl: Share
 
 
 class Ingest(Section):
@@ -87,76 +107,77 @@ def _within_their_whole(rule: Standby) -> Standby:
     return rule
 
 
+@_with_dbt_defaults()
 class Metrics(Section):
     """Thresholds of the models. Each reaches dbt as a variable of the same name."""
 
-    fault_before_end_minutes: Minutes = 10
-    fault_after_end_minutes: Minutes = 5
-    watchdog_timeout_minutes: Minutes = 10
-    hang_minutes: Minutes = 5
-    longest_hang_minutes: Minutes = 120
-    slurmd_timeout_minutes: Minutes = 5
-    link_down_seconds: float = Field(default=60, ge=0, le=86400)
-    fault_episode_minutes: Minutes = 10
-    related_error_seconds: float = Field(default=60, ge=0, le=3600)
-    log_skew_seconds: float = Field(default=2, ge=0, le=3600)
-    log_gap_hours: float = Field(default=72, ge=0, le=24 * 366)
-    training_skew_seconds: float = Field(default=60, ge=0, le=3600)
-    min_log_coverage: Share = 0.9
-    run_gap_hours: float = Field(default=24, ge=0)
-    checkpoint_interval_minutes: float = Field(default=60, gt=0, le=1e6)
-    startup_minutes: Minutes = 5
-    slow_step_ratio: float = Field(default=1.2, ge=1)
-    lasting_slowdown_ratio: float = Field(default=1.05, ge=1)
-    baseline_step_seconds: dict[PlainName, Annotated[float, Field(gt=0)]] = {}
-    assumed_precision: Literal["bf16", "fp16", "fp8", "fp4"] | None = None
-    tail_min_rows: int = Field(default=50, ge=2, le=1_000_000_000)
-    straggler_false_alarm_rate: float = Field(default=0.05, gt=0, lt=1)
-    price_per_gpu_hour: float | None = Field(default=None, gt=0)
-    standby: tuple[Annotated[Standby, AfterValidator(_within_their_whole)], ...] = ()
-    workloads: tuple[Workload, ...] = ()
-    refail_days: float = Field(default=7, gt=0, le=3660)
-    repair_match_days: float = Field(default=30, ge=0, le=3660)
-    memory_window_days: int = Field(default=7, ge=2, le=366)
-    memory_error_days: int = Field(default=3, ge=2, le=366)
-    memory_rising_errors: float = Field(default=50, ge=0, le=1e15)
-    memory_rising_ratio: float = Field(default=2, ge=1, le=1e6)
-    memory_repeat_days: int = Field(default=30, ge=1, le=3660)
-    memory_horizon_days: int = Field(default=14, ge=1, le=366)
-    memory_min_precision: Share = 0.25
-    memory_swap_hours: float = Field(default=4, ge=0, le=1e4)
-    max_retired_pages: int = Field(default=63, ge=1, le=1_000_000)
-    link_window_days: int = Field(default=14, ge=1, le=3660)
-    link_persistent_days: int = Field(default=3, ge=2, le=3660)
-    link_min_peers: int = Field(default=15, ge=2, le=1_000_000)
-    link_min_recoveries: float = Field(default=3, ge=1, le=1e12)
-    link_min_errors: float = Field(default=1000, ge=1, le=1e15)
-    link_max_ber: float = Field(default=1e-12, ge=1e-20, le=1)
-    peer_min_count: int = Field(default=5, ge=2, le=1_000_000)
-    peer_slow_share: float = Field(default=0.1, gt=0, lt=1)
-    peer_sigmas: float = Field(default=4, gt=0, le=100)
-    peer_window_days: float = Field(default=30, ge=1, le=3660)
-    tail_slow_share: float = Field(default=0.25, gt=0, lt=1)
-    tail_min_samples: int = Field(default=30, ge=2, le=1_000_000)
-    check_sweep_hours: float = Field(default=12, ge=0, le=1e4)
-    node_check_days: CheckDays = 30
-    rack_check_days: CheckDays = 90
-    multi_rack_check_days: CheckDays = 180
-    required_check_days: dict[PlainName, CheckDays] = {}
-    escape_hours: float = Field(default=72, gt=0, le=24 * 366)
-    throttle_min_seconds: float = Field(default=60, gt=0, le=86400)
-    lowered_limit_ratio: Share = 0.95
-    idle_utilization: Share = 0.05
-    idle_minutes: Minutes = 15
-    power_tick_seconds: int = Field(default=10, ge=1, le=3600)
-    swing_window_minutes: int = Field(default=5, ge=1, le=24 * 60)
-    runaway_days: float = Field(default=30, gt=0)
-    telemetry_gap_minutes: Minutes = 15
-    shared_fault_nodes: int = Field(default=4, ge=2)
-    flap_hours: float = Field(default=12, ge=0, le=720)
-    min_watched_share: Share = 0.2
-    min_gpu_hours: float = Field(default=100, ge=0, le=1e9)
-    silent_days: int = Field(default=14, ge=1)
+    fault_before_end_minutes: Minutes
+    fault_after_end_minutes: Minutes
+    watchdog_timeout_minutes: Minutes
+    hang_minutes: Minutes
+    longest_hang_minutes: Minutes
+    slurmd_timeout_minutes: Minutes
+    link_down_seconds: float = Field(ge=0, le=86400)
+    fault_episode_minutes: Minutes
+    related_error_seconds: float = Field(ge=0, le=3600)
+    log_skew_seconds: float = Field(ge=0, le=3600)
+    log_gap_hours: float = Field(ge=0, le=24 * 366)
+    training_skew_seconds: float = Field(ge=0, le=3600)
+    min_log_coverage: Share
+    run_gap_hours: float = Field(ge=0)
+    checkpoint_interval_minutes: float = Field(gt=0, le=1e6)
+    startup_minutes: Minutes
+    slow_step_ratio: float = Field(ge=1)
+    lasting_slowdown_ratio: float = Field(ge=1)
+    baseline_step_seconds: dict[PlainName, Annotated[float, Field(gt=0)]]
+    assumed_precision: Literal["bf16", "fp16", "fp8", "fp4"] | None
+    tail_min_rows: int = Field(ge=2, le=1_000_000_000)
+    straggler_false_alarm_rate: float = Field(gt=0, lt=1)
+    price_per_gpu_hour: float | None = Field(gt=0)
+    standby: tuple[Annotated[Standby, AfterValidator(_within_their_whole)], ...]
+    workloads: tuple[Workload, ...]
+    refail_days: float = Field(gt=0, le=3660)
+    repair_match_days: float = Field(ge=0, le=3660)
+    memory_window_days: int = Field(ge=2, le=366)
+    memory_error_days: int = Field(ge=2, le=366)
+    memory_rising_errors: float = Field(ge=0, le=1e15)
+    memory_rising_ratio: float = Field(ge=1, le=1e6)
+    memory_repeat_days: int = Field(ge=1, le=3660)
+    memory_horizon_days: int = Field(ge=1, le=366)
+    memory_min_precision: Share
+    memory_swap_hours: float = Field(ge=0, le=1e4)
+    max_retired_pages: int = Field(ge=1, le=1_000_000)
+    link_window_days: int = Field(ge=1, le=3660)
+    link_persistent_days: int = Field(ge=2, le=3660)
+    link_min_peers: int = Field(ge=2, le=1_000_000)
+    link_min_recoveries: float = Field(ge=1, le=1e12)
+    link_min_errors: float = Field(ge=1, le=1e15)
+    link_max_ber: float = Field(ge=1e-20, le=1)
+    peer_min_count: int = Field(ge=2, le=1_000_000)
+    peer_slow_share: float = Field(gt=0, lt=1)
+    peer_sigmas: float = Field(gt=0, le=100)
+    peer_window_days: float = Field(ge=1, le=3660)
+    tail_slow_share: float = Field(gt=0, lt=1)
+    tail_min_samples: int = Field(ge=2, le=1_000_000)
+    check_sweep_hours: float = Field(ge=0, le=1e4)
+    node_check_days: CheckDays
+    rack_check_days: CheckDays
+    multi_rack_check_days: CheckDays
+    required_check_days: dict[PlainName, CheckDays]
+    escape_hours: float = Field(gt=0, le=24 * 366)
+    throttle_min_seconds: float = Field(gt=0, le=86400)
+    lowered_limit_ratio: Share
+    idle_utilization: Share
+    idle_minutes: Minutes
+    power_tick_seconds: int = Field(ge=1, le=3600)
+    swing_window_minutes: int = Field(ge=1, le=24 * 60)
+    runaway_days: float = Field(gt=0)
+    telemetry_gap_minutes: Minutes
+    shared_fault_nodes: int = Field(ge=2)
+    flap_hours: float = Field(ge=0, le=720)
+    min_watched_share: Share
+    min_gpu_hours: float = Field(ge=0, le=1e9)
+    silent_days: int = Field(ge=1)
 
 
 class ReviewSettings(Section):
@@ -260,9 +281,9 @@ class Spark(Section):
 
 
 class Settings(Section):
-    targets: Targets = Targets()
+    targets: Targets = Targets.model_validate({})
     ingest: Ingest = Ingest()
-    metrics: Metrics = Metrics()
+    metrics: Metrics = Metrics.model_validate({})
     review: ReviewSettings = ReviewSettings()
     engine: Engine = Engine()
     storage: Storage = Storage()
