@@ -13,7 +13,7 @@ _ORDER = (
     *("demo", "init", "ingest", "pull", "refresh", "build", "check"),
     *("status", "review", "explain", "override", "goodput", "forecast"),
     *("survival", "scorecard", "firmware", "hardware", "performance", "actions"),
-    *("spares", "occupancy", "replay", "sql", "dashboard", "docs"),
+    *("spares", "occupancy", "replay", "sql", "dbt", "dashboard", "docs"),
     *("sources", "forget", "restore", "simulate"),
 )
 
@@ -35,7 +35,8 @@ def register_commands(group: typer.Typer, package: ModuleType) -> None:
             register_commands(subgroup, module)
             group.add_typer(subgroup, name=entry.name)
         else:
-            group.command()(getattr(module, entry.name))
+            settings = getattr(module, "CONTEXT_SETTINGS", None)
+            group.command(context_settings=settings)(getattr(module, entry.name))
 
 
 def _subgroup(package: ModuleType, name: str) -> typer.Typer:

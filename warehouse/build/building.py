@@ -8,7 +8,6 @@ import duckdb
 
 from fleetgauge.warehouse.build.compiled_cache import compiled_build_for
 from fleetgauge.warehouse.build.dbt_project import (
-    PROJECT_FOLDER,
     WITHOUT_OWN_MODELS,
     build_fingerprint,
     dbt_variables,
@@ -21,6 +20,7 @@ from fleetgauge.warehouse.build.partial import last_draft
 from fleetgauge.warehouse.build.replay import replay
 from fleetgauge.warehouse.build.rollup_store import RollupStore
 from fleetgauge.warehouse.build.spark.building import run_on_spark
+from fleetgauge.warehouse.dbt_files import PROJECT_FOLDER
 from fleetgauge.warehouse.errors import BuildError, UsageError, WorkspaceError
 from fleetgauge.warehouse.files.durable import move_atomically
 from fleetgauge.warehouse.progress import Progress, silent
@@ -77,7 +77,7 @@ def build(
             return BuildResult(built=False, nodes=0)
         if not is_trusted:
             discard_cached_files(workspace)
-        project = with_own_models(workspace, PROJECT_FOLDER) if is_trusted else PROJECT_FOLDER
+        project = with_own_models(workspace) if is_trusted else PROJECT_FOLDER
         lacks_own = not is_trusted and bool(own_files(workspace))
         require_sound(workspace, every_file=full_refresh)
         if may_tidy:

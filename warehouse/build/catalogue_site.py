@@ -5,9 +5,10 @@ import tempfile
 from importlib.resources import files
 from typing import Any
 
-from fleetgauge.warehouse.build.dbt_project import PROJECT_FOLDER, dbt_variables
+from fleetgauge.warehouse.build.dbt_project import dbt_variables
 from fleetgauge.warehouse.build.dbt_runner import run_dbt
 from fleetgauge.warehouse.build.own_models import with_own_models
+from fleetgauge.warehouse.dbt_files import PROJECT_FOLDER
 from fleetgauge.warehouse.errors import BuildError
 from fleetgauge.warehouse.progress import Progress, silent
 from fleetgauge.warehouse.query.connection import Warehouse
@@ -45,9 +46,7 @@ def catalogue_site(
                 ["parse"],
                 progress,
                 variables=dbt_variables(workspace.settings()),
-                project=with_own_models(workspace, PROJECT_FOLDER, scratch)
-                if with_own
-                else PROJECT_FOLDER,
+                project=with_own_models(workspace, scratch) if with_own else PROJECT_FOLDER,
             )
         except BuildError as error:
             cause = BuildError.cause_in(str(error)).partition(" (the log is")[0]

@@ -14,10 +14,11 @@ from pydantic import ValidationError
 
 from fleetgauge.warehouse.build import compiled_build
 from fleetgauge.warehouse.build.compiled_build import CompiledBuild, Recorder
-from fleetgauge.warehouse.build.dbt_project import PROJECT_FOLDER, models_digest
+from fleetgauge.warehouse.build.dbt_project import models_digest
 from fleetgauge.warehouse.build.dbt_runner import BUILD, run_dbt
 from fleetgauge.warehouse.build.drafts import draft_file, open_draft
 from fleetgauge.warehouse.build.inputs import RawSchemas, register_inputs
+from fleetgauge.warehouse.dbt_files import PROJECT_FOLDER
 from fleetgauge.warehouse.errors import BuildError
 from fleetgauge.warehouse.files.durable import write_atomically
 from fleetgauge.warehouse.files.user_cache import cache_folder

@@ -1,16 +1,15 @@
-"""Where the dbt project lies, and what a build of it depends on."""
+"""What a build of the dbt project depends on."""
 
 import hashlib
-from pathlib import Path
 
 import yaml
 
 from fleetgauge.warehouse.build.own_models import own_files
+from fleetgauge.warehouse.dbt_files import PROJECT_FOLDER, project_files
 from fleetgauge.warehouse.workspace.feeds import feed_problems
 from fleetgauge.warehouse.workspace.folder import Workspace
 from fleetgauge.warehouse.workspace.settings import Settings
 
-PROJECT_FOLDER = Path(__file__).parents[2] / "models"
 WITHOUT_OWN_MODELS = "-without-own-models"
 """Appended to the stored fingerprint of a build that left out the workspace's own models."""
 
@@ -20,6 +19,14 @@ def build_fingerprint(workspace: Workspace) -> str:
 
     It starts with `models_digest`, so that a build made by another release can be recognised.
     """
+    digest = hashlib.sha256(inputs_digest(workspace).encode())
+    for path in own_files(workspace):
+        digest.update(bytes(path.relative_to(workspace.root)) + b"\0" + path.read_bytes())
+    return f"{models_digest()}-{digest.hexdigest()}"
+
+
+def inputs_digest(workspace: Workspace) -> str:
+    """Digest what the models read: the data, the settings, the catalogues and the overrides."""
     settings = workspace.settings().model_dump_json(
         include={"targets": True, "metrics": True, "storage": {"keep_telemetry_days"}}
     )
@@ -27,17 +34,14 @@ def build_fingerprint(workspace: Workspace) -> str:
     edited = [*workspace.catalogues_folder.glob("*.csv"), *workspace.root.glob("overrides.csv")]
     for path in [workspace.manifest_file, *sorted(edited)]:
         digest.update(path.read_bytes())
-    for path in own_files(workspace):
-        digest.update(bytes(path.relative_to(workspace.root)) + b"\0" + path.read_bytes())
-    return f"{models_digest()}-{digest.hexdigest()}"
+    return digest.hexdigest()
 
 
 def models_digest() -> str:
     """Digest the dbt project's files, with their names."""
     digest = hashlib.sha256()
-    for path in sorted(PROJECT_FOLDER.rglob("*")):
-        if path.suffix in (".sql", ".yml", ".csv", ".md"):
-            digest.update(path.name.encode() + path.read_bytes())
+    for path in project_files():
+        digest.update(path.name.encode() + path.read_bytes())
     return digest.hexdigest()
 
 

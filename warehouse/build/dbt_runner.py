@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from fleetgauge.warehouse.build.dbt_project import PROJECT_FOLDER, dbt_variables
+from fleetgauge.warehouse.build.dbt_project import dbt_variables
 from fleetgauge.warehouse.build.drafts import rollups_file
 from fleetgauge.warehouse.build.gc_tuning import collecting_rarely
 from fleetgauge.warehouse.build.own_models import name_for_errors
+from fleetgauge.warehouse.dbt_files import PROJECT_FOLDER
 from fleetgauge.warehouse.errors import BuildError
 from fleetgauge.warehouse.progress import Progress, silent
 from fleetgauge.warehouse.sql_text import literal
@@ -67,7 +68,7 @@ def run_dbt(
         *("--no-send-anonymous-usage-stats", "--no-version-check"),
     ]
     try:
-        with _dbt_environment(database, workspace):
+        with _in_dbt_environment(database, workspace):
             outcome = dbtRunner(callbacks=[_NodeCounter(progress), *listeners]).invoke(arguments)
     finally:
         DuckDBConnectionManager.close_all_connections()
@@ -76,21 +77,25 @@ def run_dbt(
     return list(getattr(outcome.result, "results", ()))
 
 
+def dbt_environment(database: Path, workspace: Workspace) -> dict[str, str]:
+    """The environment to run dbt in. It lacks the DBT_* variables of the user's other projects."""
+    limit = workspace.settings().engine.for_duckdb().get("memory_limit", "80%")
+    return {name: value for name, value in os.environ.items() if not name.startswith("DBT_")} | {
+        "FLEETGAUGE_DATABASE": str(database),
+        "FLEETGAUGE_MEMORY_LIMIT": limit,
+        # When `demo` goes on to run the dashboard, Python would warn that dbt's semaphores leaked.
+        "PYTHONWARNINGS": "ignore:resource_tracker",
+    }
+
+
 @contextmanager
-def _dbt_environment(database: Path, workspace: Workspace) -> Iterator[None]:
-    """Hide the DBT_* variables that a user has set for other projects."""
+def _in_dbt_environment(database: Path, workspace: Workspace) -> Iterator[None]:
     before, raised_logging_errors = os.environ.copy(), logging.raiseExceptions
+    during, rollups = dbt_environment(database, workspace), rollups_file(workspace)
     # On a full disk, each line that dbt fails to log would print a traceback.
     logging.raiseExceptions = False
-    for name in before:
-        if name.startswith("DBT_"):
-            del os.environ[name]
-    os.environ["FLEETGAUGE_DATABASE"] = str(database)
-    rollups, engine = rollups_file(workspace), workspace.settings().engine
-    os.environ["FLEETGAUGE_ROLLUPS"] = literal(rollups) if rollups.exists() else ""
-    os.environ["FLEETGAUGE_MEMORY_LIMIT"] = engine.for_duckdb().get("memory_limit", "80%")
-    # When `demo` goes on to run the dashboard, Python would warn that dbt's semaphores leaked.
-    os.environ["PYTHONWARNINGS"] = "ignore:resource_tracker"
+    os.environ.clear()
+    os.environ.update(during, FLEETGAUGE_ROLLUPS=literal(rollups) if rollups.exists() else "")
     try:
         yield
     finally:

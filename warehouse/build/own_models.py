@@ -6,6 +6,7 @@ from pathlib import Path
 
 import yaml
 
+from fleetgauge.warehouse.dbt_files import PROJECT_FOLDER, project_config, project_files
 from fleetgauge.warehouse.errors import DataError
 from fleetgauge.warehouse.files.edited_text import read_edited_text
 from fleetgauge.warehouse.workspace.folder import Workspace
@@ -31,24 +32,27 @@ def own_files(workspace: Workspace) -> list[Path]:
     )
 
 
-def with_own_models(workspace: Workspace, packaged: Path, place: Workspace | None = None) -> Path:
+def with_own_models(workspace: Workspace, place: Workspace | None = None) -> Path:
     """The dbt project to run: ours, or a copy with the workspace's.
 
     The copy lies in `place`, or else in the workspace, whose lock the caller then holds.
     """
+    if not own_files(workspace):
+        return PROJECT_FOLDER
+    return copy_project(workspace, (place or workspace).private_folder / "project")
+
+
+def copy_project(workspace: Workspace, project: Path, **config: object) -> Path:
+    """Write our models and the workspace's into `project`. `config` goes in its dbt_project.yml."""
     files = own_files(workspace)
-    if not files:
-        return packaged
-    _check_names(files, packaged)
-    project = (place or workspace).private_folder / "project"
+    _check_names(files)
     shutil.rmtree(project, ignore_errors=True)
-    for path in packaged.rglob("*"):
-        if path.suffix in (".sql", ".yml", ".csv", ".md"):
-            _write(project / path.relative_to(packaged), path.read_bytes())
+    for path in project_files():
+        _write(project / path.relative_to(PROJECT_FOLDER), path.read_bytes())
     for path in files:
         copy = (project / path.relative_to(workspace.root)).with_suffix(path.suffix.lower())
         _write(copy, read_edited_text(path).encode())
-    settings = yaml.safe_load((packaged / "dbt_project.yml").read_bytes())
+    settings = project_config() | config
     settings["model-paths"].append(FOLDER)
     settings["on-run-start"] = ["{{ attach_rollups() }}"]
     _write(project / "dbt_project.yml", yaml.safe_dump(settings).encode())
@@ -60,11 +64,11 @@ def name_for_errors(name: str, file: str) -> str:
     return f"{name} ({file})" if file.startswith(f"{FOLDER}/") else name
 
 
-def _check_names(files: list[Path], packaged: Path) -> None:
+def _check_names(files: list[Path]) -> None:
     ours = _MADE_WITHOUT_DBT | {
         path.stem
-        for path in packaged.rglob("*")
-        if path.suffix in (".sql", ".csv") and path.relative_to(packaged).parts[0] != "macros"
+        for path in project_files()
+        if path.suffix in (".sql", ".csv") and not path.is_relative_to(PROJECT_FOLDER / "macros")
     }
     seen: dict[str, Path] = {}
     for path in files:

@@ -14,10 +14,10 @@ from functools import cache
 from typing import Literal
 
 import duckdb
-import yaml
 from pydantic import BaseModel
 
-from fleetgauge.warehouse.build.dbt_project import PROJECT_FOLDER, dbt_variables, models_digest
+from fleetgauge.warehouse.build.dbt_project import dbt_variables, models_digest
+from fleetgauge.warehouse.dbt_files import PROJECT_FOLDER, project_config, project_files
 from fleetgauge.warehouse.store import superseding
 from fleetgauge.warehouse.store.manifest import Part, Source
 from fleetgauge.warehouse.workspace.settings import Settings
@@ -43,7 +43,7 @@ class Rollup(BaseModel):
 @cache
 def _rollups() -> dict[str, Rollup]:
     # Read without dbt, since the raw schema is laid out before dbt can run.
-    project = yaml.safe_load((PROJECT_FOLDER / "dbt_project.yml").read_bytes())
+    project = project_config()
     configs = project["models"][project["name"]][_FOLDER.parent.name][_FOLDER.name]
     names = sorted(path.stem for path in _FOLDER.glob("*.sql"))
     return {name: Rollup(name=name, **configs.get(name, {}).get("+meta", {})) for name in names}
@@ -161,7 +161,7 @@ def definition_digest(settings: Settings) -> str:
     """Digest the models, and the settings that a roll-up, its inputs or a macro mentions."""
     text = "".join(path.read_text(encoding="utf-8") for path in _FOLDER.glob("*.sql"))
     inputs = set(re.findall(r"ref\('(\w+)'\)", text))
-    for path in PROJECT_FOLDER.rglob("*.sql"):
+    for path in project_files():
         if path.stem in inputs or path.parent == PROJECT_FOLDER / "macros":
             text += path.read_text(encoding="utf-8")
     named = {name: value for name, value in dbt_variables(settings).items() if name in text}

@@ -7,8 +7,8 @@ from typing import Any
 
 import yaml
 
-from fleetgauge.warehouse.build.dbt_project import PROJECT_FOLDER
 from fleetgauge.warehouse.build.own_models import own_files
+from fleetgauge.warehouse.dbt_files import PROJECT_FOLDER
 from fleetgauge.warehouse.workspace.folder import Workspace
 
 _BLOCK = re.compile(r"{%-?\s*docs\s+(\w+)\s*-?%}(.*?){%-?\s*enddocs\s*-?%}", re.DOTALL)

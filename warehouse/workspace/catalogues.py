@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from fleetgauge.warehouse.build.dbt_project import PROJECT_FOLDER
+from fleetgauge.warehouse.dbt_files import PROJECT_FOLDER
 from fleetgauge.warehouse.errors import DataError
 from fleetgauge.warehouse.files.edited_csv import read_rows
 

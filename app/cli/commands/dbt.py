@@ -1,0 +1,36 @@
+from typing import Annotated
+
+import typer
+
+from fleetgauge.app.cli import output
+from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, WorkspaceOption
+from fleetgauge.warehouse import Workspace
+
+# Every option but --workspace and --help is dbt's.
+CONTEXT_SETTINGS = {"ignore_unknown_options": True}
+
+
+def dbt(
+    arguments: Annotated[list[str], typer.Argument(help="dbt's command and its options.")],
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Run dbt itself on the workspace's data, leaving the published build as it is.
+
+    Example: fleetgauge dbt show --select fct_incidents
+    """
+    from importlib.metadata import version
+
+    from fleetgauge.ingest import raw_schemas
+    from fleetgauge.warehouse.build.dbt_sandbox import DbtSandbox
+
+    # dbt's own answer would ask PyPI for a newer release.
+    if {"--version", "-V", "-v"} & {*arguments}:
+        output.say(f"dbt-core {version('dbt-core')}")
+        return
+    sandbox = DbtSandbox(Workspace(workspace))
+    with sandbox.lock():
+        with output.showing_progress() as progress:
+            failure = sandbox.prepare(arguments, raw_schemas(), progress)
+        if failure:
+            output.warn(f"Some tables are missing, since their build stopped at {failure}")
+        raise typer.Exit(sandbox.run(arguments))
