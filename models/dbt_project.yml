@@ -16,16 +16,18 @@ on-run-end:
 models:
   fleetgauge:
     +materialized: table
-    intermediate:
-      # The build engine reads this to run roll-ups a few days at a time; see docs/build.md.
-      rollups:
-        int_rolled_spellings: {+meta: {margin: never, series_model: int_telemetry_series}}
-        int_rolled_series: {+meta: {margin: near_snapshots}}
-        int_rolled_alarms: {+meta: {margin: always}}
-        int_rolled_idleness: {+meta: {margin: never}}
-        int_rolled_loads: {+meta: {margin: never}}
-        int_rolled_minutes: {+meta: {margin: never}}
-        int_rolled_throttling: {+meta: {margin: never}}
+    # dbt leaves the layer out of these paths. This is staging/raw; docs/dbt.md has the exceptions.
+    raw:
+      +materialized: view
+    # The build engine reads this to run roll-ups a few days at a time; see docs/build.md.
+    rollups:
+      int_rolled_spellings: {+meta: {margin: never, series_model: int_telemetry_series}}
+      int_rolled_series: {+meta: {margin: near_snapshots}}
+      int_rolled_alarms: {+meta: {margin: always}}
+      int_rolled_idleness: {+meta: {margin: never}}
+      int_rolled_loads: {+meta: {margin: never}}
+      int_rolled_minutes: {+meta: {margin: never}}
+      int_rolled_throttling: {+meta: {margin: never}}
 
 # The defaults of the settings in fleetgauge.toml, whose comments say what each one means. Python
 # reads them from here, and a build passes the workspace's values in their place.

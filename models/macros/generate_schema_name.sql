@@ -1,6 +1,6 @@
 {#
-    Marts, the seeds that stored macros read, and a workspace's own models are published. The rest is
-    dropped after a build.
+    The main schema is published. It holds the marts, the tables behind those that are views, the seed
+    that stored macros read, and a workspace's own models. The rest is dropped after a build.
 #}
 {% macro generate_schema_name(custom_schema_name, node) -%}
     {%- set is_own = node.resource_type == 'model' and node.original_file_path.startswith('models/') -%}
@@ -9,7 +9,8 @@
             node.original_file_path ~ " is materialized as " ~ node.config.materialized ~ "; use table or ephemeral."
         ) -%}
     {%- endif -%}
-    {%- if target.type == 'spark' or is_own or node.name.startswith(('dim_', 'fct_', 'mart_')) or node.name == 'poisson_limits' -%}
+    {%- set is_mart = node.name.startswith(('dim_', 'fct_', 'mart_')) or 'published_as' in (node.config.meta or {}) -%}
+    {%- if target.type == 'spark' or is_own or is_mart or node.name == 'poisson_limits' -%}
         {{ target.schema }}
     {%- else -%}
         drafting

@@ -1,6 +1,6 @@
 {# Joins `names` to a raw table. Select `names.node`, and the cluster through named_cluster(). #}
 {% macro join_node_names(relation) -%}
-    left join {{ ref('stg_node_names') }} as names
+    left join {{ ref('int_node_names') }} as names
         on names.stated_cluster = coalesce({{ relation }}.cluster, '')
         and names.stated_node = {{ relation }}.node
 {%- endmacro %}

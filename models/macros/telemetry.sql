@@ -83,7 +83,7 @@
             series.*, samples.ts, samples.source_id, samples.source_line, sources.is_snapshot,
             {{ converted('samples.value') }} as converted_value
         from {{ source('raw', 'telemetry') }} as samples
-        inner join {{ ref('stg_sources') }} as sources on sources.source_id = samples.source_id
+        inner join {{ ref('stg_raw_sources') }} as sources on sources.source_id = samples.source_id
         inner join {{ spans }} as series
             on samples.ts >= series.valid_from and samples.ts < series.valid_to and {{ spells('samples', 'series') }}
     ) as matched

@@ -9,5 +9,5 @@
         coalesce(added.description, built_in.description) as description,
         built_in.vendor_action
     from {{ ref('xid_codes') }} as built_in
-    full join {{ source('raw', 'xid_catalogue') }} as added using (kind, code)
+    full join {{ ref('stg_raw_xid_catalogue') }} as added using (kind, code)
 {%- endmacro %}

@@ -4,7 +4,7 @@
     'partitioned_by': 'run_id',
     'partition_inputs': {
         'int_ledger_attempts': 'run_id',
-        'fct_attempt_goodput': 'run_id',
+        'int_attempt_goodput': 'run_id',
         'fct_outside_goodput': 'run_id',
     },
 }) }}
@@ -26,7 +26,7 @@ with attempts as (
 ledger as (
     select attempt_id, sum(hours) as hours, min(hours) as least_hours
     from (
-        select attempt_id, hours from {{ ref('fct_attempt_goodput') }}
+        select attempt_id, hours from {{ ref('int_attempt_goodput') }}
         union all
         select attempt_id, hours from {{ ref('fct_outside_goodput') }}
     ) as inside_and_outside

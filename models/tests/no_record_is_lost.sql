@@ -6,7 +6,7 @@ where (select count(*) from {{ ref('int_fault_nodes') }} where not planned)
 union all
 
 select 'log entries'
-from {{ ref('stg_interruptions') }} as entries
+from {{ ref('int_deduped_interruptions') }} as entries
 left join {{ ref('int_logged_stops') }} as logged on logged.entry_id = entries.entry_id
 left join {{ ref('fct_interruptions') }} as interruptions on interruptions.interruption_id = logged.stop_id
 where interruptions.interruption_id is null

@@ -6,15 +6,17 @@ import pytest
 import yaml
 
 from fleetgauge.ingest import raw_schemas
+from fleetgauge.warehouse import Warehouse
 from fleetgauge.warehouse.build.building import prepare_draft
 from fleetgauge.warehouse.build.compiled_cache import compiled_build_for
 from fleetgauge.warehouse.build.dbt_project import dbt_variables
 from fleetgauge.warehouse.build.dbt_runner import run_dbt
 from fleetgauge.warehouse.build.drafts import open_draft
-from tests.support import ROOT, model_files
+from fleetgauge.warehouse.dbt_files import project_files
+from tests.support import model_files, values
 
 MODELS = [*model_files("staging"), *model_files("intermediate"), *model_files("marts")]
-PROPERTIES = [yaml.safe_load(path.read_text()) for path in (ROOT / "models").rglob("*.yml")]
+PROPERTIES = [yaml.safe_load(path.read_text()) for path in project_files() if path.suffix == ".yml"]
 DESCRIBED = {
     model["name"]: model
     for file in PROPERTIES
@@ -70,6 +72,21 @@ def test_a_mart_has_a_contract_and_describes_every_column(name):
     model = DESCRIBED[name]
     assert model["config"]["contract"]["enforced"]
     assert all(part.get("description") for part in [model, *model["columns"]])
+
+
+def test_each_mart_is_published_as_a_table_with_its_contracts_columns(empty):
+    """dbt's check of a view's contract lets the columns come in any order."""
+    query = (
+        "select table_name, list(column_name order by column_index) from duckdb_columns() "
+        "semi join duckdb_tables() using (table_oid) group by all"
+    )
+    with Warehouse.open(empty.root) as warehouse:
+        published = dict(values(warehouse, query))
+    del published["build_info"], published["poisson_limits"]
+    assert published == {
+        path.stem: [column["name"] for column in DESCRIBED[path.stem]["columns"]]
+        for path in model_files("marts")
+    }
 
 
 def test_no_model_takes_a_slow_fault_for_a_failure():

@@ -35,6 +35,11 @@ from fleetgauge.warehouse.workspace.own_code import OwnCode, discard_cached_file
 
 # Copying the marts frees the space that the other models took. A large build skips it, for speed.
 _COPIED_UP_TO_BYTES = 2**27
+# Each is a view of one intermediate table, which is published under the mart's name with no copy.
+_MARTS_THAT_ARE_VIEWS = """
+    select view_name, regexp_extract(sql, '(int_[a-z0-9_]+);$', 1) from duckdb_views()
+    where schema_name = 'main' and regexp_matches(view_name, '^(dim|fct|mart)_')
+"""
 
 
 @dataclass(frozen=True)
@@ -155,6 +160,8 @@ def _published_tables(workspace: Workspace, fingerprint: str) -> Path:
         ).fetchall()
         for (schema,) in drafting:
             db.execute(f"drop schema {schema} cascade")
+        for mart, table in db.execute(_MARTS_THAT_ARE_VIEWS).fetchall():
+            db.execute(f"drop view {mart}; alter table {table} rename to {mart}")
         db.execute("create table build_info as select ? as fingerprint", [fingerprint])
         db.execute("checkpoint")
         used = "select max(used_blocks * block_size) from pragma_database_size()"

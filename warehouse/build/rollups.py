@@ -44,7 +44,7 @@ class Rollup(BaseModel):
 def _rollups() -> dict[str, Rollup]:
     # Read without dbt, since the raw schema is laid out before dbt can run.
     project = project_config()
-    configs = project["models"][project["name"]][_FOLDER.parent.name][_FOLDER.name]
+    configs = project["models"][project["name"]][_FOLDER.name]
     names = sorted(path.stem for path in _FOLDER.glob("*.sql"))
     return {name: Rollup(name=name, **configs.get(name, {}).get("+meta", {})) for name in names}
 

@@ -8,7 +8,7 @@ with errors as (
 
 select distinct stops.stop_id
 from errors
-inner join {{ ref('fct_attempt_nodes') }} as held on held.cluster = errors.cluster and held.node = errors.node
+inner join {{ ref('int_attempt_nodes') }} as held on held.cluster = errors.cluster and held.node = errors.node
     and errors.occurred_at >= held.held_from
     and errors.occurred_at <= {{ add_seconds('held.held_to', var('related_error_seconds')) }}
 inner join {{ ref('int_job_stops') }} as stops on stops.attempt_id = held.attempt_id

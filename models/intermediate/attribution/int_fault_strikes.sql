@@ -6,7 +6,7 @@ with episodes as (
 ),
 
 domains as (
-    select cluster, node, gpus, lower(domain) as domain from {{ ref('dim_nodes') }} where domain is not null
+    select cluster, node, gpus, lower(domain) as domain from {{ ref('int_nodes') }} where domain is not null
 ),
 
 -- A failed domain or switch tray, or a leak, also reaches the nodes that logged nothing.

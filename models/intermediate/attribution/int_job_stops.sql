@@ -9,12 +9,12 @@ with attempts as (
         *,
         lead(attempt_id) over in_run as next_attempt_id,
         lead(started_at) over in_run as next_started_at
-    from {{ ref('fct_job_attempts') }}
+    from {{ ref('int_job_attempts') }}
     -- Most runs never stop.
     where gpus > 0 and started_at is not null and run_id in (
-        select run_id from {{ ref('fct_job_attempts') }} where outcome != 'COMPLETED'
+        select run_id from {{ ref('int_job_attempts') }} where outcome != 'COMPLETED'
         union all
-        select run_id from {{ ref('fct_job_attempts') }} where attempt_id in (select attempt_id from {{ ref('int_training_attempts') }})
+        select run_id from {{ ref('int_job_attempts') }} where attempt_id in (select attempt_id from {{ ref('int_training_attempts') }})
     )
     window in_run as (partition by cluster, run_id order by started_at, attempt_id)
 ),
@@ -30,13 +30,13 @@ logs as (
         bool_or(event in ('crash', 'watchdog_timeout')) as has_crash,
         min(case when event = 'watchdog_timeout' then started_at end) as hung_at,
         max(case when event = 'watchdog_timeout' then coalesce(timeout_s, {{ watchdog_s }}) end) as timeout_s
-    from {{ ref('fct_training_events') }}
+    from {{ ref('int_training_events') }}
     group by attempt_id
 ),
 
 kills as (
     select attempts.attempt_id, min_by(kills.node, kills.occurred_at) as node
-    from {{ ref('fct_job_kills') }} as kills
+    from {{ ref('int_job_kills') }} as kills
     inner join attempts on attempts.cluster = kills.cluster and attempts.job_id = kills.job_id
     where kills.occurred_at > attempts.started_at
         and abs({{ seconds_between('kills.occurred_at', 'attempts.ended_at') }}) <= {{ var('related_error_seconds') }}

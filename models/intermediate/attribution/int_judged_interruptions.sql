@@ -15,7 +15,7 @@ overrides as (
             max(case action when 'exclude' then 'excluded' when 'merge' then 'merged' when 'dispute' then 'disputed' end),
             'corrected'
         ) as correction
-    from {{ ref('fct_overrides') }}
+    from {{ ref('int_overrides') }}
     where status = 'applied' and action != 'reset'
     group by interruption_id
 ),
@@ -30,7 +30,7 @@ attributions as (
     left join overrides as own on own.interruption_id = found.interruption_id
     inner join found as kept on kept.interruption_id = coalesce(own.merged_into, found.interruption_id)
     left join overrides as corrected on corrected.interruption_id = kept.interruption_id
-    inner join {{ ref('dim_failure_classes') }} as classes
+    inner join {{ ref('int_failure_classes') }} as classes
         on classes.failure_class = coalesce(corrected.failure_class, kept.failure_class)
 ),
 
@@ -40,8 +40,8 @@ fault_rates as (
         cluster,
         faults.faults / nodes.nodes
             / {{ seconds_between('observed_from::timestamp', 'observed_to::timestamp') }} as per_node_s
-    from {{ ref('dim_clusters') }}
-    inner join (select cluster, count(*) as nodes from {{ ref('dim_nodes') }} group by cluster) as nodes
+    from {{ ref('int_clusters') }}
+    inner join (select cluster, count(*) as nodes from {{ ref('int_nodes') }} group by cluster) as nodes
         using (cluster)
     inner join (select cluster, count(*) as faults from {{ ref('int_recorded_faults') }} where is_job_killing group by cluster) as faults
         using (cluster)
@@ -95,9 +95,9 @@ judged as (
         found.source_line
     from found
     inner join attributions on attributions.interruption_id = found.interruption_id
-    left join {{ ref('dim_clusters') }} as clusters on clusters.cluster = found.cluster
-    left join {{ ref('fct_job_attempts') }} as attempts on attempts.attempt_id = found.attempt_id
-    left join {{ ref('dim_nodes') }} as nodes on nodes.cluster = found.cluster and nodes.node = found.node
+    left join {{ ref('int_clusters') }} as clusters on clusters.cluster = found.cluster
+    left join {{ ref('int_job_attempts') }} as attempts on attempts.attempt_id = found.attempt_id
+    left join {{ ref('int_nodes') }} as nodes on nodes.cluster = found.cluster and nodes.node = found.node
     left join fault_rates on fault_rates.cluster = found.cluster
     left join {{ ref('int_unwatched_stops') }} as unwatched on unwatched.stop_id = found.interruption_id
     left join service on service.interruption_id = found.interruption_id

@@ -12,7 +12,7 @@ with entries as (
             when entries.job_id is null then entries.entry_id
             else {{ stable_id(["'logged'", 'entries.cluster', 'entries.job_id'], 'entries.occurred_at') }}
         end as own_id
-    from {{ ref('stg_interruptions') }} as entries
+    from {{ ref('int_deduped_interruptions') }} as entries
     inner join {{ ref('int_cause_classes') }} as classes
         on classes.source_class = coalesce(entries.source_class, '')
         and classes.cause = coalesce(entries.cause, '')
@@ -25,14 +25,14 @@ stops as (
 stop_nodes as (
     select stops.stop_id, stops.cluster, coalesce(held.node, stops.node) as node
     from stops
-    left join {{ ref('fct_attempt_nodes') }} as held using (attempt_id)
+    left join {{ ref('int_attempt_nodes') }} as held using (attempt_id)
 ),
 
 -- A job id that no record has is no help in matching.
 described as (
     select entries.*, jobs.job_id as known_job_id
     from entries
-    left join (select distinct cluster, job_id from {{ ref('fct_job_attempts') }}) as jobs
+    left join (select distinct cluster, job_id from {{ ref('int_job_attempts') }}) as jobs
         on jobs.cluster = entries.cluster and jobs.job_id = entries.job_id
 ),
 
@@ -97,7 +97,7 @@ matches as (
 running as (
     select described.entry_id, min(attempts.attempt_id) as attempt_id
     from described
-    inner join {{ ref('fct_job_attempts') }} as attempts
+    inner join {{ ref('int_job_attempts') }} as attempts
         on attempts.cluster = described.cluster and attempts.job_id = described.known_job_id
         and described.occurred_at between attempts.started_at and attempts.counted_until
     group by described.entry_id

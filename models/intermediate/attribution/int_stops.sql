@@ -65,7 +65,7 @@ select
     outages.outage_id, outages.cluster, faults.started_at, outages.counted_until, null,
     case when not outages.end_is_unknown then outages.ended_at end, null, null,
     outages.node, faults.fault_id, 'outage', null, null, 'stop', null, null, faults.source_id, faults.source_line
-from {{ ref('fct_node_outages') }} as outages
+from {{ ref('int_node_outages') }} as outages
 inner join {{ ref('int_recorded_faults') }} as faults on faults.fault_id = outages.first_fault_id
-inner join {{ ref('dim_clusters') }} as clusters on clusters.cluster = outages.cluster
+inner join {{ ref('int_clusters') }} as clusters on clusters.cluster = outages.cluster
 where coalesce(clusters.basis, '') != 'allocated'

@@ -11,7 +11,7 @@ with faults as (
 
 tree as (
     select distinct cluster, lower(name) as switch, lower(child_switch) as child, node
-    from {{ ref('dim_topology') }}
+    from {{ ref('int_topology') }}
     where kind = 'switch'
 ),
 
@@ -37,7 +37,7 @@ stops as (
             least({{ add_seconds('occurred_at', '-coalesce(timeout_s, 0) - ' ~ before_s) }}, unseen_hang_from), attempts.started_at
         ) as ending_from
     from {{ ref('int_job_stops') }} as stops
-    inner join {{ ref('fct_job_attempts') }} as attempts using (attempt_id)
+    inner join {{ ref('int_job_attempts') }} as attempts using (attempt_id)
     where stops.failed_node is null and stop_id not in (select stop_id from {{ ref('int_application_stops') }}) and (
         stops.outcome in ('NODE_FAIL', 'FAILED', 'REQUEUED', 'PAUSED') or (stops.outcome in ('CANCELLED', 'TIMEOUT') and has_hung)
     )
@@ -56,7 +56,7 @@ usual as (
         sum({{ seconds_between('ending_from', 'window_to') }}) / {{ observed_s }} as stops_at_start,
         count(*) / {{ observed_s }} as stops_per_s
     from exposed
-    inner join {{ ref('dim_clusters') }} using (cluster)
+    inner join {{ ref('int_clusters') }} using (cluster)
     group by cluster, component, observed_from, observed_to
 ),
 
@@ -81,7 +81,7 @@ matches as (
 -- Their traffic never leaves their own switch.
 local_attempts as (
     select attempt_id
-    from {{ ref('fct_attempt_nodes') }} as held
+    from {{ ref('int_attempt_nodes') }} as held
     left join {{ ref('int_stated_attributes') }} as leaves
         on leaves.cluster = held.cluster and leaves.node = held.node and leaves.attribute = 'switch'
     where attempt_id in (select attempt_id from matches where component = 'switch')
@@ -94,7 +94,7 @@ reached as (
     union all
     select distinct matches.*
     from matches
-    inner join {{ ref('fct_attempt_nodes') }} as held on held.attempt_id = matches.attempt_id
+    inner join {{ ref('int_attempt_nodes') }} as held on held.attempt_id = matches.attempt_id
     inner join beneath on beneath.fault_id = matches.fault_id and beneath.node = held.node
 ),
 

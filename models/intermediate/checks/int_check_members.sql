@@ -1,14 +1,14 @@
 -- One row per host list that a check ran on, cluster stated beside it, and node.
 with used as (
-    select coalesce(cluster, '') as stated_cluster, md5(nodes) as host_list_key from {{ source('raw', 'validations') }}
+    select coalesce(cluster, '') as stated_cluster, host_list_key from {{ ref('stg_raw_validations') }}
     union
-    select coalesce(cluster, ''), md5(nodes) from {{ source('raw', 'collective_results') }}
+    select coalesce(cluster, ''), host_list_key from {{ ref('stg_raw_collective_results') }}
 ),
 
 listed as (
     select hosts.*, {{ stable_id(['hosts.cluster', 'hosts.node']) }} as node_key
     from used
-    inner join {{ ref('stg_host_lists') }} as hosts
+    inner join {{ ref('int_host_lists') }} as hosts
         on hosts.host_list_key = used.host_list_key and hosts.stated_cluster = used.stated_cluster
 ),
 

@@ -17,7 +17,7 @@ collectives as (
         coalesce(sets.level, case when results.hosts = 1 then 'node' else 'multi_node' end) as level,
         {{ stable_id(['results.cluster', 'coalesce(sets.platform, results.device)', 'test', 'ranks', 'rank_groups', 'hosts',
             'sets.domains', 'size_bytes', 'data_type', 'redop']) }} as peer_key
-    from {{ ref('fct_collective_results') }} as results
+    from {{ ref('int_collective_results') }} as results
     left join sets on sets.node_set_id = results.node_set_id
 ),
 
@@ -50,9 +50,9 @@ listed as (
         rows_given.source_line,
         case when rows_given.level in ('node', 'pair', 'rack', 'multi_rack') then rows_given.level else sets.level end as stated_level,
         {{ stable_id(["'validation'", 'sets.node_set_id', 'rows_given.gpu', 'lower(rows_given.test)', 'rows_given.unit'], 'rows_given.started_at') }} as check_id
-    from {{ source('raw', 'validations') }} as rows_given
+    from {{ ref('stg_raw_validations') }} as rows_given
     inner join {{ ref('int_check_sets') }} as sets
-        on sets.host_list_key = md5(rows_given.nodes) and sets.stated_cluster = coalesce(rows_given.cluster, '')
+        on sets.host_list_key = rows_given.host_list_key and sets.stated_cluster = coalesce(rows_given.cluster, '')
     qualify row_number() over (
         partition by sets.node_set_id, rows_given.gpu, lower(rows_given.test), rows_given.unit, rows_given.started_at
         order by case rows_given.status when 'fail' then 0 when 'warn' then 1 when 'pass' then 2 else 3 end, rows_given.status,

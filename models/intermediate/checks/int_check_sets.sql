@@ -14,7 +14,7 @@ with placed as (
         count(distinct coalesce(rack, domain)) as racks,
         count(coalesce(rack, domain)) = count(*) as has_racks
     from {{ ref('int_check_members') }} as members
-    left join {{ ref('dim_nodes') }} as nodes on nodes.cluster = members.cluster and nodes.node = members.node
+    left join {{ ref('int_nodes') }} as nodes on nodes.cluster = members.cluster and nodes.node = members.node
     group by members.host_list_key, members.stated_cluster, members.node_set_id
 )
 

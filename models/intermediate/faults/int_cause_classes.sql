@@ -1,16 +1,16 @@
 -- One row per distinct wording of a cause (its stated class and its text), with its failure class.
 with wordings as (
     select coalesce(source_class, '') as source_class, coalesce(description, '') as cause
-    from {{ ref('stg_faults') }}
+    from {{ ref('int_deduped_faults') }}
     union
-    select '', coalesce(reason, '') from {{ ref('stg_slurm_node_states') }}
+    select '', coalesce(reason, '') from {{ ref('int_deduped_node_states') }}
     union
-    select coalesce(source_class, ''), coalesce(cause, '') from {{ ref('stg_interruptions') }}
+    select coalesce(source_class, ''), coalesce(cause, '') from {{ ref('int_deduped_interruptions') }}
 ),
 
 -- The workspace's phrases come before ours, in the order of its file.
 phrases as (
-    select phrase, failure_class, planned, 0 as priority, line from {{ source('raw', 'cause_catalogue') }}
+    select phrase, failure_class, planned, 0 as priority, line from {{ ref('stg_raw_cause_catalogue') }}
     union all
     select phrase, failure_class, planned, priority, 0 from {{ ref('cause_phrases') }}
 ),
@@ -43,7 +43,7 @@ classed as (
         coalesce(matches.failure_class, 'unattributed') as matched_class,
         coalesce(matches.planned, false) as reads_as_planned
     from wordings
-    left join {{ ref('dim_failure_classes') }} as stated
+    left join {{ ref('int_failure_classes') }} as stated
         on stated.failure_class = replace({{ words_of('wordings.source_class') }}, ' ', '_')
     left join matches on matches.source_class = wordings.source_class and matches.cause = wordings.cause
 )

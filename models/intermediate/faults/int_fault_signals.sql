@@ -17,7 +17,7 @@ alarms as (
             ({% for word in fatal_words %}words like '% {{ word }}%'{{ ' or ' if not loop.last }}{% endfor %})
             {%- for word in survivable_words %} and words not like '% {{ word }}%'{% endfor %}
         ) as kills_job
-    from (select *, ' ' || {{ words_of('message') }} as words from {{ ref('fct_bmc_events') }}) as entries
+    from (select *, ' ' || {{ words_of('message') }} as words from {{ ref('int_deduped_bmc_events') }}) as entries
     where category in ('power', 'fan', 'thermal', 'leak') and severity = 'critical' and not is_recovery
         and occurred_at is not null
     qualify coalesce({{ seconds_between(
@@ -28,20 +28,20 @@ alarms as (
 -- Links also go down in reboots and repairs, but not under a job that needs them.
 lost_links as (
     select *
-    from {{ ref('fct_link_flaps') }} as flaps
+    from {{ ref('int_link_flaps') }} as flaps
     where coalesce({{ seconds_between('occurred_at', 'recovered_at') }} > {{ var('link_down_seconds') }}, true)
         and exists (
             select 1
-            from {{ ref('fct_attempt_nodes') }} as held
-            inner join {{ ref('fct_job_attempts') }} as attempts using (attempt_id)
+            from {{ ref('int_attempt_nodes') }} as held
+            inner join {{ ref('int_job_attempts') }} as attempts using (attempt_id)
             where held.cluster = flaps.cluster and held.node = flaps.node and attempts.node_count > 1
                 and flaps.occurred_at >= held_from and flaps.occurred_at < held_to
         )
         -- A list of nothing but losses does not say how long they lasted.
         and source_id in (
-            select source_id from {{ ref('fct_link_flaps') }} where recovered_at is not null
+            select source_id from {{ ref('int_link_flaps') }} where recovered_at is not null
             union
-            select source_id from {{ ref('stg_log_files') }}
+            select source_id from {{ ref('int_log_files') }}
         )
 ),
 
@@ -61,7 +61,7 @@ changes as (
         case when catalogue.kills_job is null then 'unattributed' else catalogue.failure_class end as failure_class,
         coalesce(catalogue.kills_job = 'true', false) as kills_job, coalesce(catalogue.follow_on, false) as is_follow_on,
         'the last-Xid gauge changed to ' || code as message, source_id, source_line
-    from {{ ref('fct_xid_changes') }}
+    from {{ ref('int_xid_changes') }}
     left join (select * from ({{ xid_catalogue() }}) as codes where kind = 'xid') as catalogue using (code)
     where not coalesce(catalogue.application, false)
     union all

@@ -11,7 +11,7 @@ with logged as (
         {{ stable_id(['source_id', 'source_line']) }} as error_id,
         cluster, node, occurred_at, log, case log when 'kernel' then 1 else 2 end as precedence, kind, code,
         severity, repeats, message, source_id, source_line, {{ details | join(', ') }}
-    from {{ ref('stg_gpu_errors') }}
+    from {{ ref('int_deduped_gpu_errors') }}
     union all
     select
         bmc_event_id, cluster, node, occurred_at, 'bmc', 3, category, code,
@@ -20,7 +20,7 @@ with logged as (
         {%- for name, type in details.items() %},
         {% if name == 'is_injected' %}message like '% XC_ i1 %'{% else %}null::{{ type }}{% endif %}
         {%- endfor %}
-    from {{ ref('fct_bmc_events') }}
+    from {{ ref('int_deduped_bmc_events') }}
     -- A BMC also passes on greetings as SXID 0 and 1, and the lines that follow a headline.
     where category = 'xid' and code > 0 or category = 'sxid' and code >= 10000 and lower(message) like '%fatal%'
 ),

@@ -15,7 +15,7 @@ faults as (
         {{ stable_id(['faults.source_id', 'source_line', 'component_name', 'gpu', 'description'], 'started_at') }}
             as row_key,
         nodes.node is not null as is_known_node
-    from {{ ref('stg_faults') }} as faults
+    from {{ ref('int_deduped_faults') }} as faults
     left join nodes on faults.component = 'node'
         and nodes.cluster = faults.cluster and nodes.node = faults.component_name
 ),

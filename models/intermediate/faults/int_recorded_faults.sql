@@ -22,5 +22,5 @@ select
     pci_address,
     link
 from {{ ref('int_faults') }}
-inner join {{ ref('dim_failure_classes') }} using (failure_class)
+inner join {{ ref('int_failure_classes') }} using (failure_class)
 where not planned

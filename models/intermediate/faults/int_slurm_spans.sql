@@ -1,13 +1,13 @@
 -- One row per statement of Slurm's that a node was out, from when its last job left until it was
 -- first seen back. Several may describe one outage.
 with states as (
-    select * from {{ ref('stg_slurm_node_states') }}
+    select * from {{ ref('int_deduped_node_states') }}
 ),
 
 held as (
     select nodes.cluster, nodes.node, attempts.started_at, attempts.ended_at
-    from {{ ref('fct_attempt_nodes') }} as nodes
-    inner join {{ ref('fct_job_attempts') }} as attempts using (attempt_id)
+    from {{ ref('int_attempt_nodes') }} as nodes
+    inner join {{ ref('int_job_attempts') }} as attempts using (attempt_id)
 ),
 
 -- Snapshots repeat a reason and its time for as long as it stands; the last one counts.

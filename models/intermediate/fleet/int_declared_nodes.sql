@@ -13,13 +13,13 @@ inventoried as (
 mentioned as (
     select cluster, node from {{ ref('int_fault_nodes') }}
     union
-    select cluster, node from {{ ref('stg_interruptions') }} where node is not null
+    select cluster, node from {{ ref('int_deduped_interruptions') }} where node is not null
     union
     select cluster, node from {{ ref('int_job_nodes') }} where has_held_gpus
     union
-    select cluster, node from {{ ref('fct_log_coverage') }} where log = 'kernel'
+    select cluster, node from {{ ref('int_log_coverage') }} where log = 'kernel'
     union
-    select cluster, node from {{ ref('stg_log_spans') }} where log = 'kernel' and watched_from is null
+    select cluster, node from {{ ref('int_log_spans') }} where log = 'kernel' and watched_from is null
     union
     select cluster, node from inventoried
 ),

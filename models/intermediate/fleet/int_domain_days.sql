@@ -2,8 +2,8 @@
 {{ config(meta={
     'partitioned_by': 'day',
     'partition_inputs': {
-        'fct_exposure': {'start': 'started_at', 'end': 'ended_at'},
-        'int_node_slices': {'through': 'fct_exposure', 'column': 'node'},
+        'int_exposure': {'start': 'started_at', 'end': 'ended_at'},
+        'int_node_slices': {'through': 'int_exposure', 'column': 'node'},
     },
 }) }}
 {% set hours = hours_within('spans', 'day::timestamp', add_days('day', 1) ~ '::timestamp') %}
@@ -15,7 +15,7 @@ with alike as (
     from {{ ref('int_node_slices') }} as slices
     inner join (
         select cluster, node, {{ sum_of_hashes('kind, started_at, ended_at, gpus') }} as spanned
-        from {{ ref('fct_exposure') }}
+        from {{ ref('int_exposure') }}
         group by cluster, node
     ) as hashed on hashed.cluster = slices.cluster and hashed.node is not distinct from slices.node
     group by slices.cluster, domain, slice_gpus, spanned, slices.node is null
@@ -38,7 +38,7 @@ node_changes as (
         case when sign = 1 then started_at else ended_at end as changed_at,
         sign * stands_for * case kind when 'installed' then gpus when 'down' then -gpus else 0 end as healthy,
         sign * stands_for * case when kind in ('allocated', 'standby') then gpus else 0 end as held
-    from {{ ref('fct_exposure') }} as spans
+    from {{ ref('int_exposure') }} as spans
     inner join nodes on nodes.cluster = spans.cluster and nodes.node is not distinct from spans.node
     cross join (select 1 as sign union all select -1) as ends
 ),

@@ -3,14 +3,14 @@
 
 with days as (
     select cluster, {{ each_day('observed_from', add_days('observed_to', -1)) }} as day
-    from {{ ref('dim_clusters') }}
+    from {{ ref('int_clusters') }}
     where observed_from < observed_to
 ),
 
 -- Nodes that share a span are summed before it is cut into days.
 pooled as (
     select cluster, kind, is_watched, is_counted, started_at, ended_at, sum(gpus) as gpus
-    from {{ ref('fct_exposure') }}
+    from {{ ref('int_exposure') }}
     group by cluster, kind, is_watched, is_counted, started_at, ended_at
 ),
 
@@ -27,6 +27,6 @@ select
     {{ watch_sums(hours) }},
     case when clusters.has_availability then {{ in_service_hours(hours, 'true') }} end as all_in_service_gpu_hours
 from days
-inner join {{ ref('dim_clusters') }} as clusters on clusters.cluster = days.cluster
+inner join {{ ref('int_clusters') }} as clusters on clusters.cluster = days.cluster
 left join spans on spans.cluster = days.cluster and spans.day = days.day
 group by days.cluster, days.day, clusters.basis, clusters.has_availability

@@ -2,7 +2,7 @@
 -- if both are known. A row with no node stands for the attempts that list none.
 with planning_sizes as (
     select cluster, node, min(split_part(block_sizes, ',', 1)::bigint) as planning_nodes
-    from {{ ref('dim_topology') }}
+    from {{ ref('int_topology') }}
     where kind = 'block'
     group by cluster, node
 ),
@@ -13,11 +13,11 @@ nodes as (
         node,
         case when platforms.domain_gpus <= nodes.gpus then node else nodes.domain end as domain,
         coalesce(platforms.slice_gpus, planning_nodes * nodes.gpus) as slice_gpus
-    from {{ ref('dim_nodes') }} as nodes
-    left join {{ ref('dim_platforms') }} as platforms on platforms.platform = lower(nodes.platform)
+    from {{ ref('int_nodes') }} as nodes
+    left join {{ ref('int_platforms') }} as platforms on platforms.platform = lower(nodes.platform)
     left join planning_sizes using (cluster, node)
     union all
-    select cluster, null, null, null from {{ ref('dim_clusters') }}
+    select cluster, null, null, null from {{ ref('int_clusters') }}
 )
 
 select
@@ -26,5 +26,5 @@ select
     case when slice_gpus > 0 then domain end as domain,
     case when slice_gpus > 0 and domain is not null then slice_gpus end as slice_gpus
 from nodes
-inner join {{ ref('dim_clusters') }} using (cluster)
+inner join {{ ref('int_clusters') }} using (cluster)
 where basis = 'allocated' and has_availability

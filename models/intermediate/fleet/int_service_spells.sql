@@ -8,15 +8,15 @@ select
         in_service_to,
         lead(in_service_from) over (partition by cluster, node order by in_service_from nulls first)
     ) as in_service_to
-from {{ ref('stg_inventory') }}
+from {{ ref('int_deduped_inventory') }}
 
 union all
 
 select cluster, node, value::bigint, null, null
-from {{ ref('stg_node_facts') }} as facts
+from {{ ref('int_deduped_node_facts') }} as facts
 where attribute = 'gpus' and not exists (
     select 1
-    from {{ ref('stg_inventory') }} as inventory
+    from {{ ref('int_deduped_inventory') }} as inventory
     where inventory.cluster = facts.cluster and inventory.node = facts.node
 )
 

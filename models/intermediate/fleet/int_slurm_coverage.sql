@@ -17,8 +17,8 @@ with stated as (
             sources.as_of,
             max(states.started_at) over (partition by source_id)
         ) as window_open_by
-    from {{ source('raw', 'slurm_node_states') }} as states
-    inner join {{ ref('stg_sources') }} as sources using (source_id)
+    from {{ ref('stg_raw_slurm_node_states') }} as states
+    inner join {{ ref('stg_raw_sources') }} as sources using (source_id)
     {{ join_node_names('states') }}
 ),
 

@@ -11,13 +11,13 @@ with records as (
     union all
     select source_id, cluster, kind, started_at, ended_at, last_started_at from {{ ref('int_slurm_coverage') }}
     union all
-    select source_id, cluster, log || '_log', watched_from, watched_to, last_line_at from {{ ref('stg_log_files') }}
+    select source_id, cluster, log || '_log', watched_from, watched_to, last_line_at from {{ ref('int_log_files') }}
     union all
-    select source_id, cluster, 'interruptions', occurred_at, null, null from {{ ref('stg_interruptions') }}
+    select source_id, cluster, 'interruptions', occurred_at, null, null from {{ ref('int_deduped_interruptions') }}
     union all
-    select source_id, cluster, 'inventory', null, null, null from {{ ref('stg_inventory') }}
+    select source_id, cluster, 'inventory', null, null, null from {{ ref('int_deduped_inventory') }}
     union all
-    select source_id, cluster, 'repairs', null, null, null from {{ ref('stg_repairs') }}
+    select source_id, cluster, 'repairs', null, null, null from {{ ref('int_deduped_repairs') }}
 ),
 
 spans as (
@@ -47,4 +47,4 @@ select
     sources.gpus_per_node,
     sources.exported_at
 from spans
-inner join {{ ref('stg_sources') }} as sources using (source_id)
+inner join {{ ref('stg_raw_sources') }} as sources using (source_id)

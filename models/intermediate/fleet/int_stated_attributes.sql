@@ -1,13 +1,13 @@
 -- One row per node and attribute. The inventory's latest spell speaks first, then snapshots.
 {{ config(meta={
     'partitioned_by': 'node',
-    'partition_inputs': {'stg_inventory': 'node', 'stg_node_facts': 'node'},
+    'partition_inputs': {'int_deduped_inventory': 'node', 'int_deduped_node_facts': 'node'},
 }) }}
 {% set columns = ['gpus', 'platform', 'domain', 'rack', 'pod', 'building', 'manufacturer'] %}
 
 with latest as (
     select *
-    from {{ ref('stg_inventory') }}
+    from {{ ref('int_deduped_inventory') }}
     qualify row_number() over (partition by cluster, node order by in_service_from desc nulls last) = 1
 ),
 
@@ -22,7 +22,7 @@ stated as (
     select cluster, node, '{{ column }}', {{ column }}::string, 1 from latest where {{ column }} is not null
     {% endfor %}
     union all
-    select cluster, node, attribute, value, 2 from {{ ref('stg_node_facts') }}
+    select cluster, node, attribute, value, 2 from {{ ref('int_deduped_node_facts') }}
 )
 
 select cluster, node, attribute, min_by(value, precedence) as value

@@ -1,7 +1,7 @@
 -- One row per cluster with estimated attempts, and per run that calibrates its own: all its assumptions side by side.
 -- It has no counts, so that it changes, and has the estimates made again, only when a value does.
 with assumptions as (
-    select * from {{ ref('mart_goodput_assumptions') }}
+    select * from {{ ref('int_goodput_assumptions') }}
 ),
 
 -- A run takes its cluster's values where it has none of its own.

@@ -3,13 +3,13 @@
     'partitioned_by': 'day',
     'partition_inputs': {
         'int_idle_gpus': 'day',
-        'fct_attempt_nodes': {'start': 'held_from', 'end': 'held_to'},
+        'int_attempt_nodes': {'start': 'held_from', 'end': 'held_to'},
     },
 }) }}
 
 with held as (
     select *, {{ each_day('held_from::date', add_seconds('held_to', '-1e-6') ~ '::date') }} as day
-    from {{ ref('fct_attempt_nodes') }} as nodes
+    from {{ ref('int_attempt_nodes') }} as nodes
     where gpus > 0 and held_from < held_to
         and exists (select 1 from {{ ref('int_idle_gpus') }} as idle where idle.cluster = nodes.cluster and idle.node = nodes.node)
 ),

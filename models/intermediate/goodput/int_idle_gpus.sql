@@ -26,7 +26,7 @@ counted as (
     select merged.*, greatest(watched.gpus, nodes.gpus) as node_gpus, watched.gpus = 0 as is_whole_node
     from merged
     inner join watched on watched.cluster = merged.cluster and watched.node = merged.node
-    left join {{ ref('dim_nodes') }} as nodes on nodes.cluster = merged.cluster and nodes.node = merged.node
+    left join {{ ref('int_nodes') }} as nodes on nodes.cluster = merged.cluster and nodes.node = merged.node
     where merged.gpu is not null or watched.gpus = 0
 ),
 

@@ -16,7 +16,7 @@ events as (
         succeeded,
         nullif(tokens, 0) / coalesce(steps, 1) as step_tokens,
         not is_blocking or coalesce(detail like '%background', false) as may_be_in_background
-    from {{ ref('fct_training_events') }} as logged
+    from {{ ref('int_training_events') }} as logged
     inner join attempts on attempts.attempt_id = logged.attempt_id
     left join {{ ref('int_step_streaks') }} as streaks on {{ in_streak('logged', 'streaks') }}
     where streaks.attempt_id is null

@@ -2,7 +2,7 @@
 {{ config(materialized='ephemeral') }}
 
 with mixed_clusters as (
-    select cluster from {{ ref('dim_nodes') }} group by cluster having min(platform) != max(platform)
+    select cluster from {{ ref('int_nodes') }} group by cluster having min(platform) != max(platform)
 ),
 
 -- An older platform is not a slow one, so where a cluster has several, each has its own pace.

@@ -10,7 +10,7 @@ slow_nodes as (
     select slow_days.*, attempts.cluster, node, from_us, to_us
     from slow_days
     inner join {{ ref('int_numbered_attempts') }} as attempts on attempts.attempt_id = slow_days.attempt_id
-    inner join {{ ref('fct_attempt_nodes') }} as nodes on nodes.attempt_id = slow_days.attempt_id
+    inner join {{ ref('int_attempt_nodes') }} as nodes on nodes.attempt_id = slow_days.attempt_id
 ),
 
 -- A counter that is seldom read says only that it was some time between two readings.
@@ -20,7 +20,7 @@ throttling as (
         cluster, node, day, cause, is_abnormal, throttled_s,
         case when {{ is_seldom_read }} then {{ add_seconds('read_at', '-observed_s') }} else first_seen_at end as seen_from,
         case when {{ is_seldom_read }} then read_at else last_seen_at end as seen_to
-    from {{ ref('mart_throttling_daily') }}
+    from {{ ref('int_throttling_daily') }}
     where cause != 'hw_slowdown' and coalesce(is_abnormal, true)
 ),
 

@@ -23,7 +23,7 @@ pieces as (
         stride, nullif(tokens, 0) / stride,
         kept_steps - (step - stride - from_step), sure_steps - (step - stride - from_step)
     from streaks
-    inner join {{ ref('fct_training_events') }} as events on {{ in_streak('events', 'streaks') }}
+    inner join {{ ref('int_training_events') }} as events on {{ in_streak('events', 'streaks') }}
 ),
 
 -- Ten rows, but from ten minutes to six hours.

@@ -16,4 +16,4 @@ select
     nodes.pod,
     nodes.building
 from struck
-left join {{ ref('dim_nodes') }} as nodes on nodes.cluster = struck.cluster and nodes.node = struck.struck_node
+left join {{ ref('int_nodes') }} as nodes on nodes.cluster = struck.cluster and nodes.node = struck.struck_node

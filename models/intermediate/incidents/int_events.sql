@@ -10,7 +10,7 @@ interruptions as (
 -- The scheduler may name no node, but a job on one node leaves no doubt.
 sole_nodes as (
     select attempt_id, min(node) as sole_node
-    from {{ ref('fct_attempt_nodes') }}
+    from {{ ref('int_attempt_nodes') }}
     where attempt_id in (select attempt_id from interruptions where fault_id is null and node is null)
     group by attempt_id
     having count(*) = 1

@@ -10,7 +10,7 @@ with events as (
 
 racks as (
     select cluster, coalesce(rack, domain) as rack, count(*) as nodes
-    from {{ ref('dim_nodes') }}
+    from {{ ref('int_nodes') }}
     where coalesce(gpus, 1) > 0
     group by cluster, coalesce(rack, domain)
 ),

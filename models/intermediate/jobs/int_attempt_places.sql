@@ -4,13 +4,13 @@
     'partitioned_by': 'attempt_id',
     'partition_inputs': {
         'int_attempts': 'attempt_id',
-        'stg_host_lists': {'through': 'int_attempts', 'column': 'host_list_key'},
+        'int_host_lists': {'through': 'int_attempts', 'column': 'host_list_key'},
     },
 }) }}
 
 with nodes as (
     select cluster, node, platform, domain, count(domain) over (partition by cluster, domain) as block_nodes
-    from {{ ref('dim_nodes') }}
+    from {{ ref('int_nodes') }}
 ),
 
 lists as (
@@ -25,7 +25,7 @@ lists as (
         count(distinct domain) as blocks,
         max(block_nodes) as block_nodes
     from (select distinct cluster, host_list_key, stated_cluster from {{ ref('int_attempts') }}) as listed
-    inner join {{ ref('stg_host_lists') }} as members using (host_list_key, stated_cluster)
+    inner join {{ ref('int_host_lists') }} as members using (host_list_key, stated_cluster)
     left join nodes on nodes.cluster = listed.cluster and nodes.node = members.node
     group by listed.cluster, host_list_key, stated_cluster
 )

@@ -2,7 +2,7 @@ unit_tests:
   - name: an_attempt_is_placed_by_the_nodes_of_its_list
     model: int_attempt_places
     given:
-      - input: ref('dim_nodes')
+      - input: ref('int_nodes')
         format: csv
         rows: |
           cluster,node,domain,platform
@@ -10,7 +10,7 @@ unit_tests:
           c,a2,a,old
           c,b1,b,new
           c,loose,,
-      - input: ref('stg_host_lists')
+      - input: ref('int_host_lists')
         format: csv
         rows: |
           host_list_key,stated_cluster,node

@@ -1,7 +1,7 @@
 -- One row per attempt, numbered, and with an end to count up to even while it runs.
 {{ config(meta={
     'partitioned_by': 'job_id',
-    'partition_inputs': {'stg_jobs': 'job_id', 'int_open_jobs': 'job_id'},
+    'partition_inputs': {'int_deduped_jobs': 'job_id', 'int_open_jobs': 'job_id'},
 }) }}
 
 with numbered as (
@@ -11,7 +11,7 @@ with numbered as (
         lag(coalesce(ended_at, started_at, submitted_at)) over by_job as previous_ended_at,
         lead(started_at) over by_job as next_started_at,
         lag(user_name) over by_job as previous_user_name
-    from {{ ref('stg_jobs') }}
+    from {{ ref('int_deduped_jobs') }}
     window by_job as (
         partition by cluster, job_id
         order by coalesce(started_at, submitted_at, ended_at) nulls last, started_at nulls last, state

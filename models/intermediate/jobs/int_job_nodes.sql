@@ -8,5 +8,5 @@ with lists as (
 
 select lists.cluster, node, max(gpus) > 0 as has_held_gpus
 from lists
-inner join {{ ref('stg_host_lists') }} using (host_list_key, stated_cluster)
+inner join {{ ref('int_host_lists') }} using (host_list_key, stated_cluster)
 group by lists.cluster, node

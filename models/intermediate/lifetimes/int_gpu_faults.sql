@@ -2,11 +2,11 @@
 {{ config(materialized='ephemeral') }}
 
 with addresses as (
-    select cluster, node, pci_address, max(gpu) as gpu from {{ ref('dim_gpus') }} group by 1, 2, 3
+    select cluster, node, pci_address, max(gpu) as gpu from {{ ref('int_gpus') }} group by 1, 2, 3
 ),
 
 identities as (
-    select cluster, node, lower(gpu_uuid) as gpu_uuid, max(gpu) as gpu from {{ ref('dim_gpus') }} group by 1, 2, 3
+    select cluster, node, lower(gpu_uuid) as gpu_uuid, max(gpu) as gpu from {{ ref('int_gpus') }} group by 1, 2, 3
 )
 
 select

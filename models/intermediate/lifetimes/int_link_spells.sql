@@ -5,9 +5,9 @@
 with events as (
     select {{ named_cluster('events') }} as cluster, names.node, events.link, events.event, events.tier, events.building,
         date_trunc('second', events.occurred_at) as occurred_at, sources.as_of,
-        source_id in (select source_id from {{ ref('stg_log_files') }}) as is_logged
-    from {{ source('raw', 'link_events') }} as events
-    inner join {{ ref('stg_sources') }} as sources using (source_id)
+        source_id in (select source_id from {{ ref('int_log_files') }}) as is_logged
+    from {{ ref('stg_raw_link_events') }} as events
+    inner join {{ ref('stg_raw_sources') }} as sources using (source_id)
     {{ join_node_names('events') }}
 ),
 
@@ -23,7 +23,7 @@ seen as (
 ),
 
 logs as (
-    select cluster, node, max(watched_to) as watched_to from {{ ref('fct_log_coverage') }} where log = 'kernel' group by 1, 2
+    select cluster, node, max(watched_to) as watched_to from {{ ref('int_log_coverage') }} where log = 'kernel' group by 1, 2
 ),
 
 -- A host's log speaks for its links only as far as it goes.
@@ -37,7 +37,7 @@ stops as (
     select links.*, flaps.occurred_at as ended_at, coalesce(flaps.recovered_at, flaps.occurred_at) as resumed_at,
         flaps.recovered_at is null as stays_down, true as failed
     from links
-    inner join {{ ref('fct_link_flaps') }} as flaps
+    inner join {{ ref('int_link_flaps') }} as flaps
         on flaps.cluster = links.cluster and flaps.node is not distinct from links.node and flaps.link = links.link
     union all
     select *, to_at, to_at, false, false from links

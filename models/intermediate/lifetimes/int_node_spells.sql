@@ -1,7 +1,7 @@
 -- One row per node and stretch in which it was in service and a fault of its would have been seen.
 with clusters as (
     select cluster, has_listed_faults, coalesce(log_coverage >= {{ var('min_log_coverage') }}, false) as has_enough_logs
-    from {{ ref('dim_clusters') }}
+    from {{ ref('int_clusters') }}
 ),
 
 -- The window of the fault records, and not of the jobs: days with jobs alone show no node's faults.
@@ -16,7 +16,7 @@ windows as (
 -- Where a few logs are all there is, each speaks for its own node.
 logged as (
     select cluster, node, min(watched_from)::date as from_day, {{ add_days('max(watched_to)::date', 1) }} as to_day
-    from {{ ref('fct_log_coverage') }}
+    from {{ ref('int_log_coverage') }}
     where log = 'kernel'
     group by cluster, node
 ),
@@ -43,12 +43,12 @@ stops as (
         case when outages.started_at >= from_at and faults.is_own_fault then faults.fault_id end as fault_id,
         case when not faults.is_shared then {{ add_seconds('outages.ended_at', var('refail_days') * 86400) }} end as repeats_until
     from watched
-    inner join {{ ref('fct_node_outages') }} as outages
+    inner join {{ ref('int_node_outages') }} as outages
         on outages.cluster = watched.cluster
         and outages.node = watched.node
         and outages.started_at < to_at
         and coalesce(outages.ended_at, to_at) >= from_at
-    left join {{ ref('fct_node_failures') }} as faults on faults.outage_id = outages.outage_id
+    left join {{ ref('int_node_failures') }} as faults on faults.outage_id = outages.outage_id
     where from_at < to_at
     union all
     select *, to_at, to_at, null, null from watched where from_at < to_at
@@ -74,5 +74,5 @@ select
     cluster, node, spells.gpus, nodes.in_service_from as born_at, started_at, ended_at, fault_id, watched_from, watched_to,
     case when repeats_until > started_at then repeats_until end as repeats_until
 from spells
-inner join {{ ref('dim_nodes') }} as nodes using (cluster, node)
+inner join {{ ref('int_nodes') }} as nodes using (cluster, node)
 where started_at < ended_at or fault_id is not null

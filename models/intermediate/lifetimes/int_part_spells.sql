@@ -3,7 +3,7 @@
 {{ config(materialized='ephemeral') }}
 
 with repairs as (
-    select * from {{ ref('fct_repairs') }} where serial_out is distinct from serial_in
+    select * from {{ ref('int_repairs') }} where serial_out is distinct from serial_in
 ),
 
 windows as (
@@ -11,8 +11,8 @@ windows as (
         cluster,
         min(least(repaired_at::date, sources.start_date))::timestamp as from_at,
         max(greatest({{ add_days('repaired_at::date', 1) }}::timestamp, sources.as_of)) as to_at
-    from {{ ref('fct_repairs') }}
-    inner join {{ ref('stg_sources') }} as sources using (source_id)
+    from {{ ref('int_repairs') }}
+    inner join {{ ref('stg_raw_sources') }} as sources using (source_id)
     group by cluster
 ),
 
@@ -25,9 +25,9 @@ fitted as (
     select
         cluster, node, serial, null, 'gpu', null, min(snapshots.observed_at),
         case when bool_and(is_first_in_slot) then min(in_service_from) else min(valid_from) end
-    from {{ ref('dim_gpus') }} as stays
+    from {{ ref('int_gpus') }} as stays
     inner join {{ ref('int_snapshot_sightings') }} as snapshots using (cluster, node)
-    left join {{ ref('dim_nodes') }} using (cluster, node)
+    left join {{ ref('int_nodes') }} using (cluster, node)
     where serial is not null and snapshots.observed_at between valid_from and last_seen_at and not exists (
         select 1 from repairs where repairs.cluster = stays.cluster and repairs.node = stays.node and repairs.serial_in = stays.serial
     )
@@ -36,7 +36,7 @@ fitted as (
 
 gone as (
     select cluster, node, serial, max(valid_to) as gone_at
-    from {{ ref('dim_gpus') }}
+    from {{ ref('int_gpus') }}
     group by cluster, node, serial
     having count(valid_to) = count(*)
 ),
@@ -63,7 +63,7 @@ ended as (
         removals.repaired_at is not null and not coalesce(removals.planned, false) as failed
     from stays
     inner join windows on windows.cluster = stays.cluster
-    left join {{ ref('dim_nodes') }} as nodes on nodes.cluster = stays.cluster and nodes.node = stays.node
+    left join {{ ref('int_nodes') }} as nodes on nodes.cluster = stays.cluster and nodes.node = stays.node
     left join gone on gone.cluster = stays.cluster and gone.node = stays.node and gone.serial = stays.serial
     left join repairs as removals
         on removals.cluster = stays.cluster and removals.node = stays.node and removals.serial_out = stays.serial

@@ -3,6 +3,6 @@
 {{ config(materialized='ephemeral') }}
 
 select distinct {{ named_cluster('sightings') }} as cluster, names.node, sightings.observed_at
-from {{ source('raw', 'gpu_sightings') }} as sightings
+from {{ ref('stg_raw_gpu_sightings') }} as sightings
 {{ join_node_names('sightings') }}
-where sightings.source_id not in (select source_id from {{ ref('stg_log_files') }})
+where sightings.source_id not in (select source_id from {{ ref('int_log_files') }})

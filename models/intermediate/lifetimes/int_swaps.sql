@@ -9,8 +9,8 @@ with parts as (
         repairs.fault_id is null and coalesce(repairs.planned, true) as is_planned,
         -- On a sheet that gives only the day, that day's fault would else be the new part's.
         greatest(repaired_at, failed_at) as repaired_at
-    from {{ ref('fct_repairs') }} as repairs
-    left join {{ ref('fct_node_failures') }} as failures on failures.fault_id = repairs.fault_id
+    from {{ ref('int_repairs') }} as repairs
+    left join {{ ref('int_node_failures') }} as failures on failures.fault_id = repairs.fault_id
     -- With the same serial out and in, or with none and no word of a swap, it may have been a reseat.
     where serial_out is distinct from serial_in or (
         serial_in is null and {{ has_any_word(note, ['swap', 'replace']) }}
@@ -37,7 +37,7 @@ repaired_slots as (
             stays.gpu, case when faults.pci_address = stays.pci_address then faults.slot end, stays.pci_address, faults.slot, 'unnamed'
         ) as slot
     from repairs
-    left join {{ ref('dim_gpus') }} as stays
+    left join {{ ref('int_gpus') }} as stays
         on stays.cluster = repairs.cluster and stays.node = repairs.node and stays.serial = repairs.serial_out
     left join {{ ref('int_gpu_faults') }} as faults
         on faults.cluster = repairs.cluster and faults.node = repairs.node and faults.started_at <= repairs.repaired_at
@@ -51,7 +51,7 @@ stays as (
     select
         cluster, node, coalesce(gpu, pci_address) as slot, valid_from, is_first_in_slot,
         lag(last_seen_at) over (partition by cluster, node, coalesce(gpu, pci_address) order by valid_from) as earlier_seen_at
-    from {{ ref('dim_gpus') }}
+    from {{ ref('int_gpus') }}
 )
 
 select cluster, node, replaces, null as slot, repaired_at as swapped_at, is_planned from repairs where replaces != 'gpu'

@@ -15,7 +15,7 @@ with readings as (
             when metric in ('nvlink_{{ errors | join("', 'nvlink_") }}') then 'errors'
             when metric in ('nvlink_effective_ber', 'nvlink_symbol_ber', 'nvlink_raw_ber') then 'ber'
         end as signal
-    from {{ ref('fct_telemetry_daily') }}
+    from {{ ref('int_telemetry_daily') }}
     where family = 'nvlink' and samples > 0
 ),
 
@@ -59,7 +59,7 @@ placed as (
         coalesce(nodes.platform, '') as platform,
         (gpu is null)::string || (link is null)::string as port_kind
     from signals
-    left join {{ ref('dim_nodes') }} as nodes using (cluster, node)
+    left join {{ ref('int_nodes') }} as nodes using (cluster, node)
 ),
 
 -- No higher quantile is safe, as one cable cartridge holds a quarter of a rack's links.

@@ -36,7 +36,7 @@ counter_days as (
 
 logs as (
     select cluster, node, max(watched_to) as watched_to, max(max(watched_to)) over (partition by cluster)::date as logged_to
-    from {{ ref('fct_log_coverage') }}
+    from {{ ref('int_log_coverage') }}
     group by cluster, node
 ),
 
@@ -45,14 +45,14 @@ gpu_names as (
 ),
 
 installed as (
-    select cluster, node, gpu_uuid, gpu, true as is_installed from {{ ref('dim_gpus') }} where valid_to is null
+    select cluster, node, gpu_uuid, gpu, true as is_installed from {{ ref('int_gpus') }} where valid_to is null
 ),
 
 xid_days as (
     select
         cluster, node, coalesce(gpu_names.gpu, installed.gpu, pci_address) as gpu, link::string as link, occurred_at::date as day,
         max(gpu_uuid) as gpu_uuid, max(logged_to) as as_of, sum(repeats) as xids, max(watched_to)::date as watched_to
-    from {{ ref('fct_gpu_errors') }} as errors
+    from {{ ref('int_placed_gpu_errors') }} as errors
     inner join logs using (cluster, node)
     left join gpu_names using (cluster, node, gpu_uuid)
     left join installed using (cluster, node, gpu_uuid)

@@ -10,7 +10,7 @@
 
 with gpus as (
     select *, longest_gap_s / 86400 as gap_days
-    from {{ ref('fct_telemetry_daily') }}
+    from {{ ref('int_telemetry_daily') }}
     where family in ('ecc', 'remap') and samples > 0 and link is null
 ),
 
@@ -20,7 +20,7 @@ hosts as (
         *,
         coalesce(lag(last_value) over series, min_value) as earlier_value,
         {{ days_between('lag(day) over series', 'day') }} as gap_days
-    from {{ ref('fct_telemetry_daily') }}
+    from {{ ref('int_telemetry_daily') }}
     where metric in ('node_edac_correctable_errors_total', 'node_edac_uncorrectable_errors_total') and samples > 0
     window series as (partition by cluster, node, metric, labels order by day)
 ),

@@ -3,13 +3,13 @@
 
 with bmc as (
     select *, lower(coalesce(message_id, '') || ' ' || coalesce(message, '') || ' ' || coalesce(component, '')) as words
-    from {{ ref('fct_bmc_events') }}
+    from {{ ref('int_deduped_bmc_events') }}
     where category = 'other' and not is_recovery and occurred_at is not null
 ),
 
 logged_gpus as (
     select fault_id, pci_address, min(gpu_uuid) as gpu_uuid
-    from {{ ref('fct_gpu_errors') }}
+    from {{ ref('int_placed_gpu_errors') }}
     where fault_id is not null and not is_victim
     group by fault_id, pci_address
 )
@@ -20,7 +20,7 @@ select
         when 92 then 'correctable' when 63 then 'remapped' when 64 then 'remap_failure_logged' else 'uncorrectable'
     end as signal,
     repeats as amount, null as fault_id
-from {{ ref('fct_gpu_errors') }}
+from {{ ref('int_placed_gpu_errors') }}
 -- Xid 94 is left out: a failed NVLink raises it too.
 where kind = 'xid' and code in (48, 63, 64, 92, 95, 140) and not coalesce(is_injected, false) and occurred_at is not null
 
@@ -49,7 +49,7 @@ select
     'fault', started_at, 'uncorrectable', 1, faults.fault_id
 from {{ ref('int_recorded_faults') }} as faults
 left join logged_gpus on logged_gpus.fault_id = faults.fault_id and logged_gpus.pci_address = faults.pci_address
-left join {{ ref('dim_gpus') }} as stays
+left join {{ ref('int_gpus') }} as stays
     on stays.cluster = faults.cluster and stays.node = faults.node and faults.gpu in (stays.gpu, stays.pci_address)
     and (stays.is_first_in_slot or started_at >= stays.valid_from) and coalesce(started_at < stays.valid_to, true)
 where failure_class in ('hbm', 'host_memory') and is_job_killing and faults.node is not null

@@ -5,7 +5,7 @@
 
 with days as (
     select *, amount / days_covered as per_day, {{ days_between("date '2000-01-01'", 'day') }} as day_number
-    from {{ ref('fct_memory_signals') }}
+    from {{ ref('int_memory_signals') }}
     where amount > 0
 ),
 

@@ -10,6 +10,6 @@ union
 select cluster, node, 'host', null, swapped_at from swaps where replaces = 'node'
 union
 select cluster, node, 'host', null, repaired_at
-from {{ ref('fct_repairs') }}
+from {{ ref('int_repairs') }}
 where serial_out is distinct from serial_in
     and regexp_extract(part, 'dimm|ddr|camm|superchip|^(host |system )?(memory|ram)', 0) != ''

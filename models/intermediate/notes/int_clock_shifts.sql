@@ -3,7 +3,7 @@
 {% set early_s, late_s = var('fault_before_end_minutes') * 60, var('fault_after_end_minutes') * 60 %}
 
 with sources as (
-    select source_id, path, format, coalesce(2 * has_local_times::int, 1) as suspicion from {{ ref('stg_sources') }}
+    select source_id, path, format, coalesce(2 * has_local_times::int, 1) as suspicion from {{ ref('stg_raw_sources') }}
 ),
 
 stops as (

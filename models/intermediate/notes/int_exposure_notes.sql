@@ -1,6 +1,6 @@
 -- One row per cluster and reason to doubt its GPU-hours.
 with clusters as (
-    select * from {{ ref('dim_clusters') }}
+    select * from {{ ref('int_clusters') }}
 ),
 
 silences as (
@@ -72,6 +72,6 @@ select cluster, 'unknown_ends', count(*),
     'The end of ' || count(*) || ' outage(s) is unknown, the first on ' || min(started_at)::date::string || '. They count as faults, '
         || 'but a period with one has no availability. Add the column ended_at to the faults, or name it with '
         || '--map ended_at=COLUMN, and give each a time or the word open.'
-from {{ ref('fct_node_outages') }}
+from {{ ref('int_node_outages') }}
 where end_is_unknown
 group by cluster

@@ -94,7 +94,7 @@ flaws as (
     select attempt_id, 'jobs_without_nodes', null
     from started
     where gpus > 0 and outcome in ('FAILED', 'REQUEUED', 'CANCELLED', 'TIMEOUT')
-        and cluster in (select cluster from {{ ref('dim_clusters') }} where has_fault_records)
+        and cluster in (select cluster from {{ ref('int_clusters') }} where has_fault_records)
         and not exists (select 1 from {{ ref('int_attempt_places') }} as places where places.attempt_id = started.attempt_id)
 )
 

@@ -7,10 +7,10 @@ with faults as (
 nearest_events as (
     select cluster, node, others.started_at, min(abs({{ seconds_between('events.started_at', 'others.started_at') }})) as apart_s
     from (
-        select distinct cluster, node, started_at, reason from {{ ref('stg_slurm_node_states') }}
+        select distinct cluster, node, started_at, reason from {{ ref('int_deduped_node_states') }}
         where origin != 'event' and condition in ('down', 'drained')
     ) as others
-    inner join (select * from {{ ref('stg_slurm_node_states') }} where origin = 'event') as events
+    inner join (select * from {{ ref('int_deduped_node_states') }} where origin = 'event') as events
         using (cluster, node, reason)
     group by cluster, node, others.started_at
 )
@@ -23,15 +23,15 @@ union all
 
 select faults.cluster, 'unknown_nodes', faults.node, started_at, started_at
 from faults
-inner join {{ ref('dim_nodes') }} as nodes on nodes.cluster = faults.cluster and nodes.node = faults.node
-where nodes.gpus is null and faults.cluster in (select cluster from {{ ref('dim_nodes') }} where gpus > 0)
+inner join {{ ref('int_nodes') }} as nodes on nodes.cluster = faults.cluster and nodes.node = faults.node
+where nodes.gpus is null and faults.cluster in (select cluster from {{ ref('int_nodes') }} where gpus > 0)
 
 union all
 
 select cluster, 'unplaced_faults', component || ' ' || component_name, started_at, started_at
 from faults
 where is_job_killing
-    and not (component in ('filesystem', 'switch') and cluster in (select cluster from {{ ref('dim_clusters') }} where basis = 'allocated'))
+    and not (component in ('filesystem', 'switch') and cluster in (select cluster from {{ ref('int_clusters') }} where basis = 'allocated'))
     and fault_id not in (select fault_id from {{ ref('int_fault_nodes') }})
 
 union all

@@ -1,7 +1,7 @@
 -- One row per cluster and finding about the GPUs that snapshots count.
 with last_seen as (
     select {{ named_cluster('facts') }} as cluster, names.node, facts.value::bigint as gpus, facts.observed_at
-    from {{ source('raw', 'node_facts') }} as facts
+    from {{ ref('stg_raw_node_facts') }} as facts
     {{ join_node_names('facts') }}
     where facts.is_observed and facts.attribute = 'gpus'
 ),
@@ -9,20 +9,20 @@ with last_seen as (
 compared as (
     select cluster, node, last_seen.gpus as seen, nodes.gpus as installed
     from last_seen
-    inner join {{ ref('dim_nodes') }} as nodes using (cluster, node)
+    inner join {{ ref('int_nodes') }} as nodes using (cluster, node)
     qualify row_number() over (partition by cluster, node order by last_seen.observed_at desc, last_seen.gpus desc) = 1
 ),
 
 -- Nodes whose count rests on snapshots alone.
 counted as (
     select facts.cluster, facts.node, nodes.gpus, models.value as model
-    from {{ ref('stg_node_facts') }} as facts
-    inner join {{ ref('dim_nodes') }} as nodes on nodes.cluster = facts.cluster and nodes.node = facts.node
-    left join {{ ref('stg_node_facts') }} as models
+    from {{ ref('int_deduped_node_facts') }} as facts
+    inner join {{ ref('int_nodes') }} as nodes on nodes.cluster = facts.cluster and nodes.node = facts.node
+    left join {{ ref('int_deduped_node_facts') }} as models
         on models.cluster = facts.cluster and models.node = facts.node and models.attribute = 'gpu_model'
     where facts.is_observed and facts.attribute = 'gpus' and not exists (
         select 1
-        from {{ ref('stg_inventory') }} as inventory
+        from {{ ref('int_deduped_inventory') }} as inventory
         where inventory.cluster = facts.cluster and inventory.node = facts.node
     )
 ),

@@ -1,6 +1,6 @@
 -- One row per cluster and reason to doubt its count of interruptions.
 with clusters as (
-    select * from {{ ref('dim_clusters') }}
+    select * from {{ ref('int_clusters') }}
 )
 
 select cluster, 'no_fault_records' as note, 1::bigint as occurrences,
@@ -8,18 +8,18 @@ select cluster, 'no_fault_records' as note, 1::bigint as occurrences,
         || 'Ingest its faults or node events.' as message
 from clusters
 where basis = 'allocated' and not has_fault_records
-    and cluster not in (select cluster from {{ ref('stg_interruptions') }})
+    and cluster not in (select cluster from {{ ref('int_deduped_interruptions') }})
 
 union all
 
 select cluster, 'unwatched_failures', count(*),
     count(*) || ' job failure(s) with no known cause came where nothing recorded faults, so the true MTBI may be lower. '
         || 'Ingest the node events, faults or kernel logs of those days; fct_blind_spots lists them.'
-from {{ ref('fct_attribution_gaps') }}
+from {{ ref('int_attribution_gaps') }}
 inner join {{ ref('int_unwatched_stops') }} using (stop_id)
 inner join clusters using (cluster)
 where kind != 'unattributed' and not is_left_out
-    and (has_fault_records or cluster in (select cluster from {{ ref('stg_interruptions') }}))
+    and (has_fault_records or cluster in (select cluster from {{ ref('int_deduped_interruptions') }}))
 group by cluster
 
 union all
@@ -27,7 +27,7 @@ union all
 select cluster, 'ambiguous_nodes', count(distinct node),
     count(distinct node) || ' node(s), such as ' || min(node)
         || ', are in several clusters, and rows that name none went here. Forget that file and ingest it with --cluster.'
-from {{ ref('stg_node_names') }}
+from {{ ref('int_node_names') }}
 where is_ambiguous
 group by cluster
 
@@ -38,7 +38,7 @@ select null, 'unapplied_overrides', count(*),
         when status = 'chained' then ' merges into an interruption that is itself merged'
         else ' names ' || case when interruption_id is null then stated_id else value end || ', which is no interruption'
     end, line) || '. Correct or remove it; fct_overrides lists them all.'
-from {{ ref('fct_overrides') }}
+from {{ ref('int_overrides') }}
 where status in ('unmatched', 'chained')
 having count(*) > 0
 

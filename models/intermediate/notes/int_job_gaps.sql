@@ -6,9 +6,9 @@ with active_days as (
 marks as (
     select cluster, day from active_days
     union
-    select cluster, {{ add_days('observed_from', -1) }} from active_days inner join {{ ref('dim_clusters') }} using (cluster)
+    select cluster, {{ add_days('observed_from', -1) }} from active_days inner join {{ ref('int_clusters') }} using (cluster)
     union
-    select cluster, observed_to from active_days inner join {{ ref('dim_clusters') }} using (cluster)
+    select cluster, observed_to from active_days inner join {{ ref('int_clusters') }} using (cluster)
 ),
 
 gaps as (
@@ -26,7 +26,7 @@ measured as (
         {{ days_between('from_day', 'to_day') }} as days,
         {{ days_between('observed_from', 'observed_to') }} as days_observed
     from gaps
-    inner join {{ ref('dim_clusters') }} using (cluster)
+    inner join {{ ref('int_clusters') }} using (cluster)
 )
 
 select cluster, from_day, to_day

@@ -1,22 +1,22 @@
 -- One row per cluster and finding about its fault logs.
 with clusters as (
-    select * from {{ ref('dim_clusters') }}
+    select * from {{ ref('int_clusters') }}
 ),
 
 kernel_logs as (
-    select * from {{ ref('fct_log_coverage') }} where log = 'kernel'
+    select * from {{ ref('int_log_coverage') }} where log = 'kernel'
 ),
 
 bad_clocks as (
-    select cluster, node from {{ ref('fct_bmc_events') }} where is_clock_impossible
+    select cluster, node from {{ ref('int_deduped_bmc_events') }} where is_clock_impossible
     union all
-    select cluster, node from {{ ref('stg_gpu_errors') }} where is_clock_impossible
+    select cluster, node from {{ ref('int_deduped_gpu_errors') }} where is_clock_impossible
 ),
 
 -- Where a cluster has no log at all, other notes say what its figures lack.
 unlogged as (
     select cluster, node, attempts.node is not null as has_jobs
-    from {{ ref('dim_nodes') }} as nodes
+    from {{ ref('int_nodes') }} as nodes
     left join (select cluster, node from {{ ref('int_job_nodes') }} where has_held_gpus) as attempts using (cluster, node)
     left join (select distinct cluster, node from kernel_logs) as logged using (cluster, node)
     where logged.node is null and (attempts.node is not null or nodes.gpus > 0)
@@ -27,7 +27,7 @@ dropped as (
     select cluster, node, max(lines) as lines
     from (
         select cluster, node, sum(dropped_lines)::bigint as lines
-        from {{ ref('stg_log_spans') }}
+        from {{ ref('int_log_spans') }}
         where dropped_lines > 0
         group by source_id, cluster, node
     ) as files

@@ -5,8 +5,8 @@ select cluster, 'only_node_snapshots' as note, count(*) as occurrences,
     'Snapshots show only the nodes that are down now, so they give no availability and no rate of faults. '
         || 'Ingest the output of sacctmgr show event, or slurmctld.log.' as message,
     true as affects_figures
-from {{ ref('dim_node_states') }}
-where cluster in (select cluster from {{ ref('dim_clusters') }} where not has_fault_records)
+from {{ ref('int_node_states') }}
+where cluster in (select cluster from {{ ref('int_clusters') }} where not has_fault_records)
 group by cluster
 
 union all
@@ -15,7 +15,7 @@ select cluster, 'powered_down_nodes', count(distinct node),
     count(distinct node) || ' node(s) were powered down at times, which counts as in service and so raises '
         || 'the MTBI. Ingest its jobs, so that only allocated GPU-hours count.',
     true
-from {{ ref('stg_slurm_node_states') }}
+from {{ ref('int_deduped_node_states') }}
 where condition = 'powered_down'
-    and cluster in (select cluster from {{ ref('dim_clusters') }} where basis = 'in_service')
+    and cluster in (select cluster from {{ ref('int_clusters') }} where basis = 'in_service')
 group by cluster

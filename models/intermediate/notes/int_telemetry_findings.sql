@@ -7,7 +7,7 @@
 } %}
 
 with read_days as (
-    select * from {{ ref('fct_telemetry_daily') }} where samples > 0
+    select * from {{ ref('int_telemetry_daily') }} where samples > 0
 ),
 
 scraped_minutes as (
@@ -64,7 +64,7 @@ union all
 select cluster, 'nodes_without_telemetry', count(*),
     count(*) || ' node(s), such as ' || min(node) || ', have no GPU telemetry, so their health is unknown. Check that their exporter is scraped, under the same host name.',
     false
-from {{ ref('dim_nodes') }} as nodes
+from {{ ref('int_nodes') }} as nodes
 left join gpu_nodes using (cluster, node)
 where gpu_nodes.has_ecc is null
     and coalesce(nodes.gpus, 1) > 0

@@ -16,7 +16,7 @@ with attempts as (
 bars as (
     select attempts.cluster, ln(count(*) / {{ var('straggler_false_alarm_rate') }}) as bar
     from attempts
-    inner join {{ ref('fct_attempt_nodes') }} as nodes on nodes.attempt_id = attempts.attempt_id
+    inner join {{ ref('int_attempt_nodes') }} as nodes on nodes.attempt_id = attempts.attempt_id
     group by attempts.cluster
 ),
 

@@ -11,7 +11,7 @@ with held as (
         lag(is_behind) over on_node as was_behind,
         lead(is_behind) over on_node as will_be_behind
     from {{ ref('int_job_paces') }} as paces
-    inner join {{ ref('fct_attempt_nodes') }} as nodes on nodes.attempt_id = paces.attempt_id
+    inner join {{ ref('int_attempt_nodes') }} as nodes on nodes.attempt_id = paces.attempt_id
     where is_behind is not null
     window on_node as (partition by paces.cluster, nodes.node order by turn)
 ),

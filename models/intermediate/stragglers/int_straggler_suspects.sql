@@ -23,7 +23,7 @@ candidates as (
     from (
         select lead_id, node, count(*) as held_attempts
         from {{ ref('int_straggler_attempts') }}
-        inner join {{ ref('fct_attempt_nodes') }} using (cluster, attempt_id)
+        inner join {{ ref('int_attempt_nodes') }} using (cluster, attempt_id)
         group by lead_id, node
     ) as shared
     inner join spells using (lead_id)
@@ -42,7 +42,7 @@ fitted as (
             else 0
         end) as points
     from candidates
-    inner join {{ ref('fct_attempt_nodes') }} as nodes on nodes.cluster = candidates.cluster and nodes.node = candidates.node
+    inner join {{ ref('int_attempt_nodes') }} as nodes on nodes.cluster = candidates.cluster and nodes.node = candidates.node
     inner join attempts on attempts.attempt_id = nodes.attempt_id
     where turn between first_turn and last_turn
     group by candidates.lead_id, candidates.cluster, candidates.node, first_turn, last_turn, slow_attempts, adjusted_p

@@ -1,7 +1,7 @@
 -- One row per spelling of a series and span of time in which it means one GPU.
 -- A series follows the UUID, so that a new board's counters start from a baseline of their own.
 with sightings as (
-    select * from {{ ref('stg_gpu_sightings') }} where gpu_uuid is not null
+    select * from {{ ref('int_deduped_sightings') }} where gpu_uuid is not null
 ),
 
 aliases as (
@@ -40,7 +40,7 @@ resolved as (
         coalesce(spellings.gpu_uuid, tenures.gpu_uuid) as resolved_uuid,
         coalesce(tenures.valid_from, timestamp '1970-01-01') as valid_from,
         coalesce(tenures.valid_to, timestamp '9999-01-01') as valid_to
-    from {{ ref('stg_telemetry_spellings') }} as spellings
+    from {{ ref('int_telemetry_spellings') }} as spellings
     left join known_addresses
         on known_addresses.cluster = spellings.cluster
         and known_addresses.node = spellings.node

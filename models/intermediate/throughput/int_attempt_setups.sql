@@ -33,8 +33,8 @@ stated as (
                 sources.exported_at, setups.source_id, setups.source_line
         ) as standing
     from homes
-    inner join {{ source('raw', 'training_setups') }} as setups on setups.job_id = homes.job_id
-    inner join {{ ref('stg_sources') }} as sources on sources.source_id = setups.source_id
+    inner join {{ ref('stg_raw_training_setups') }} as setups on setups.job_id = homes.job_id
+    inner join {{ ref('stg_raw_sources') }} as sources on sources.source_id = setups.source_id
     where coalesce(setups.cluster = homes.cluster, homes.has_one_cluster)
         and coalesce(setups.valid_from < homes.ended_at, true)
 )

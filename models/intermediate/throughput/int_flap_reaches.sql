@@ -3,7 +3,7 @@
 
 -- A link between switches has no node to take its cluster from.
 with sole_cluster as (
-    select case when count(*) = 1 then min(cluster) end as cluster from {{ ref('dim_clusters') }}
+    select case when count(*) = 1 then min(cluster) end as cluster from {{ ref('int_clusters') }}
 ),
 
 repeats as (
@@ -12,7 +12,7 @@ repeats as (
         {{ seconds_between('lag(occurred_at) over of_link', 'occurred_at') }} as since_s,
         lag(recovered_at) over of_link > occurred_at as was_down,
         lag(source_id) over of_link != source_id as is_from_another_file
-    from {{ ref('fct_link_flaps') }}
+    from {{ ref('int_link_flaps') }}
     window of_link as (partition by cluster, node, link order by occurred_at)
 ),
 
@@ -38,7 +38,7 @@ seen_by_the_host as (
 
 buildings as (
     select cluster, lower(building) as known_as, min(building) as building
-    from {{ ref('dim_nodes') }}
+    from {{ ref('int_nodes') }}
     where building is not null
     group by cluster, lower(building)
 ),
@@ -75,7 +75,7 @@ flaps as (
         end as reach,
         {{ week_of('named.occurred_at') }} as week
     from named
-    left join {{ ref('dim_nodes') }} as nodes on nodes.cluster = named.cluster and nodes.node = named.node
+    left join {{ ref('int_nodes') }} as nodes on nodes.cluster = named.cluster and nodes.node = named.node
     left join buildings on buildings.cluster = named.cluster and buildings.known_as = lower(named.building)
     left join placed_clusters on placed_clusters.cluster = named.cluster
 )

@@ -12,7 +12,7 @@ with logged as (
         nullif(tflops_per_gpu, 0) as tflops_per_gpu,
         gpus,
         replicas
-    from {{ ref('fct_training_events') }}
+    from {{ ref('int_training_events') }}
     where event = 'step' and attempt_id is not null
 ),
 

@@ -8,13 +8,13 @@ with gaps as (
 attempts as (
     select attempt_id, training.ended_at, training.has_ended, recorded.outcome, last_stepped_at
     from {{ ref('int_training_attempts') }} as training
-    left join {{ ref('fct_job_attempts') }} as recorded using (attempt_id)
+    left join {{ ref('int_job_attempts') }} as recorded using (attempt_id)
     left join (select attempt_id, max(stepped_at) as last_stepped_at from gaps group by attempt_id) as trained
         using (attempt_id)
 ),
 
 replica_events as (
-    select * from {{ ref('fct_training_events') }} where event like 'replica%' and attempt_id is not null
+    select * from {{ ref('int_training_events') }} where event like 'replica%' and attempt_id is not null
 ),
 
 -- One fault can take several replicas, and that is one stop.

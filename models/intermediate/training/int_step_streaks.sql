@@ -9,11 +9,11 @@ with points as (
         step,
         coalesce(steps, 1) as stride,
         coalesce(replicas, -1) as replicas
-    from {{ ref('fct_training_events') }}
+    from {{ ref('int_training_events') }}
     where attempt_id is not null
     union all
     select attempt_id, {{ epoch_microseconds('ended_at') }}, null, null, null, null
-    from {{ ref('fct_training_events') }}
+    from {{ ref('int_training_events') }}
     where attempt_id is not null and event != 'step' and ended_at > started_at
     {%- for edge in ('started_at', 'ended_at', 'events_until') %}
     union all

@@ -2,7 +2,7 @@
 {% set skew = var('training_skew_seconds') %}
 
 with events as (
-    select * from {{ ref('stg_training_events') }}
+    select * from {{ ref('int_deduped_training_events') }}
 ),
 
 recorded as (

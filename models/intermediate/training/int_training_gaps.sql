@@ -7,7 +7,7 @@ with stints as (
         job_id || ' ' || coalesce(sum(case when state = 'RESIZING' then 0 else 1 end) over (
             partition by cluster, job_id order by attempt rows between unbounded preceding and 1 preceding
         ), 0) as stint
-    from {{ ref('fct_job_attempts') }}
+    from {{ ref('int_job_attempts') }}
     where job_id in (select job_id from {{ ref('int_training_attempts') }})
 ),
 
@@ -17,7 +17,7 @@ events as (
         coalesce(stints.stint, events.attempt_id) as stint,
         case when event in ('step', 'watchdog_timeout') then coalesce(ended_at, started_at) else started_at end as seen_at,
         case when event != 'step' then 1 when ended_at is null then 2 else 0 end as turn
-    from {{ ref('fct_training_events') }} as events
+    from {{ ref('int_training_events') }} as events
     left join stints on stints.attempt_id = events.attempt_id
     left join {{ ref('int_step_streaks') }} as streaks on {{ in_streak('events', 'streaks') }}
     where events.attempt_id is not null and streaks.attempt_id is null
@@ -66,7 +66,7 @@ paces as (
             {{ seconds_between('started_at', 'ended_at') }}
         from {{ ref('int_step_streaks') }} as streaks
         left join stints using (attempt_id)
-        inner join {{ ref('fct_training_events') }} as events on {{ in_streak('events', 'streaks') }}
+        inner join {{ ref('int_training_events') }} as events on {{ in_streak('events', 'streaks') }}
     ) as all_steps
     group by cluster, stint
 ),

@@ -6,13 +6,13 @@ with clusters as (
         cluster in (
             select cluster from {{ ref('int_source_clusters') }} where kind in ('faults', 'interruptions')
         ) as has_list,
-        cluster in (select cluster from {{ ref('fct_log_coverage') }} where log = 'kernel') as has_logs
-    from {{ ref('dim_clusters') }}
+        cluster in (select cluster from {{ ref('int_log_coverage') }} where log = 'kernel') as has_logs
+    from {{ ref('int_clusters') }}
     where basis is not null
 ),
 
 nodes as (
-    select cluster, node from {{ ref('dim_nodes') }} where coalesce(gpus, 1) > 0
+    select cluster, node from {{ ref('int_nodes') }} where coalesce(gpus, 1) > 0
     union all
     select cluster, null from clusters
 ),

@@ -6,7 +6,7 @@
 with files as (
     select spans.*, sources.start_date is not null as states_start, sources.as_of is not null as states_end
     from {{ ref('int_source_clusters') }} as spans
-    inner join {{ ref('stg_sources') }} as sources using (source_id)
+    inner join {{ ref('stg_raw_sources') }} as sources using (source_id)
     where kind in ('faults', 'interruptions')
 ),
 
@@ -20,7 +20,7 @@ lists as (
         min(case when states_start then spans.observed_from end) as stated_from,
         max(case when states_end then spans.observed_to end) as stated_to
     from files as spans
-    inner join {{ ref('dim_clusters') }} as clusters using (cluster)
+    inner join {{ ref('int_clusters') }} as clusters using (cluster)
     where clusters.observed_from is not null
     group by cluster, clusters.observed_from, clusters.observed_to
 ),
@@ -28,7 +28,7 @@ lists as (
 entries as (
     select cluster, started_at from {{ ref('int_classed_faults') }}
     union all
-    select cluster, occurred_at from {{ ref('stg_interruptions') }}
+    select cluster, occurred_at from {{ ref('int_deduped_interruptions') }}
 ),
 
 -- Faults come in bursts, so a day's entries are worth fewer independent ones.

@@ -2,7 +2,7 @@
 {% set silent_s = var('silent_days') * 86400 %}
 
 with kernel_logs as (
-    select * from {{ ref('fct_log_coverage') }} where log = 'kernel'
+    select * from {{ ref('int_log_coverage') }} where log = 'kernel'
 ),
 
 -- A node whose forwarding began late, or stopped, is still in the shared log's span. Only its silence shows it.
@@ -10,10 +10,10 @@ files as (
     select
         cluster, node, min(watched_from) as watched_from, max(watched_to) as watched_to,
         min(first_line_at) as first_line_at, max(last_line_at) as last_line_at, sum(lines) as lines
-    from {{ ref('stg_log_spans') }}
+    from {{ ref('int_log_spans') }}
     where log = 'kernel' and node in (
         select node
-        from {{ ref('stg_log_spans') }}
+        from {{ ref('int_log_spans') }}
         where greatest({{ seconds_between('watched_from', 'first_line_at') }}, {{ seconds_between('last_line_at', 'watched_to') }}) >= {{ silent_s }}
     )
     group by source_id, cluster, node
@@ -32,7 +32,7 @@ edges as (
 silenced as (
     select cluster, node, min(from_at) as from_at, max(to_at) as to_at
     from edges
-    left join {{ ref('dim_nodes') }} using (cluster, node)
+    left join {{ ref('int_nodes') }} using (cluster, node)
     where {{ seconds_between('greatest(from_at, in_service_from)', 'least(to_at, in_service_to)') }} >= {{ silent_s }}
         -- At its pace at other times it would have written ten lines or more.
         and lines * {{ seconds_between('from_at', 'to_at') }}
@@ -59,7 +59,7 @@ holes as (
     select cluster, node, 'silence', from_at, to_at from silenced
     union all
     select cluster, node, 'no_log', null, null
-    from {{ ref('dim_nodes') }}
+    from {{ ref('int_nodes') }}
     left join (select distinct cluster, node, true as is_logged from kernel_logs) as logged using (cluster, node)
     where is_logged is null and cluster in (select cluster from kernel_logs)
 ),
@@ -72,8 +72,8 @@ gaps as (
         greatest(from_at, observed_from::timestamp, in_service_from) as gap_from,
         least(to_at, observed_to::timestamp, in_service_to) as gap_to
     from holes
-    inner join {{ ref('dim_clusters') }} using (cluster)
-    left join {{ ref('dim_nodes') }} using (cluster, node)
+    inner join {{ ref('int_clusters') }} using (cluster)
+    left join {{ ref('int_nodes') }} using (cluster, node)
     where coalesce(gpus, 1) > 0
 )
 

@@ -8,7 +8,7 @@
 with firsts as (
     select faults.cluster, node, min(started_at) as started_at
     from {{ ref('int_recorded_faults') }} as faults
-    inner join {{ ref('dim_clusters') }} as clusters on clusters.cluster = faults.cluster
+    inner join {{ ref('int_clusters') }} as clusters on clusters.cluster = faults.cluster
         and started_at >= observed_from and started_at < observed_to
     where is_listed and node is not null
     group by faults.cluster, node, date_trunc('month', started_at)
@@ -36,9 +36,9 @@ sizes as (
         greatest(max(observed_from), {{ day_ceiling('max(in_service_from)') }}) as since,
         least(max(observed_to), min(in_service_to)::date) as until_day
     from {{ ref('int_node_groups') }}
-    inner join {{ ref('dim_clusters') }} using (cluster)
+    inner join {{ ref('int_clusters') }} using (cluster)
     inner join (
-        select cluster, count(*) as all_nodes from {{ ref('dim_nodes') }} where gpus > 0 group by cluster
+        select cluster, count(*) as all_nodes from {{ ref('int_nodes') }} where gpus > 0 group by cluster
     ) as whole using (cluster)
     group by {{ group }}
 ),
@@ -94,7 +94,7 @@ select
     -- With no dates of service, the nodes may not have been there at all.
     case when is_undated and own_events is not null and basis = 'in_service' then 'undated_nodes' else 'silent_nodes' end as note
 from silences
-inner join (select cluster, basis from {{ ref('dim_clusters') }}) as bases using (cluster)
+inner join (select cluster, basis from {{ ref('int_clusters') }}) as bases using (cluster)
 where from_day < to_day
     and -others_events * ln(1 - fault_share) >= {{ surprise_by_others }}
     and case

@@ -7,8 +7,8 @@ with blind as (
         case when started_at > observed_from then started_at else timestamp '1900-01-01' end as started_at,
         case when ended_at < observed_to then ended_at else timestamp '9999-01-01' end as ended_at,
         is_left_out
-    from {{ ref('fct_blind_spots') }}
-    inner join {{ ref('dim_clusters') }} using (cluster)
+    from {{ ref('int_blind_spots') }}
+    inner join {{ ref('int_clusters') }} using (cluster)
 ),
 
 spans as (

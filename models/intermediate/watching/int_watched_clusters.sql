@@ -9,8 +9,8 @@ nodes as (
         node,
         greatest(observed_from::timestamp, in_service_from) as started_at,
         least(observed_to::timestamp, in_service_to) as ended_at
-    from {{ ref('dim_nodes') }}
-    inner join {{ ref('dim_clusters') }} using (cluster)
+    from {{ ref('int_nodes') }}
+    inner join {{ ref('int_clusters') }} using (cluster)
     where coalesce(gpus, 1) > 0 and cluster in (select cluster from blind)
 ),
 
@@ -66,6 +66,6 @@ select
     not coalesce(logs_follow_faults, false)
         and (basis = 'in_service' or coalesce(watched_share >= {{ var('min_watched_share') }}, has_listed_faults))
         as leaves_out_blind_spots
-from {{ ref('dim_clusters') }}
+from {{ ref('int_clusters') }}
 left join judged using (cluster)
 where cluster in (select cluster from blind)

@@ -3,11 +3,13 @@
     the contract's types in place of dbt-spark's check, which would plan each query twice.
 #}
 {% materialization table, adapter='spark' %}
+    {% set published_as = model.config.meta.get('published_as') %}
+    {% set contracted = graph.nodes['model.fleetgauge.' ~ published_as] if published_as else model %}
     {% call statement('main') %}
         create table {{ this }} using parquet as
-        {% if config.get('contract').enforced %}
+        {% if contracted.config.contract.enforced %}
             select
-                {%- for name, column in model.columns.items() %}
+                {%- for name, column in contracted.columns.items() %}
                 cast({{ name }} as {{ column.data_type }}) as {{ name }}{{ ',' if not loop.last }}
                 {%- endfor %}
             from ({{ compiled_code }}
@@ -17,6 +19,12 @@
         {% endif %}
     {% endcall %}
     {{ return({'relations': [this.incorporate(type='table')]}) }}
+{% endmaterialization %}
+
+{# The table behind a mart's view has the contract's types already. #}
+{% materialization view, adapter='spark' %}
+    {% call statement('main') %}create view {{ this }} as {{ compiled_code }}{% endcall %}
+    {{ return({'relations': [this.incorporate(type='view')]}) }}
 {% endmaterialization %}
 
 {# dbt-spark's version breaks on an apostrophe, and reads an empty cell as the text None. #}

@@ -9,3 +9,12 @@
     {% do adapter.commit() %}
     {{ return({'relations': [table]}) }}
 {% endmaterialization %}
+
+{# The same for a view. #}
+{% materialization view, adapter='duckdb' %}
+    {% set view = this.incorporate(type='view') %}
+    {% do drop_relation_if_exists(load_cached_relation(this)) %}
+    {% call statement('main') %}{{ create_view_as(view, compiled_code) }}{% endcall %}
+    {% do adapter.commit() %}
+    {{ return({'relations': [view]}) }}
+{% endmaterialization %}

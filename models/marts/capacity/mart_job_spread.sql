@@ -1,7 +1,7 @@
 -- One row per attempt whose nodes all lie in blocks: Slurm's, or NVLink domains of several nodes.
 {{ config(meta={
     'partitioned_by': 'attempt_id',
-    'partition_inputs': {'int_attempt_places': 'attempt_id', 'fct_job_attempts': 'attempt_id'},
+    'partition_inputs': {'int_attempt_places': 'attempt_id', 'int_job_attempts': 'attempt_id'},
 }) }}
 
 with spread as (
@@ -22,4 +22,4 @@ select
     fewest_blocks,
     blocks / fewest_blocks as spread
 from spread
-inner join {{ ref('fct_job_attempts') }} using (attempt_id)
+inner join {{ ref('int_job_attempts') }} using (attempt_id)

@@ -26,7 +26,7 @@ unit_tests:
         rows:
           - {attempt_id: split, node_count: 2, nodes_in_blocks: 2, blocks: 2, block_nodes: 2}
           - {attempt_id: unknown, node_count: 2, nodes_in_blocks: 1, blocks: 1, block_nodes: 2}
-      - input: ref('fct_job_attempts')
+      - input: ref('int_job_attempts')
         rows:
           - {attempt_id: split}
           - {attempt_id: unknown}

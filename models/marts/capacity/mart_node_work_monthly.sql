@@ -32,6 +32,6 @@ by_list as (
 
 select by_list.cluster, node, month, sum(gpu_hours / listed_nodes)::double as gpu_hours
 from by_list
-inner join {{ ref('stg_host_lists') }} using (host_list_key, stated_cluster)
+inner join {{ ref('int_host_lists') }} using (host_list_key, stated_cluster)
 where gpu_hours > 0
 group by by_list.cluster, node, month

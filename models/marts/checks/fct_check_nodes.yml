@@ -28,3 +28,28 @@ models:
       - {name: is_current, data_type: boolean, description: "Whether it is within peer_window_days of the test's newest run, and after the node's last repair."}
       - {name: is_suspect, data_type: boolean, description: "Whether it is bad and current, and no good run of the like has cleared this node."}
       - {name: is_singled_out, data_type: boolean, description: "Whether this node is in more bad sets than any other suspect of the run."}
+
+unit_tests:
+  - name: the_node_that_two_slow_pairs_share_is_singled_out
+    model: fct_check_nodes
+    given:
+      - input: ref('fct_check_runs')
+        rows:
+          - {check_id: ab, node_set_id: ab, nodes: "a,b", node_count: 2, test: t, level: pair, fabric: network, passed: true, verdict: slow, started_at: "2026-03-01"}
+          - {check_id: ac, node_set_id: ac, nodes: "a,c", node_count: 2, test: t, level: pair, fabric: network, passed: true, verdict: slow, started_at: "2026-03-01"}
+      - input: ref('int_check_members')
+        format: csv
+        rows: |
+          cluster,node_set_id,node
+          c,ab,a
+          c,ab,b
+          c,ac,a
+          c,ac,c
+      - {input: ref('fct_repairs'), rows: []}
+      - {input: ref('fct_repair_cycles'), rows: []}
+    expect:
+      rows:
+        - {node: a, partner: b, is_suspect: true, is_singled_out: true}
+        - {node: a, partner: c, is_suspect: true, is_singled_out: true}
+        - {node: b, partner: a, is_suspect: true, is_singled_out: false}
+        - {node: c, partner: a, is_suspect: true, is_singled_out: false}

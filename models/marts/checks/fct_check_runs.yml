@@ -36,3 +36,24 @@ models:
       - {name: verdict, data_type: string, description: "{{ doc('run_verdict') }}"}
       - {name: source_id, data_type: string, description: "{{ doc('source_id') }}"}
       - {name: source_line, data_type: bigint, description: "{{ doc('source_line') }}"}
+
+unit_tests:
+  - name: a_run_is_slow_against_the_median_of_its_peers
+    model: fct_check_runs
+    overrides:
+      vars: {peer_min_count: 2}
+    given:
+      - input: ref('int_check_results')
+        format: csv
+        rows: |
+          check_id,peer_key,started_at,status,is_higher_better,value
+          a,many,2026-03-01,pass,true,100
+          b,many,2026-03-01,pass,true,100
+          c,many,2026-03-01,pass,true,75
+          d,alone,2026-03-01,pass,true,10
+    expect:
+      rows:
+        - {check_id: a, peers: 2, speed_ratio: 1, verdict: normal}
+        - {check_id: b, peers: 2, speed_ratio: 1, verdict: normal}
+        - {check_id: c, peers: 2, speed_ratio: 0.75, verdict: slow}
+        - {check_id: d, peers: 0, speed_ratio: null, verdict: too few peers}

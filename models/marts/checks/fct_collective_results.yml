@@ -4,8 +4,6 @@ models:
       One row per run of nccl-tests and line of results. A run with none has one row, with no size.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [check_id, result_no]}}
     columns:
       - {name: check_id, data_type: string, description: "{{ doc('check_id') }}"}
       - {name: result_no, data_type: bigint, description: "The line's place in its run, from 1."}

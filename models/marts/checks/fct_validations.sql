@@ -19,7 +19,7 @@ with results as (
         {{ stable_id(["'diagnostic'", named_cluster('diagnostics'), 'names.node', 'diagnostics.test'], 'diagnostics.started_at') }} as check_id,
         1::bigint as node_count,
         null::string as unit
-    from {{ source('raw', 'diagnostics') }} as diagnostics
+    from {{ ref('stg_raw_diagnostics') }} as diagnostics
     {{ join_node_names('diagnostics') }}
     union all
     select

@@ -24,3 +24,28 @@ models:
       - {name: in_service_from, data_type: timestamp, description: "When it entered service."}
       - {name: recent_faults, data_type: bigint, description: "Its own faults in the last peer_window_days."}
       - {name: as_of, data_type: timestamp, description: "The end of the cluster's records."}
+
+unit_tests:
+  - name: each_node_gets_the_state_of_its_last_check
+    model: mart_check_cover
+    given:
+      - input: ref('fct_check_outcomes')
+        format: csv
+        rows: |
+          cluster,node,test,level,passed,started_at
+          c,fresh,burn_in,node,true,2026-03-20
+          c,stale,burn_in,node,true,2026-02-20
+          c,broken,burn_in,node,false,2026-03-20
+          c,broken,other,node,true,2026-03-21
+          c,mended,burn_in,node,true,2026-03-20
+      - {input: ref('dim_clusters'), rows: [{cluster: c, observed_to: "2026-04-01"}]}
+      - {input: ref('fct_repair_cycles'), rows: [{cluster: c, node: mended, repaired_at: "2026-03-25"}]}
+      - {input: ref('dim_nodes'), rows: []}
+      - {input: ref('fct_node_outages'), rows: []}
+    expect:
+      rows:
+        - {node: fresh, state: current, days_overdue: null}
+        # 40 days have passed, and a check is due every 30.
+        - {node: stale, state: overdue, days_overdue: 10}
+        - {node: broken, state: failed, days_overdue: null}
+        - {node: mended, state: repaired, days_overdue: null}

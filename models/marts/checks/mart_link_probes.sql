@@ -19,7 +19,7 @@ with converted as (
             {%- endfor %}
             else 1
         end as value
-    from {{ source('raw', 'link_probes') }} as probes
+    from {{ ref('stg_raw_link_probes') }} as probes
     {{ join_node_names('probes') }}
 ),
 

@@ -31,3 +31,25 @@ models:
       - {name: tail_samples, data_type: bigint, description: "Its samples past the limit for a slow tail."}
       - {name: tail_verdict, data_type: string, description: "`slow`, `normal`, or why its P99 is not judged."}
       - {name: last_probed_at, data_type: timestamp, description: "Its newest sample."}
+
+unit_tests:
+  - name: links_are_compared_in_one_unit
+    model: mart_link_probes
+    overrides:
+      vars: {peer_min_count: 2}
+    given:
+      - input: ref('stg_raw_link_probes')
+        format: csv
+        rows: |
+          node,link,probed_at,value,unit
+          n1,a,2026-03-01,50,GB/s
+          n1,b,2026-03-01,400,Gb/s
+          n1,c,2026-03-01,200,Gb/s
+      - {input: ref('int_node_names'), rows: [{stated_cluster: "", stated_node: n1, cluster: c, node: n1}]}
+      - {input: ref('fct_repairs'), rows: []}
+      - {input: ref('dim_nodes'), rows: []}
+    expect:
+      rows:
+        - {link: a, median_value: 50, speed_ratio: 1, verdict: normal}
+        - {link: b, median_value: 50, speed_ratio: 1, verdict: normal}
+        - {link: c, median_value: 25, speed_ratio: 0.5, verdict: slow}

@@ -28,3 +28,26 @@ models:
       - {name: p99_ratio, data_type: double, description: "The ratio that 99% of its runs beat, leaving out those that another node explains."}
       - {name: tail_verdict, data_type: string, description: "`slow`, `normal`, or why its P99 is not judged."}
       - {name: last_run_at, data_type: timestamp, description: "Its newest run."}
+
+unit_tests:
+  - name: a_slow_node_explains_its_partners_slow_runs
+    model: mart_node_benchmarks
+    given:
+      - input: ref('fct_check_nodes')
+        format: csv
+        rows: |
+          check_id,node_set_id,node,node_count,level,is_current,passed,verdict,is_suspect,is_singled_out
+          ab,ab,a,2,pair,true,true,slow,true,true
+          ab,ab,b,2,pair,true,true,slow,true,false
+          ac,ac,a,2,pair,true,true,slow,true,true
+          ac,ac,c,2,pair,true,true,slow,true,false
+          de,de,d,2,pair,true,true,slow,true,false
+          de,de,e,2,pair,true,true,slow,true,false
+      - {input: ref('dim_nodes'), rows: []}
+    expect:
+      rows:
+        - {node: a, verdict: slow, explained_by: null}
+        - {node: b, verdict: explained, explained_by: a}
+        - {node: c, verdict: explained, explained_by: a}
+        - {node: d, verdict: suspect, explained_by: null}
+        - {node: e, verdict: suspect, explained_by: null}

@@ -4,8 +4,6 @@ models:
       One row per stop whose cause is not known, with the inputs that were missing when it happened.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [stop_id]}}
     columns:
       - {name: stop_id, data_type: string, description: "The interruption's id, or the id that the stop would have as one."}
       - {name: kind, data_type: string, description: "One of unattributed (a counted interruption with no class), unexplained_failure (FAILED or REQUEUED with no evidence either way) and unexplained_rollback."}

@@ -1,4 +1,5 @@
--- One row per GPU node and stretch of whole days in which nothing would have recorded a fault of it.
-select cluster, node, started_at, ended_at, leaves_out_blind_spots as is_left_out
-from {{ ref('int_blind_spans') }}
-inner join {{ ref('int_watched_clusters') }} using (cluster)
+-- One row per GPU node and stretch of whole days in which nothing would have recorded a fault of
+-- it.
+{{ config(materialized='view') }}
+
+select * from {{ ref('int_blind_spots') }}

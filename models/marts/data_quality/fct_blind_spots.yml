@@ -4,8 +4,6 @@ models:
       One row per GPU node and stretch of whole days in which neither a fault list nor a kernel log watched it.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [cluster, node, started_at]}}
     columns:
       - {name: cluster, data_type: string, description: "{{ doc('cluster') }}"}
       - {name: node, data_type: string, description: "The node. Null for the attempts that list none."}

@@ -3,7 +3,7 @@
 {% set log_notes = "case kind when 'gap' then 'log_gaps' when 'silence' then 'silenced_logs' else 'nodes_without_logs' end" %}
 
 with clusters as (
-    select *, cluster in (select cluster from {{ ref('stg_interruptions') }}) as has_own_log
+    select *, cluster in (select cluster from {{ ref('int_deduped_interruptions') }}) as has_own_log
     from {{ ref('dim_clusters') }}
     where observed_from is not null
 ),

@@ -1,2 +1,4 @@
 -- One row per node, kind of log, and unbroken stretch in which such logs watched it.
-{{ log_stretches(ref('int_log_weeks'), 'cluster, node, log') }}
+{{ config(materialized='view') }}
+
+select * from {{ ref('int_log_coverage') }}

@@ -30,14 +30,14 @@ union all
 select null, 'dead_feed:' || feed, 1,
     'The source ' || feed || ' failed its last refresh, so recent interruptions may be missing. ' || problem,
     true
-from {{ source('raw', 'feed_problems') }}
+from {{ ref('stg_raw_feed_problems') }}
 
 union all
 
 select null, 'rejected_rows', sum(rejected_rows)::bigint,
     sum(rejected_rows) || ' row(s) in ' || count(*) || ' file(s) were rejected and are in no figure. See rejects/ in the workspace.',
     true
-from {{ ref('stg_sources') }}
+from {{ ref('stg_raw_sources') }}
 where rejected_rows > 0 and not is_superseded
 having count(*) > 0
 

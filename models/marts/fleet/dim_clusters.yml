@@ -4,8 +4,6 @@ models:
       One row per cluster.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [cluster]}}
     columns:
       - {name: cluster, data_type: string, description: "{{ doc('cluster') }}"}
       - {name: basis, data_type: string, description: "{{ doc('basis') }}"}

@@ -1,20 +1,4 @@
 -- One row per node and attribute, the inventory's extra columns among them.
-with stated as (
-    select cluster, node, attribute, value from {{ ref('int_stated_attributes') }}
-    union all
-    select cluster, node, 'gpus', gpus::string from {{ ref('int_declared_nodes') }}
-),
+{{ config(materialized='view') }}
 
-nodes as (
-    select cluster, node from stated
-    union
-    select cluster, node from {{ ref('int_fault_nodes') }}
-    union
-    select cluster, node from {{ ref('int_job_nodes') }}
-    union
-    select cluster, node from {{ ref('stg_interruptions') }} where node is not null
-)
-
-select cluster, node, attribute, value from stated
-union all
-select cluster, node, 'node', node from nodes
+select * from {{ ref('int_node_attributes') }}

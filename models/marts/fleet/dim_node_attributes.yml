@@ -4,8 +4,6 @@ models:
       One row per node and attribute, the inventory's extra columns among them.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [cluster, node, attribute]}}
     columns:
       - {name: cluster, data_type: string, description: "{{ doc('cluster') }}"}
       - {name: node, data_type: string, description: "{{ doc('node') }}"}

@@ -4,8 +4,6 @@ models:
       One row per node that Slurm's records name, with the state in which it was last seen.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [cluster, node]}}
     columns:
       - {name: cluster, data_type: string, description: "{{ doc('cluster') }}"}
       - {name: node, data_type: string, description: "{{ doc('node') }}"}
@@ -18,23 +16,3 @@ models:
       - {name: seen_at, data_type: timestamp, description: "When it was last known to be in this state."}
       - {name: source_id, data_type: string, description: "{{ doc('source_id') }}"}
       - {name: source_line, data_type: bigint, description: "{{ doc('source_line') }}"}
-
-unit_tests:
-  - name: an_event_that_ends_frees_the_node_unless_another_touches_it
-    model: dim_node_states
-    given:
-      - input: ref('stg_slurm_node_states')
-        format: csv
-        rows: |
-          cluster,node,origin,condition,reason,ended_at,seen_at
-          c,n1,event,down,fan,2026-03-02,2026-03-02
-          c,n2,event,down,fan,2026-03-02,2026-03-02
-          c,n2,event,drained,RMA,,2026-03-02
-          c,n2,log,returned,,,2026-03-03
-      - input: ref('int_slurm_faults')
-        rows:
-          - {cluster: c, node: n2}
-    expect:
-      rows:
-        - {node: n1, is_available: true, reason: null}
-        - {node: n2, is_available: false, reason: RMA}

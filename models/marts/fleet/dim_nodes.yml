@@ -5,8 +5,6 @@ models:
       `(unnamed N)`.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [cluster, node]}}
     columns:
       - {name: cluster, data_type: string, description: "{{ doc('cluster') }}"}
       - {name: node, data_type: string, description: "{{ doc('node') }}"}

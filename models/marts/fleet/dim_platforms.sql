@@ -1,11 +1,4 @@
--- One row per platform. A row of the workspace's catalogue replaces the built-in one of its name.
-{% set columns = 'platform, domain_gpus, tray_gpus, slice_gpus, racks_per_domain, description, cooling' %}
+-- One row per platform.
+{{ config(materialized='view') }}
 
-with added as (
-    select {{ columns }} from {{ source('raw', 'platform_catalogue') }}
-)
-
-select {{ columns }} from added
-union all
-select {{ columns }} from {{ ref('platforms') }}
-where platform not in (select platform from added)
+select * from {{ ref('int_platforms') }}

@@ -4,8 +4,6 @@ models:
       One row per platform, built in or from the workspace's catalogues/platforms.csv.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [platform]}}
     columns:
       - {name: platform, data_type: string, description: "Its name, in lower case."}
       - {name: domain_gpus, data_type: bigint, description: "GPUs in one NVLink domain."}

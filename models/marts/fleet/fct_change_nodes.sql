@@ -5,9 +5,9 @@ with listed as (
         min(changes.name) over (partition by lower(changes.name)) as name,
         changes.started_at,
         hosts.node
-    from {{ source('raw', 'changes') }} as changes
-    left join {{ ref('stg_host_lists') }} as hosts
-        on hosts.host_list_key = md5(changes.nodes) and hosts.stated_cluster = coalesce(changes.cluster, '')
+    from {{ ref('stg_raw_changes') }} as changes
+    left join {{ ref('int_host_lists') }} as hosts
+        on hosts.host_list_key = changes.host_list_key and hosts.stated_cluster = coalesce(changes.cluster, '')
     where changes.nodes is null or hosts.node is not null
 )
 

@@ -1,12 +1,12 @@
 -- One row per node, component and unbroken interval on one version.
-{{ config(meta={'partitioned_by': 'node', 'partition_inputs': {'stg_firmware': 'node'}}) }}
+{{ config(meta={'partitioned_by': 'node', 'partition_inputs': {'int_deduped_firmware': 'node'}}) }}
 
 with known as (
     select
         *,
         max_by(version, case when not is_partial then known_at end)
             over (partition by cluster, node, component order by known_at) as last_whole_version
-    from {{ ref('stg_firmware') }}
+    from {{ ref('int_deduped_firmware') }}
 ),
 
 -- Where a node's GPUs differ, a look at only some of them is no change.

@@ -24,7 +24,7 @@ unit_tests:
   - name: a_roll_back_is_a_new_interval_and_a_partial_look_is_none
     model: fct_firmware_history
     given:
-      - input: ref('stg_firmware')
+      - input: ref('int_deduped_firmware')
         format: csv
         rows: |
           cluster,node,component,version,known_at,is_observed,is_partial

@@ -1,17 +1,4 @@
 -- One row per run, day and bucket; two where its attempts that day differ in cluster or method.
-{{ config(meta={
-    'partitioned_by': 'run_id',
-    'partition_inputs': {'fct_attempt_goodput': 'run_id'},
-}) }}
+{{ config(materialized='view') }}
 
-select
-    cluster,
-    run_id,
-    day,
-    bucket,
-    sum(gpu_hours) as gpu_hours,
-    sum(hours) as hours,
-    method,
-    {{- summed_share_bounds('coalesce(gpu_hours, hours)') }}
-from {{ ref('fct_attempt_goodput') }}
-group by cluster, run_id, day, bucket, method
+select * from {{ ref('int_goodput') }}

@@ -15,3 +15,18 @@ models:
       - {name: hours, data_type: double, description: "{{ doc('ledger_hours') }}"}
       - {name: gpu_hours, data_type: double, description: "The hours times the attempt's GPUs. Null between jobs, when none were held, and where they are not known."}
       - {name: idle_gpu_hours, data_type: double, description: "Of those, the ones that telemetry shows unused. Null where it shows none."}
+
+unit_tests:
+  - name: waits_between_jobs_hold_no_gpus
+    model: fct_outside_goodput
+    given:
+      - input: ref('int_attempt_ledger')
+        rows:
+          - {attempt_id: x, is_in_goodput: false, bucket: queue_wait, hours: 2, gpu_hours: 16}
+          - {attempt_id: x, is_in_goodput: false, bucket: startup, hours: 1, gpu_hours: 8}
+          - {attempt_id: x, is_in_goodput: false, bucket: idle, hours: 3, gpu_hours: 24}
+          - {attempt_id: x, is_in_goodput: true, bucket: productive, hours: 5, gpu_hours: 40}
+    expect:
+      rows:
+        - {reason: between_jobs, hours: 2, gpu_hours: null, idle_gpu_hours: null}
+        - {reason: never_trained, hours: 4, gpu_hours: 32, idle_gpu_hours: 24}

@@ -2,7 +2,7 @@
 -- Counts of runs add up, since a run is new to a period on the one day whose previous_day is before it.
 {{ config(meta={
     'partitioned_by': 'day',
-    'partition_inputs': {'fct_goodput': 'day', 'int_run_days': 'day'},
+    'partition_inputs': {'int_goodput': 'day', 'int_run_days': 'day'},
 }) }}
 
 select
@@ -20,6 +20,6 @@ select
     count(case when is_pooled and bucket = first_bucket then 1 end) as pooled_runs,
     {{- summed_share_bounds('coalesce(gpu_hours, hours)') }},
     sum(gpu_hours * held_gpu_hours) / nullif(sum(gpu_hours), 0) as run_gpu_hours
-from {{ ref('fct_goodput') }} as ledger
+from {{ ref('int_goodput') }} as ledger
 inner join {{ ref('int_run_days') }} as pools on pools.run_id = ledger.run_id and pools.day = ledger.day
 group by 1, 2, 3, 4, 5, 6, 7, 8, 9

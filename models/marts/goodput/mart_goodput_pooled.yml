@@ -23,3 +23,23 @@ models:
       - {name: mean_low_share, data_type: double, description: "{{ doc('mean_low_share') }}"}
       - {name: mean_high_share, data_type: double, description: "{{ doc('mean_high_share') }}"}
       - {name: run_gpu_hours, data_type: double, description: "The held_gpu_hours of the runs, as a mean weighted by this row's time. It says how far their differences average out."}
+
+unit_tests:
+  - name: a_run_that_must_keep_its_id_is_not_pooled
+    model: mart_goodput_pooled
+    given:
+      - input: ref('int_goodput')
+        rows:
+          - {run_id: a, day: "2026-03-01", bucket: productive, gpu_hours: 10}
+          - {run_id: b, day: "2026-03-01", bucket: productive, gpu_hours: 30}
+          - {run_id: c, day: "2026-03-01", bucket: productive, gpu_hours: 5}
+      - input: ref('int_run_days')
+        rows:
+          - {run_id: a, day: "2026-03-01", first_bucket: productive, is_pooled: true, held_gpu_hours: 100}
+          - {run_id: b, day: "2026-03-01", first_bucket: productive, is_pooled: true, held_gpu_hours: 200}
+          - {run_id: c, day: "2026-03-01", first_bucket: productive, is_pooled: false, held_gpu_hours: 5}
+    expect:
+      rows:
+        # (10 × 100 + 30 × 200) / 40
+        - {run_id: null, gpu_hours: 40, pooled_runs: 2, run_gpu_hours: 175}
+        - {run_id: c, gpu_hours: 5, pooled_runs: 0, run_gpu_hours: 5}

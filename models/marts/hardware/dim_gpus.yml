@@ -5,8 +5,6 @@ models:
       its PCI address (or index, where no source gave an address), or when the GPU is seen elsewhere in the cluster. Stays at one address never overlap.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [cluster, gpu_uuid, valid_from]}}
     columns:
       - {name: cluster, data_type: string, description: "{{ doc('cluster') }}"}
       - {name: node, data_type: string, description: "{{ doc('node') }}"}
@@ -19,20 +17,3 @@ models:
       - {name: valid_to, data_type: timestamp, description: "When it was first seen to be gone. Null for not yet."}
       - {name: last_seen_at, data_type: timestamp, description: "When it was last seen there."}
       - {name: is_first_in_slot, data_type: boolean, description: "No GPU was seen there before, so it is the best guess for times before `valid_from`."}
-
-unit_tests:
-  - name: a_swap_and_a_move_each_end_a_stay
-    model: dim_gpus
-    given:
-      - input: ref('stg_gpu_sightings')
-        format: csv
-        rows: |
-          cluster,node,pci_address,gpu_uuid,observed_at
-          c,n1,0000:0a:00,old,2026-03-01
-          c,n1,0000:0a:00,new,2026-03-02
-          c,n2,0000:0a:00,new,2026-03-03
-    expect:
-      rows:
-        - {node: n1, gpu_uuid: old, valid_from: "2026-03-01", valid_to: "2026-03-02"}
-        - {node: n1, gpu_uuid: new, valid_from: "2026-03-02", valid_to: "2026-03-03"}
-        - {node: n2, gpu_uuid: new, valid_from: "2026-03-03", valid_to: null}

@@ -1,7 +1,7 @@
 -- One row per replaceable part, by its serial.
 with sightings as (
     select cluster, serial, node, observed_at, model, part_number
-    from {{ ref('stg_gpu_sightings') }}
+    from {{ ref('int_deduped_sightings') }}
     where serial is not null
     union all
     -- A GPU that is seen by its UUID alone shows that its board is still there.

@@ -4,7 +4,7 @@ with spans as (
     from {{ ref('int_slurm_spans') }}
     union all
     select cluster, component_name, {{ advised_action('description') }}, started_at, started_at, ended_at
-    from {{ ref('stg_faults') }}
+    from {{ ref('int_deduped_faults') }}
     where component = 'node'
 ),
 

@@ -31,3 +31,30 @@ models:
       - {name: is_own_fault, data_type: boolean, description: "False for a repair with no fault on record, or after one that the node's rack shared."}
       - {name: was_working, data_type: boolean, description: "Whether a job held the node when it failed or within the hour before, or died on it within the day before. Null where no job records cover the fault."}
       - {name: is_planned, data_type: boolean, description: "True for a recall or another planned swap that follows no fault."}
+
+unit_tests:
+  - name: a_cycle_is_timed_by_stage_and_followed_for_a_week
+    model: fct_repair_cycles
+    given:
+      - input: ref('fct_node_failures')
+        rows:
+          - {fault_id: first, cluster: c, node: n1, component: node, is_own_fault: true, is_listed: true, end_is_unknown: false, failed_at: "2026-03-01", ended_at: "2026-03-02"}
+          - {fault_id: again, cluster: c, node: n1, component: node, is_own_fault: true, is_listed: true, end_is_unknown: false, failed_at: "2026-03-08"}
+      - input: ref('fct_repairs')
+        rows: [{fault_id: first, cluster: c, node: n1, repaired_at: "2026-03-01 10:00:00"}]
+      - input: ref('fct_validations')
+        rows: [{cluster: c, node: n1, passed: true, started_at: "2026-03-01 16:00:00"}]
+      - input: ref('int_node_spells')
+        rows: [{cluster: c, node: n1, watched_from: "2026-02-01", watched_to: "2026-03-10"}]
+      - input: ref('dim_clusters')
+        rows: [{cluster: c, basis: in_service, observed_from: "2026-02-01", observed_to: "2026-03-10"}]
+      - {input: ref('fct_actions_taken'), rows: []}
+      - input: ref('int_held_nodes')
+        format: sql
+        rows: |
+          select '' as cluster, '' as node, '' as job_outcome, false as has_worked,
+            null::timestamp as held_from, null::timestamp as held_to
+    expect:
+      rows:
+        - {fault_id: first, is_open: false, repair_hours: 10, validation_hours: 6, release_hours: 8, total_hours: 24, failed_again: true}
+        - {fault_id: again, is_open: true, repair_hours: null, validation_hours: null, release_hours: null, total_hours: 48, failed_again: null}

@@ -4,8 +4,6 @@ models:
       One row per repair of one part on one node.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [repair_id]}}
     columns:
       - {name: repair_id, data_type: string, description: "An id that is the same in every build."}
       - {name: cluster, data_type: string, description: "{{ doc('cluster') }}"}

@@ -1,30 +1,4 @@
 -- One row per entry in a BMC's event log, however many exports and log services list it.
-with entries as (
-    select
-        {{ stable_id([named_cluster('events'), 'names.node', 'entry_id', 'stated_time', 'message']) }} as bmc_event_id,
-        {{ named_cluster('events') }} as cluster,
-        names.node,
-        events.occurred_at,
-        events.stated_time,
-        coalesce(events.is_clock_impossible, false) as is_clock_impossible,
-        events.category,
-        events.severity,
-        coalesce(events.is_recovery, false) as is_recovery,
-        events.component,
-        events.code,
-        events.reading,
-        events.threshold,
-        events.message_id,
-        events.message,
-        events.source_id,
-        events.source_line
-    from {{ source('raw', 'bmc_events') }} as events
-    {{ join_node_names('events') }}
-)
+{{ config(materialized='view') }}
 
-select *
-from entries
--- An export that shows the clock to be wrong knows more than one that doesn't.
-qualify row_number() over (
-    partition by bmc_event_id order by is_clock_impossible desc, occurred_at nulls last, source_id, source_line
-) = 1
+select * from {{ ref('int_deduped_bmc_events') }}

@@ -4,8 +4,6 @@ models:
       One row per entry in a BMC's event log, or sighting of a leak detector in alarm.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [bmc_event_id]}}
     columns:
       - {name: bmc_event_id, data_type: string, description: "An id that is the same in every build."}
       - {name: cluster, data_type: string, description: "{{ doc('cluster') }}"}

@@ -24,3 +24,24 @@ models:
       - {name: message, data_type: string, description: "The wording of the fault, or of one of the alarms."}
       - {name: source_id, data_type: string, description: "{{ doc('source_id') }}"}
       - {name: source_line, data_type: bigint, description: "{{ doc('source_line') }}"}
+
+unit_tests:
+  - name: alarms_across_a_rack_are_one_event
+    model: fct_facility_events
+    given:
+      - input: ref('fct_bmc_events')
+        format: csv
+        rows: |
+          bmc_event_id,cluster,node,category,severity,is_recovery,message,occurred_at
+          e1,c,a,power,critical,false,PSU 1 failed,2026-03-01 00:00:00
+          e2,c,b,power,warning,false,PSU 2 failed,2026-03-01 00:05:00
+          e3,c,b,power,ok,false,PSU 2 present,2026-03-01 00:06:00
+          e4,c,a,fan,warning,false,Fan 3 slow,2026-03-01 00:01:00
+      - {input: ref('dim_nodes'), rows: [{cluster: c, node: a, rack: r1}, {cluster: c, node: b, rack: r1}]}
+      - {input: ref('int_recorded_faults'), rows: []}
+      - {input: ref('int_fault_nodes'), rows: []}
+      - {input: ref('fct_interruptions'), rows: []}
+    expect:
+      rows:
+        - {kind: psu, component: rack, place: r1, bmc_entries: 2, is_critical: true}
+        - {kind: fan, component: node, place: a, bmc_entries: 1, is_critical: false}

@@ -4,8 +4,6 @@ models:
       One row per Xid line, SXid headline, or GPU lost with no Xid, however many logs hold a copy.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [error_id]}}
     columns:
       - {name: error_id, data_type: string, description: "An id from the line that speaks for it. It can change when another copy is ingested."}
       - {name: cluster, data_type: string, description: "{{ doc('cluster') }}"}

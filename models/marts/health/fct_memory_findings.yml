@@ -26,3 +26,33 @@ models:
       - {name: is_settled, data_type: boolean, description: "Whether fault records cover all the time until due_at. Score only these, as faults come in sooner than survivals."}
       - {name: failed_at, data_type: timestamp, description: "When the foretold fault began; the last, on a day with several."}
       - {name: fault_id, data_type: string, description: "That fault; see fct_faults."}
+
+unit_tests:
+  - name: a_warning_is_judged_by_the_next_14_days
+    model: fct_memory_findings
+    given:
+      - input: ref('int_memory_signatures')
+        format: sql
+        rows: |
+          select
+            'c' as cluster, 'hbm' as memory, 'rising' as signature, 'correctable' as signal, 'uuid' as named_by,
+            date '2026-03-01' as day, 1 as day_number, timestamp '2026-03-01' as last_at, 60 as amount, '0' as slot,
+            unnest(['a', 'b']) as part, unnest(['a', 'b']) as node
+      - input: ref('fct_memory_signals')
+        format: csv
+        rows: |
+          cluster,memory,named_by,node,part,signal,source,last_at
+          c,hbm,uuid,a,a,correctable,telemetry,2026-03-01
+          c,hbm,uuid,b,b,correctable,telemetry,2026-03-01
+          c,hbm,uuid,a,a,uncorrectable,fault,2026-03-15
+          c,hbm,uuid,b,b,uncorrectable,fault,2026-03-16
+      - input: ref('int_memory_swaps')
+        format: sql
+        rows: select '' as cluster, '' as node, '' as memory, '' as slot, null::timestamp as swapped_at
+      - {input: ref('dim_gpus'), rows: []}
+      - input: ref('dim_clusters')
+        rows: [{cluster: c, has_fault_records: true, observed_from: "2026-01-01", observed_to: "2026-04-01"}]
+    expect:
+      rows:
+        - {part: a, raised_at: "2026-03-02", due_at: "2026-03-16", outcome: failed}
+        - {part: b, raised_at: "2026-03-02", due_at: "2026-03-16", outcome: survived}

@@ -6,8 +6,6 @@ models:
       so don't add these to fct_gpu_errors.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [cluster, node, gpu, gpu_uuid, seen_at]}}
     columns:
       - {name: cluster, data_type: string, description: "{{ doc('cluster') }}"}
       - {name: node, data_type: string, description: "{{ doc('node') }}"}

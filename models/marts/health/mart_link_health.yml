@@ -31,3 +31,25 @@ models:
       - {name: xids, data_type: bigint, description: "Xids that name it. Null where none was seen, whether or not there is a log."}
       - {name: times_limit, data_type: double, description: "Its worst reading, over that day's limit."}
       - {name: peers, data_type: bigint, description: "The most links that it was compared with on a day."}
+
+unit_tests:
+  - name: one_link_number_failing_across_a_domain_points_to_a_switch_tray
+    model: mart_link_health
+    given:
+      - input: ref('int_link_states')
+        format: sql
+        rows: |
+          select
+            *, 'c' as cluster, 'degraded' as state, true as has_counters, null as gpu_uuid, null as shortfall,
+            null as as_of, null as days_judged, null as bad_days, null as first_bad_day, null as last_bad_day,
+            null as recoveries, null as recoveries_total, null as errors, null as worst_ber, null as xids,
+            null as times_limit, null as peers
+          from (values ('a', '0', '5'), ('b', '1', '5'), ('c', '2', '5'), ('a', '3', '9')) as links (node, gpu, link)
+      - input: ref('dim_nodes')
+        rows: [{cluster: c, node: a, domain: d1}, {cluster: c, node: b, domain: d1}, {cluster: c, node: c, domain: d1}]
+    expect:
+      rows:
+        - {node: a, part: switch tray, place: d1}
+        - {node: b, part: switch tray, place: d1}
+        - {node: c, part: switch tray, place: d1}
+        - {node: a, part: link, place: a GPU 3 link 9}

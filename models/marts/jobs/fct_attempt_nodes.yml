@@ -4,7 +4,7 @@ models:
       One row per attempt and node.
     config:
       contract: {enforced: true}
-    # Its grain follows from those of fct_job_attempts and stg_host_lists, which cost far less to test.
+    # Its grain follows from those of fct_job_attempts and int_host_lists, which cost far less to test.
     columns:
       - {name: attempt_id, data_type: string, description: "{{ doc('attempt_id') }}"}
       - {name: cluster, data_type: string, description: "{{ doc('cluster') }}"}

@@ -5,8 +5,6 @@ models:
       started.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [attempt_id]}}
     columns:
       - {name: attempt_id, data_type: string, description: "An id that is the same in every build."}
       - {name: cluster, data_type: string, description: "{{ doc('cluster') }}"}

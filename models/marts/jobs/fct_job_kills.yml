@@ -4,8 +4,6 @@ models:
       One row per job and failed node that slurmctld.log blames for stopping or shrinking it.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [cluster, job_id, node, occurred_at]}}
     columns:
       - {name: cluster, data_type: string, description: "{{ doc('cluster') }}"}
       - {name: job_id, data_type: string, description: "{{ doc('job_id') }}"}

@@ -10,8 +10,6 @@ models:
       of the last three.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [source_id, source_line, job_id, event, started_at, step]}}
     columns:
       - {name: cluster, data_type: string, description: "As stated, else the one cluster that knows the job id, else default."}
       - {name: job_id, data_type: string, description: "{{ doc('job_id') }}"}

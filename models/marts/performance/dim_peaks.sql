@@ -1,6 +1,6 @@
 -- One row per platform and precision. A row of the workspace's catalogue replaces the built-in one.
 with listed as (
-    select platform, precision, dense_tflops, source, 1 as priority from {{ source('raw', 'peak_catalogue') }}
+    select platform, precision, dense_tflops, source, 1 as priority from {{ ref('stg_raw_peak_catalogue') }}
     union all
     select platform, precision, dense_tflops, source, 2 from {{ ref('peaks') }}
     union all

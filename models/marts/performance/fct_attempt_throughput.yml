@@ -35,3 +35,28 @@ models:
       - {name: status, data_type: string, description: "That of MLPerf's run_stop, or `unfinished`. Null for other jobs."}
       - {name: gpus_assumption, data_type: string, description: "How its GPUs were inferred, or why they are unknown."}
       - {name: platform_assumption, data_type: string, description: "How its platform was inferred."}
+
+unit_tests:
+  - name: mfu_follows_from_parameters_and_the_median_step
+    model: fct_attempt_throughput
+    given:
+      - input: ref('int_step_work')
+        format: sql
+        rows: |
+          select 'x' as attempt_id, 1 as steps, 8 as gpus, 65536 as tokens, null::double as tflops_per_gpu,
+            unnest([2, 2, 60]) as duration_s
+      - input: ref('int_attempt_setups')
+        format: sql
+        rows: |
+          select 'x' as attempt_id, 'bf16' as precision, 'P' as platform, 1e10 as parameters,
+            null as model, null as software, null as nodes, null as global_batch, null as sequence_length,
+            null as flops_per_token, null as timed_s, null as status, null as gpus_assumption,
+            null as platform_assumption
+      - {input: ref('int_ledger_attempts'), rows: [{attempt_id: x, cluster: c}]}
+      - {input: ref('int_attempt_places'), rows: []}
+      - {input: ref('dim_nodes'), rows: []}
+      - {input: ref('dim_peaks'), rows: [{platform: p, precision: bf16, dense_tflops: 983.04}]}
+    expect:
+      rows:
+        # 65,536 tokens / 2 s / 8 GPUs, at 6 × 10¹⁰ FLOPs a token.
+        - {step_s: 2, tokens_per_gpu_s: 4096, tflops_per_gpu: 245.76, tflops_basis: parameters, mfu: 0.25}

@@ -29,3 +29,28 @@ models:
       - {name: failed_test, data_type: string, description: "One of the tests that it failed."}
       - {name: throttle_cause, data_type: string, description: "Why a GPU of it was throttled on most of the days watched, as in mart_throttling_daily."}
       - {name: clock_ratio, data_type: double, description: "That GPU's lowest daily clock while throttled, over its peers' usual clock."}
+
+unit_tests:
+  - name: a_failed_test_picks_one_of_two_suspects_and_a_repair_ends_it
+    model: fct_stragglers
+    given:
+      - input: ref('int_straggler_suspects')
+        rows:
+          - {lead_id: s, cluster: c, node: a, first_turn: 1, last_turn: 1}
+          - {lead_id: s, cluster: c, node: b, first_turn: 1, last_turn: 1}
+      - input: ref('int_job_paces')
+        rows: [{attempt_id: x, cluster: c, turn: 1, from_us: 0, to_us: 3600000000}]
+      - input: ref('mart_job_pace')
+        rows: [{straggler_id: s, median_s: 2, unhindered_s: 1, step_gpu_hours: 16}]
+      - input: ref('fct_validations')
+        rows:
+          - {cluster: c, node: a, test: memtest, passed: true, started_at: "1970-01-02"}
+          - {cluster: c, node: b, test: memtest, passed: false, gpu: "3", started_at: "1970-01-02"}
+      - {input: ref('fct_repairs'), rows: [{cluster: c, node: b, repaired_at: "1970-01-03"}]}
+      - {input: ref('fct_attempt_nodes'), rows: []}
+      - {input: ref('fct_check_nodes'), rows: []}
+      - {input: ref('mart_throttling_daily'), rows: []}
+      - {input: ref('dim_nodes'), rows: []}
+    expect:
+      rows:
+        - {node: b, suspects: 1, suspects_by_speed: 2, layer: gpu, ended_at: "1970-01-03", step_ratio: 2, excess_gpu_hours: 8}

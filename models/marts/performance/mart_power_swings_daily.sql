@@ -3,7 +3,7 @@
     'partitioned_by': 'day',
     'partition_inputs': {
         'int_rolled_loads': {'start': 'day - 1', 'end': 'day + 3'},
-        'dim_nodes': {'through': 'int_rolled_loads', 'column': 'node'},
+        'int_nodes': {'through': 'int_rolled_loads', 'column': 'node'},
     },
 }) }}
 
@@ -61,7 +61,7 @@ nodes as (
         cluster, node, coalesce(rack, domain) as rack, coalesce(platform, '') as platform,
         dense_rank() over (order by cluster, coalesce(rack, domain), platform)::int as rack_no
     from (select distinct cluster, node from day_ends) as sampled
-    left join {{ ref('dim_nodes') }} using (cluster, node)
+    left join {{ ref('int_nodes') }} using (cluster, node)
 ),
 
 rack_ticks as (

@@ -22,3 +22,25 @@ models:
       - {name: swing_at, data_type: timestamp, description: "When that swing first reached its size."}
       - {name: ramp_up_w_per_s, data_type: double, description: "The steepest rise in one tick. The true ramp is at least this steep."}
       - {name: ramp_down_w_per_s, data_type: double, description: "The steepest fall in one tick, as a positive number."}
+
+unit_tests:
+  - name: a_racks_swing_is_that_of_its_nodes_together
+    model: mart_power_swings_daily
+    given:
+      - input: ref('int_rolled_loads')
+        format: csv
+        rows: |
+          cluster,node,day,tick_s,second_of_day,gpus,power_w,change_w
+          c,a,2026-03-01,10,100,8,1000,
+          c,a,2026-03-01,10,110,8,5000,4000
+          c,a,2026-03-01,10,120,8,3000,-2000
+          c,b,2026-03-01,10,100,8,2000,
+          c,b,2026-03-01,10,110,8,1000,-1000
+          c,b,2026-03-01,10,120,8,2000,1000
+      - input: ref('int_nodes')
+        rows: [{cluster: c, node: a, rack: r1}, {cluster: c, node: b, rack: r1}]
+    expect:
+      rows:
+        # Together they draw 3, 6 and 5 kW.
+        - {level: rack, name: r1, peak_w: 6000, swing_w: 3000, ramp_up_w_per_s: 300, ramp_down_w_per_s: 100}
+        - {level: cluster, name: c, peak_w: 6000, swing_w: 3000, ramp_up_w_per_s: 300, ramp_down_w_per_s: 100}

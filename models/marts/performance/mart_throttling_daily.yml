@@ -5,8 +5,6 @@ models:
       watched. Causes can overlap in time, so don't add them up.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [cluster, node, gpu, day, cause]}}
     columns:
       - {name: cluster, data_type: string, description: "{{ doc('cluster') }}"}
       - {name: platform, data_type: string, description: "The node's platform, where it is known."}

@@ -2,10 +2,10 @@
 {{ config(meta={
     'partitioned_by': 'run_id',
     'partition_inputs': {
-        'fct_attempt_goodput': 'run_id',
+        'int_attempt_goodput': 'run_id',
         'int_ledger_attempts': 'run_id',
         'fct_attempt_throughput': 'run_id',
-        'fct_training_events': {'through': 'int_ledger_attempts', 'column': 'attempt_id'},
+        'int_training_events': {'through': 'int_ledger_attempts', 'column': 'attempt_id'},
         'int_attempt_places': {'through': 'int_ledger_attempts', 'column': 'attempt_id'},
     },
 }) }}
@@ -14,7 +14,7 @@ with ledger as (
     select
         cluster, run_id, attempt_id, day, sum(gpu_hours) as gpu_hours,
         sum(case when bucket in ('productive', 'slowdown') or cause = 'during_steps' then gpu_hours else 0 end) as kept_gpu_hours
-    from {{ ref('fct_attempt_goodput') }}
+    from {{ ref('int_attempt_goodput') }}
     where gpu_hours is not null
     group by cluster, run_id, attempt_id, day
 ),

@@ -4,8 +4,6 @@ models:
       One row per failure class.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [failure_class]}}
     columns:
       - {name: failure_class, data_type: string, description: "Its name."}
       - {name: owner, data_type: string, description: "{{ doc('owner') }}"}

@@ -5,8 +5,6 @@ models:
       were in, so that an id once written down still finds it.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [known_id]}}
     columns:
       - {name: known_id, data_type: string, description: "A present or former id."}
       - {name: interruption_id, data_type: string, description: "The interruption; see fct_interruptions."}

@@ -30,3 +30,27 @@ models:
       - {name: manifestation, data_type: string, description: "hang if it made a job hang, else stop if it stops jobs; null for a harmless one. slow for an episode found from step times, which is no outage or interruption and enters no rate."}
       - {name: layer, data_type: string, description: "Where a slow fault lies: job, collective, network, host or gpu. Null for the others."}
       - {name: end_is_unknown, data_type: boolean, description: "Whether no source says when it ended, nor that it is open."}
+
+unit_tests:
+  - name: a_straggler_is_one_slow_fault_however_many_attempts_it_slowed
+    model: fct_faults
+    given:
+      - {input: ref('int_judged_interruptions'), rows: [{fault_id: hung, manifestation: hang}]}
+      - input: ref('int_recorded_faults')
+        rows:
+          - {fault_id: hung, component: node, failure_class: gpu, is_job_killing: true}
+          - {fault_id: killed, component: node, failure_class: hbm, is_job_killing: true}
+      - input: ref('fct_stragglers')
+        rows:
+          - {straggler_id: s, cluster: c, node: a, layer: gpu, throttle_cause: thermal}
+          - {straggler_id: s, cluster: c, node: b, layer: gpu, throttle_cause: thermal}
+      - input: ref('mart_job_pace')
+        rows: [{attempt_id: x, straggler_id: s, is_slow: true}, {attempt_id: z, straggler_id: s, is_slow: true}]
+      - input: ref('dim_nodes')
+        rows: [{cluster: c, node: a, rack: r1}, {cluster: c, node: b, rack: r1}]
+      - {input: ref('dim_failure_classes'), rows: [{failure_class: cooling}, {failure_class: unattributed}]}
+    expect:
+      rows:
+        - {fault_id: hung, component: node, failure_class: gpu, manifestation: hang}
+        - {fault_id: killed, component: node, failure_class: hbm, manifestation: stop}
+        - {fault_id: s, component: rack, failure_class: cooling, manifestation: slow}

@@ -5,8 +5,6 @@ models:
       supplier packs, firmware comparisons, spares and actions all take that from here.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [outage_id]}}
     columns:
       - {name: outage_id, data_type: string, description: "The outage; see fct_node_outages."}
       - {name: cluster, data_type: string, description: "{{ doc('cluster') }}"}

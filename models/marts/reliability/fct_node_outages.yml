@@ -4,8 +4,6 @@ models:
       One row per outage, which is an interval in which a node can't take work.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [outage_id]}}
     columns:
       - {name: outage_id, data_type: string, description: "An id from its node and start."}
       - {name: cluster, data_type: string, description: "{{ doc('cluster') }}"}

@@ -4,8 +4,6 @@ models:
       One row per line of the workspace's overrides.csv, with what became of it.
     config:
       contract: {enforced: true}
-    data_tests:
-      - grain: {arguments: {key: [line]}}
     columns:
       - {name: line, data_type: bigint, description: "Its line in the file."}
       - {name: stated_id, data_type: string, description: "The id as written."}

@@ -40,3 +40,33 @@ models:
       - {name: per_8k_per_day, data_type: double, description: "{{ doc('per_8k_per_day') }}"}
       - {name: per_8k_low, data_type: double, description: "{{ doc('per_8k_low') }}"}
       - {name: per_8k_high, data_type: double, description: "{{ doc('per_8k_high') }}"}
+
+unit_tests:
+  - name: a_day_counts_incidents_and_failures_that_nothing_explains
+    model: mart_reliability_daily
+    given:
+      - input: ref('int_exposure_daily')
+        rows:
+          - {cluster: c, day: "2026-03-02", basis: allocated, gpu_hours: 196608}
+      - input: ref('mart_incidents_daily')
+        rows:
+          - {cluster: c, day: "2026-03-02", incidents: 1}
+      - input: ref('mart_burstiness')
+        rows:
+          - {cluster: c, week_dispersion: 1}
+      - input: ref('fct_doubts')
+        rows:
+          - {cluster: c, from_day: "2026-03-01", to_day: "2026-03-05", stops: 12, gpu_hours: 400, clouds_mtbi: true}
+      - input: ref('fct_interruptions')
+        rows:
+          - {interruption_id: a, incident_id: x, cluster: c, occurred_at: "2026-03-02 01:00:00", is_counted: true}
+          - {interruption_id: b, incident_id: x, cluster: c, occurred_at: "2026-03-02 01:00:00", is_counted: true}
+          - {interruption_id: z, incident_id: z, cluster: c, occurred_at: "2026-03-02 01:00:00", is_counted: false}
+      - input: ref('fct_attribution_gaps')
+        rows:
+          - {stop_id: a, cluster: c, kind: unattributed, occurred_at: "2026-03-02 01:00:00"}
+          - {stop_id: d, cluster: c, kind: unexplained_failure, occurred_at: "2026-03-02 01:00:00"}
+      - {input: ref('poisson_limits'), rows: []}
+    expect:
+      rows:
+        - {interruptions: 2, incident_squares: 4, unexplained_failures: 1, per_8k_per_day: 2, hidden_stops: 3, doubtful_gpu_hours: 100}

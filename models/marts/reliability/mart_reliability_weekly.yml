@@ -41,3 +41,16 @@ models:
       - {name: per_8k_per_day, data_type: double, description: "{{ doc('per_8k_per_day') }}"}
       - {name: per_8k_low, data_type: double, description: "{{ doc('per_8k_low') }}"}
       - {name: per_8k_high, data_type: double, description: "{{ doc('per_8k_high') }}"}
+
+unit_tests:
+  - name: a_week_is_a_ratio_of_sums
+    model: mart_reliability_weekly
+    given:
+      - input: ref('mart_reliability_daily')
+        rows:
+          - {cluster: c, day: "2026-03-02", basis: allocated, gpu_hours: 100, interruptions: 1, incident_squares: 1, dispersion: 1}
+          - {cluster: c, day: "2026-03-08", basis: allocated, gpu_hours: 900, interruptions: 3, incident_squares: 3, dispersion: 1}
+      - {input: ref('poisson_limits'), rows: []}
+    expect:
+      rows:
+        - {week: "2026-03-02", days: 2, mtbi_gpu_hours: 250}

@@ -97,7 +97,7 @@ def test_kill_9_in_the_middle_of_a_build_while_a_reader_holds_the_file(workspace
 
 def _has_run_models(workspace):
     with suppress(FileNotFoundError):
-        return b"stg_faults" in (workspace.scratch_folder / "draft.duckdb.wal").read_bytes()
+        return b"stg_raw_faults" in (workspace.scratch_folder / "draft.duckdb.wal").read_bytes()
 
 
 def test_two_ingests_at_once_both_land(tmp_path):

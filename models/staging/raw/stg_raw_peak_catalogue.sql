@@ -1,0 +1,7 @@
+-- One row per line of catalogues/peaks.csv.
+select
+    platform,
+    precision,
+    dense_tflops,
+    source
+from {{ source('raw', 'peak_catalogue') }}

@@ -1,3 +1,0 @@
--- One row per ingested file.
-select *, coalesce(as_of, modified_at) as exported_at
-from {{ source('raw', 'sources') }}
