@@ -8,10 +8,13 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict
 from datetime import UTC, date, datetime, time
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 from fleetgauge.analytics import EffectiveThroughput, Goodput, Group, Status
 from fleetgauge.analytics.rates.reliability import Verdict
+
+if TYPE_CHECKING:
+    from prometheus_client import Metric
 
 Labels = Mapping[str, str | None]
 
@@ -26,7 +29,7 @@ _RATES = {
     "per_8k_per_day": ("per_8k_per_day", "Interruptions per 8,192 GPUs per day."),
     "per_8k_low": ("per_8k_per_day_low", "Lower 95% limit of the rate."),
     "per_8k_high": ("per_8k_per_day_high", "Upper 95% limit of the rate."),
-    "availability": ("availability_ratio", "Of installed GPU-hours, the share in service."),
+    "availability": ("availability_ratio", "Share of installed GPU-hours in service."),
 }
 _OF_A_BASIS = {
     "incidents": ("incidents", "Incidents in the period."),
@@ -48,10 +51,13 @@ _DOWNTIME = {
 _EFFECTIVE = {
     "tflops_per_gpu": (
         "effective_tflops_per_gpu",
-        "Kept work over runs' time, in TFLOP/s per GPU.",
+        "TFLOP/s per GPU that advanced training.",
     ),
-    "tokens_per_gpu_s": ("effective_tokens_per_gpu_second", "Kept tokens over runs' GPU time."),
-    "mfu": ("effective_mfu_ratio", "Kept work, as a share of the peak over runs' time."),
+    "tokens_per_gpu_s": (
+        "effective_tokens_per_gpu_second",
+        "Tokens per GPU-second that advanced training.",
+    ),
+    "mfu": ("effective_mfu_ratio", "Share of peak FLOP/s that advanced training."),
 }
 
 
@@ -60,27 +66,32 @@ class Gauges:
 
     def __init__(self, labels: Labels) -> None:
         self._labels = labels
-        self._lines: dict[str, list[str]] = {}
+        self._metrics: dict[str, Metric] = {}
 
     def add(
         self, name: str, meaning: str, value: float | date | None, labels: Labels | None = None
     ) -> None:
+        # Imported here, as every command loads this module and few need the library.
+        from prometheus_client import Metric
+
         if isinstance(value, date):
             value = datetime.combine(value, time(), UTC).timestamp()
         if value is None or not math.isfinite(value):
             return
         name = f"fleetgauge_{name}"
-        pairs = [
-            f'{label}="{_escaped(text)}"'
-            for label, text in {**self._labels, **(labels or {})}.items()
-            if text is not None
-        ]
-        series = f"{name}{{{','.join(pairs)}}}" if pairs else name
-        header = [f"# HELP {name} {meaning}", f"# TYPE {name} gauge"]
-        self._lines.setdefault(name, header).append(f"{series} {float(value)!r}".removesuffix(".0"))
+        known = {k: v for k, v in {**self._labels, **(labels or {})}.items() if v is not None}
+        metric = self._metrics.setdefault(name, Metric(name, meaning, "gauge"))
+        metric.add_sample(name, known, value)
+
+    def collect(self) -> list["Metric"]:
+        """What prometheus_client asks of a registry."""
+        return list(self._metrics.values())
 
     def text(self) -> str:
-        return "".join(f"{line}\n" for lines in self._lines.values() for line in lines) + "# EOF\n"
+        from prometheus_client.openmetrics.exposition import generate_latest
+
+        exposition: bytes = generate_latest(self)  # type: ignore[no-untyped-call]
+        return exposition.decode()
 
 
 def add_status(gauges: Gauges, status: Status, goodput: Goodput | None) -> None:
@@ -97,7 +108,7 @@ def add_status(gauges: Gauges, status: Status, goodput: Goodput | None) -> None:
     if status.downtime:
         _add_fields(gauges, _DOWNTIME, status.downtime, {})
     if goodput:
-        meaning = "Of jobs' GPU-hours, the share in kept steps."
+        meaning = "Share of GPU time that advanced training."
         gauges.add("goodput_ratio", meaning, goodput.goodput, {"method": goodput.method})
         gauges.add("goodput_low_ratio", "The least that goodput may be.", goodput.goodput_low)
         gauges.add("goodput_high_ratio", "The most that goodput may be.", goodput.goodput_high)
@@ -137,7 +148,3 @@ def _add_fields(
     values = asdict(figures)
     for field, (name, meaning) in metrics.items():
         gauges.add(name, meaning, values[field], labels)
-
-
-def _escaped(text: str) -> str:
-    return text.replace("\\", r"\\").replace('"', r"\"").replace("\n", r"\n")

@@ -1,5 +1,7 @@
 """Sizes past which a file is refused. docs/inputs.md states them for users."""
 
+from fleetgauge.warehouse.files import delimiters
+
 MIB = 1024 * 1024
 
 LINE_BYTES = 1 * MIB
@@ -9,8 +11,8 @@ JSON_VALUE_BYTES = 64 * MIB
 XML_DOCUMENT_BYTES = 16 * MIB
 XML_ELEMENTS = 500_000
 NESTING_LEVELS = 100
-TABLE_COLUMNS = 1_000
-HEADER_SEARCH_ROWS = 50
+TABLE_COLUMNS = delimiters.TABLE_COLUMNS
+HEADER_SEARCH_ROWS = delimiters.HEADER_SEARCH_ROWS
 HOSTS_PER_LIST = 262_144
 BRACKETS_PER_HOST = 8
 HOSTS_PER_FILE = 100_000_000

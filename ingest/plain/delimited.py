@@ -1,7 +1,7 @@
 """CSV and its kin: any of four delimiters, under any title rows."""
 
 import csv
-import io
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
@@ -12,8 +12,8 @@ from fleetgauge.ingest.plain.grid import Record, as_rows, find_heading, load_rec
 from fleetgauge.ingest.plain.header import Heading
 from fleetgauge.ingest.reader import Reading, Rows
 from fleetgauge.ingest.text.content import Head
+from fleetgauge.warehouse.files.delimiters import DELIMITERS, header_candidates, split_line
 
-DELIMITERS = ",;\t|"
 # Below this, Python's reader is as quick as Arrow's.
 BULK_LINES = 20_000
 
@@ -22,16 +22,15 @@ csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
 
 def find_header(file: str, head: Head, options: ReadOptions) -> tuple[Heading, str]:
     """The header and the delimiter. With `--columns` the header is on line 0."""
-    lines = list(islice(io.StringIO(head.text), limits.HEADER_SEARCH_ROWS))
+    splits = header_candidates(head.text)
     if options.columns:
         header = find_heading(file, [(0, options.columns)], options)
-        widths = {d: [len(split_line(line, d)) for line in lines] for d in DELIMITERS}
-        return header, max(widths, key=lambda d: widths[d].count(len(options.columns)))
+        fitting = Counter(s.delimiter for s in splits if len(s.cells) == len(options.columns))
+        return header, max(DELIMITERS, key=lambda delimiter: fitting[delimiter])
     delimiters: dict[tuple[int, tuple[str, ...]], str] = {}
-    for number, line in enumerate(lines, start=1):
-        for delimiter in (d for d in DELIMITERS if d in line or d == ","):
-            names = tuple(name.strip() for name in split_line(line, delimiter))
-            delimiters.setdefault((number, names), delimiter)
+    for number, line, delimiter, cells in splits:
+        if delimiter in line or delimiter == ",":
+            delimiters.setdefault((number, tuple(map(str.strip, cells))), delimiter)
     header = find_heading(file, list(delimiters), options)
     return header, delimiters[header.line, header.names]
 
@@ -50,14 +49,6 @@ def read_delimited(reading: Reading) -> Iterator[Rows]:
         bulk = BulkText(reading, header, delimiter, records)
         yield rows(bulk.relation)
         bulk.finish()
-
-
-def split_line(line: str, delimiter: str) -> list[str]:
-    try:
-        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-    except csv.Error:
-        return []
-    return cells[: limits.TABLE_COLUMNS + 1]
 
 
 def _records(

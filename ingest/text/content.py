@@ -136,8 +136,7 @@ def _line_ends(chunk: bytes) -> int:
 def _require_text(name: str, start: bytes, *, is_all_nul: bool) -> None:
     sample = start[:65_536]
     if is_all_nul or len(_CONTROL_BYTES.findall(sample)) > len(sample) / 100:
-        raise UnknownFileError(
-            name, "it is a binary file; give text, xlsx or Parquet, plain or in gzip, zstd or xz"
-        )
+        wanted = "text, xlsx or Parquet, plain or in gzip, zstd, xz or bzip2"
+        raise UnknownFileError(name, f"it is a binary file; give {wanted}")
     if not start.strip():
         raise UnknownFileError(name, "the file is empty; check the export that wrote it")

@@ -28,7 +28,7 @@ def can_build_in(workspace: Workspace) -> bool:
     # A build deletes files in the private folder, and someone else's symlink could lead anywhere.
     if workspace.is_locked_by_caller() or workspace.private_folder.is_symlink():
         return False
-    needed = (workspace.root, workspace.private_folder, workspace.private_folder / "lock")
+    needed = (workspace.root, workspace.private_folder, workspace.lock_file)
     return all(os.access(path, os.W_OK) for path in needed if path.exists())
 
 

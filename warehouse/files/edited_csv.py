@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fleetgauge.warehouse.errors import DataError
+from fleetgauge.warehouse.files.delimiters import header_candidates
 from fleetgauge.warehouse.files.edited_text import read_edited_text
-
-_HEADER_SEARCH_LINES = 50
 
 
 @dataclass(frozen=True)
@@ -22,15 +21,12 @@ class Layout:
 
 def find_layout(path: Path, text: str, required: tuple[str, ...]) -> Layout:
     """The first line that names the required columns. What is above it is a title."""
-    lines = io.StringIO(text, newline=None).readlines()[:_HEADER_SEARCH_LINES]
-    for number, line in enumerate(lines, start=1):
-        for delimiter in ",;\t":
-            cells = next(csv.reader([line[:10_000]], delimiter=delimiter), [])
-            columns = [re.sub(r"[\W_]+", "_", cell.lower()).strip("_") for cell in cells]
-            if set(required) <= set(columns):
-                if twice := [name for name in columns if name and columns.count(name) > 1]:
-                    raise DataError(path, f"two columns are named {twice[0]}; remove one", number)
-                return Layout(number, delimiter, columns)
+    for number, _, delimiter, cells in header_candidates(text):
+        columns = [re.sub(r"[\W_]+", "_", cell.lower()).strip("_") for cell in cells]
+        if set(required) <= set(columns):
+            if twice := [name for name in columns if name and columns.count(name) > 1]:
+                raise DataError(path, f"two columns are named {twice[0]}; remove one", number)
+            return Layout(number, delimiter, columns)
     raise DataError(path, f"the header must name the columns {', '.join(required)}", 1)
 
 

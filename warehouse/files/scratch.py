@@ -1,6 +1,5 @@
-"""Temporary folders that a killed process doesn't leave for good."""
+"""Temporary folders. One that a killed process leaves behind is removed by the next ingest."""
 
-import fcntl
 import os
 import shutil
 import tempfile
@@ -8,15 +7,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock
+
 _PREFIX = "fleetgauge-scratch-"
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
     """A private folder in TMPDIR. It holds a lock for as long as its process uses it."""
-    with tempfile.TemporaryDirectory(prefix=_PREFIX) as name, Path(name, "new").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        # Under this name it is never seen unlocked while it is in use.
+    with (
+        tempfile.TemporaryDirectory(prefix=_PREFIX) as name,
+        FileLock(Path(name, "new"), preserve_lock_file=True),
+    ):
+        # Renamed only once it is locked, so that the folder never looks abandoned.
         Path(name, "new").rename(Path(name, "lock"))
         yield Path(name)
 
@@ -24,7 +27,6 @@ def scratch_folder() -> Iterator[Path]:
 def remove_abandoned() -> None:
     for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
         with suppress(OSError):
-            if folder.lstat().st_uid == os.getuid():
-                with (folder / "lock").open("r+") as lock:
-                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            if folder.lstat().st_uid == os.getuid() and (folder / "lock").exists():
+                with FileLock(folder / "lock", blocking=False, preserve_lock_file=True):
                     shutil.rmtree(folder)

@@ -1,12 +1,12 @@
 """The workspace folder: its paths, its creation and its writer lock."""
 
-import fcntl
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
 
 from fleetgauge.warehouse.errors import WorkspaceError
 from fleetgauge.warehouse.files.durable import write_atomically
@@ -22,7 +22,6 @@ from fleetgauge.warehouse.workspace.settings import Settings, load_settings
 
 DEFAULT_FOLDER = "fleetgauge-workspace"
 _TEMPLATES = Path(__file__).parent / "templates"
-_LOCKED_HERE: ContextVar[frozenset[Path]] = ContextVar("locked_here", default=frozenset())
 
 
 class Workspace:
@@ -38,7 +37,7 @@ class Workspace:
         # Everything under it can be made again.
         self.private_folder = self.root / ".fleetgauge"
         self.scratch_folder = self.private_folder / "scratch"
-        self._is_locked = False
+        self.lock_file = self.private_folder / "lock"
 
     def exists(self) -> bool:
         if self.root.exists() and not self.root.is_dir():
@@ -87,12 +86,12 @@ class Workspace:
 
     def is_locked_by_caller(self) -> bool:
         """Whether this thread holds the lock, through any object for the same folder."""
-        return self.root in _LOCKED_HERE.get()
+        return self._file_lock().is_locked
 
     @contextmanager
     def lock(self, progress: Progress = silent) -> Iterator[None]:
         """Be the only writer, with an empty scratch folder. The lock dies with its process."""
-        if self._is_locked:
+        if self.is_locked_by_caller():
             yield
             return
         if "?" in str(self.root):
@@ -100,21 +99,20 @@ class Workspace:
                 f"The path {self.root} has a ? in it, and DuckDB can't write a database there; "
                 "rename the folder, or name another with --workspace."
             )
-        self.private_folder.mkdir(parents=True, exist_ok=True)
-        with (self.private_folder / "lock").open("a") as lock_file:
-            try:
-                fcntl.flock(lock_file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                progress("Waiting for another ingest or build to finish")
-                fcntl.flock(lock_file, fcntl.LOCK_EX)
+        lock = self._file_lock()
+        try:
+            held = lock.acquire(blocking=False)
+        except Timeout:
+            progress("Waiting for another ingest or build to finish")
+            held = lock.acquire()
+        with held:
             shutil.rmtree(self.scratch_folder, ignore_errors=True)
             self.scratch_folder.mkdir()
-            self._is_locked = True
-            held_before = _LOCKED_HERE.get()
-            _LOCKED_HERE.set(held_before | {self.root})
             try:
                 yield
             finally:
-                self._is_locked = False
-                _LOCKED_HERE.set(held_before)
                 shutil.rmtree(self.scratch_folder, ignore_errors=True)
+
+    def _file_lock(self) -> BaseFileLock:
+        # Always an flock on a file that stays in place, which is what every release waits on.
+        return FileLock(self.lock_file, is_singleton=True, preserve_lock_file=True)

@@ -59,7 +59,7 @@ def _approval_file(workspace: Workspace) -> Path:
 
 def _digest(workspace: Workspace) -> bytes:
     # No archive can set this time, so another workspace unpacked at the same path differs in it.
-    made_at = (workspace.private_folder / "lock").stat().st_ctime_ns
+    made_at = workspace.lock_file.stat().st_ctime_ns
     spark = workspace.settings().model_dump_json(include={"engine": {"target"}, "spark": True})
     files = [(str(path), path.read_bytes()) for path in own_files(workspace)]
     return hashlib.sha256(repr((made_at, spark, files)).encode()).digest()

@@ -4,12 +4,11 @@ import csv
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from fleetgauge.ingest import limits
-from fleetgauge.ingest.plain.delimited import DELIMITERS, split_line
 from fleetgauge.ingest.plain.header import bare
 from fleetgauge.ingest.reader import Reading
 from fleetgauge.ingest.readers.slurm_jobs.layout import Layout, are_sacct_names
 from fleetgauge.ingest.text.content import Head
+from fleetgauge.warehouse.files.delimiters import header_candidates
 
 
 @dataclass(frozen=True)
@@ -22,13 +21,11 @@ class Resaved:
 
 def find_resaved(head: Head) -> Resaved | None:
     """Headings such as `Job ID` and `State` suit a plain table too, so AllocTRES must be there."""
-    rows = limits.HEADER_SEARCH_ROWS
-    for number, line in enumerate(head.text.split("\n", rows)[:rows], start=1):
-        for delimiter in DELIMITERS if "tres" in line.lower() else ():
-            names = tuple(map(bare, split_line(line, delimiter)))
-            if "alloctres" in names and are_sacct_names(names):
-                is_quoted = '"' in line or delimiter != "|"
-                return Resaved(Layout(names, "|", header_lines=number), delimiter, is_quoted)
+    for number, line, delimiter, cells in header_candidates(head.text):
+        names = tuple(map(bare, cells)) if "tres" in line.lower() else ()
+        if "alloctres" in names and are_sacct_names(names):
+            is_quoted = '"' in line or delimiter != "|"
+            return Resaved(Layout(names, "|", header_lines=number), delimiter, is_quoted)
     return None
 
 

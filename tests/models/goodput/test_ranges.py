@@ -76,7 +76,7 @@ def test_scripts_get_both_ends(few_logs):
     found = status("--json").json
     assert (found["goodput_low"], found["goodput_high"]) == pytest.approx((0, 1 - 60 / 72_000))
     metrics = status("--format", "openmetrics").stdout
-    assert 'fleetgauge_goodput_low_ratio{cluster="never_resumed"} 0\n' in metrics
+    assert 'fleetgauge_goodput_low_ratio{cluster="never_resumed"} 0.0\n' in metrics
     assert 'fleetgauge_goodput_high_ratio{cluster="never_resumed"} 0.999' in metrics
 
 
