@@ -1,4 +1,4 @@
-"""The refusals that are no failure when the file was merely found in a folder."""
+"""Errors that skip a file found in a folder, but refuse a file that was named."""
 
 from fleetgauge.warehouse.errors import DataError
 

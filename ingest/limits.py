@@ -16,7 +16,7 @@ HEADER_SEARCH_ROWS = delimiters.HEADER_SEARCH_ROWS
 HOSTS_PER_LIST = 262_144
 BRACKETS_PER_HOST = 8
 HOSTS_PER_FILE = 100_000_000
-# Repeats count in these two.
+# In these two, a host counts each time it is named.
 HOSTS_PER_SNAPSHOT = 500_000
 HOSTS_PER_CONTROLLER_LOG = 5_000_000
 # Lines of a training log that matter and are not steps.

@@ -1,4 +1,4 @@
-"""What the person says about a file that the file doesn't say itself."""
+"""The options by which the user states what a file doesn't say itself."""
 
 import re
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ TIME_UNITS = {
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 MOST_NODES = 1_000_000
 
-# With another of these the same bytes describe something else, and so are a new source.
+# If one of these differs, the same bytes describe something else, and are a new source.
 _IDENTIFYING = ("cluster", "node", "job", "as_of", "boot_time")
 # These say what to do with a file, and not how to read it.
 _HANDLING = ("replace", "append", "reset_options")

@@ -39,13 +39,13 @@ class Rows:
     comma_may_be_decimal: bool = False
     """The file is of a kind in which `1.234` could mean 1234."""
     is_by_product: bool = False
-    """They restate other rows of the file, so they add no row to its count and no remark."""
+    """The rows restate others from the same file, so they add nothing to its count or remarks."""
     is_few: bool = False
     """The query reads a small scratch table and does nothing else."""
     is_columnar: bool = False
-    """A pass over one column costs next to nothing."""
+    """The source is columnar, so scanning one column is cheap."""
     is_plain: bool = False
-    """They are a plain table's, whose records may be older than any tool's."""
+    """The rows are from a plain table, whose records may be much older than a tool's."""
 
 
 @dataclass
@@ -63,7 +63,7 @@ class Reading:
     has_local_times: bool = False
     """Set by the readers of tools that print their host's local time, with no zone."""
     is_sighting: bool = False
-    """It is a snapshot that states no time, so the same content at another time is news."""
+    """It is a snapshot that states no time, so the same content at another time is new data."""
 
     @property
     def start_at(self) -> datetime | None:
@@ -90,7 +90,7 @@ class Reading:
         )
 
     def refuse(self, cause: str, line: int | None = None) -> DataError:
-        """The error to raise so that nothing of the file is kept. Say the way out in `cause`."""
+        """The error to raise to refuse the whole file. `cause` should say how to fix it."""
         return DataError(self.name, cause, line)
 
     def lines(self) -> Iterator[tuple[int, str]]:

@@ -43,7 +43,7 @@ class Column:
     headers: tuple[str, ...] = ()
     """How a plain table may head it, the documented name first. By default, `name`."""
     aliases: tuple[str, ...] = ()
-    """Looser names, such as ticket systems use. They never take a file from another table."""
+    """Looser names, such as ticket systems use. They are ignored if another table fits the file."""
     option: str | None = None
     """The field of ReadOptions that fills it where the file doesn't."""
     tidy: str = "{}"
@@ -104,8 +104,10 @@ class PlainForm:
     never_with: tuple[str, ...] = ()
     """Headers that show the file to be some other table."""
     hallmark: str | None = None
-    """A column that only this table has. A file without it is not this table. One with all that
-    this table needs is never refused for what it lacks as another."""
+    """A column that only this table has, and that a file must have to be read as this table.
+
+    A file with it and all of `needs` is never refused as an incomplete table of another kind.
+    """
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""How long steps tell their caller what they are doing."""
+"""The callback by which a slow step reports its progress."""
 
 from typing import Protocol
 

@@ -20,7 +20,7 @@ def file_pattern(path: Path) -> str:
 
 
 def distinct_names(names: list[str]) -> list[str]:
-    """A join can give two columns one name, and a row object would lose one of them."""
+    """Number repeated column names, as from a join, so that a row as a dict keeps them all."""
     used: dict[str, None] = {}
     for name in names:
         distinct, number = name, 0

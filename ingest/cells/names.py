@@ -7,7 +7,7 @@ from fleetgauge.warehouse.sql_text import literal
 
 _NO_NAME = ["", "NULL", "null", "Null", "(null)", "N/A", "n/a", "#N/A", r"\N", "None assigned"]
 _NO_NAME += ["-", "--", "\u2013", "\u2014", "?"]
-# Each row group repeats an enum's dictionary, so it must be shorter than one.
+# Parquet repeats an enum's dictionary in each row group, so it must be smaller than a group.
 MOST_LISTED = 50_000
 _LETTERS_AND_DIGITS = string.ascii_letters + string.digits
 # As a Chinese or Japanese keyboard types them.
@@ -15,7 +15,7 @@ _FULL_WIDTH = "".join(chr(ord(letter) + 0xFEE0) for letter in _LETTERS_AND_DIGIT
 
 
 def trimmed(text: str, *, is_prose: bool = False) -> str:
-    """`trim` decodes every character, so ASCII text with no space at either end goes round it."""
+    """SQL that trims text. `trim` is slow, so ASCII text with no outer spaces skips it."""
     needs_it = f"prefix({text}, ' ') or suffix({text}, ' ') or strlen({text}) != length({text})"
     # Pasted text brings no-break and zero-width spaces, and macOS splits accents from letters.
     wide, narrow = ("", "") if is_prose else (_FULL_WIDTH, _LETTERS_AND_DIGITS)
@@ -30,7 +30,7 @@ def name(cell: str) -> str:
 def list_as_enum(reading: Reading, query: str, column: str) -> str | None:
     """An enum of a column's names, if they are few and need no trimming.
 
-    `try_cast` to it reads the column as `name` does, and Parquet is written from it far sooner.
+    Casting to it gives the same values as `name`, and is much faster to write as Parquet.
     """
     reading.db.execute(
         f'create or replace table spelled as select "{column}"::varchar as cell '

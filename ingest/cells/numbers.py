@@ -26,7 +26,7 @@ def number(text: str, mark: str) -> str:
 def choose_decimal_mark(
     reading: Reading, relation: str, columns: Sequence[str], *, comma_may_be_decimal: bool
 ) -> str:
-    """Settle point against comma for the whole file, or refuse it."""
+    """Decide whether the file's decimal mark is a point or a comma, or refuse the file."""
     if reading.options.decimal_mark or not columns:
         return reading.options.decimal_mark or "point"
 

@@ -84,7 +84,7 @@ def clock_change_remark(local: str, zone: str) -> str:
 
 
 def choose_dialect(reading: Reading, relation: str, columns: Sequence[str]) -> TimeDialect:
-    """Settle day against month for the whole file, or refuse it."""
+    """Decide whether the file's dates put the day or the month first, or refuse the file."""
     options = reading.options
     order = options.date_order or _order_in_evidence(reading, relation, columns)
     return TimeDialect(order, options.date_order is not None, reading.start_at, options.time_unit)

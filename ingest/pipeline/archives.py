@@ -122,7 +122,11 @@ def _within(archive: Candidate, folder: Path, file: Candidate) -> Candidate:
 
 
 def _lister(candidate: Candidate) -> _Lister | None:
-    """None for any other file, whose troubles its reader reports. A pipe can't be read twice."""
+    """How to list the archive's members.
+
+    None if it is no archive, can't be opened (its reader will say why), or is a pipe, which can't
+    be read twice.
+    """
     try:
         if candidate.is_standard_input or not candidate.path.is_file():
             return None

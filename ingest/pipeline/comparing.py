@@ -9,7 +9,7 @@ import duckdb
 from fleetgauge.ingest.schema import Kind, RawTable
 from fleetgauge.warehouse.store.manifest import Part, Span
 
-# With its time, these say what a row is about. A change in any other column only corrects it.
+# These columns and the time identify a row. A change in any other column is a correction.
 _NAMING = (
     *("cluster", "node", "switch", "filesystem", "job_id", "unit", "link", "gpu", "metric"),
     *("name", "test", "component", "part", "event"),
@@ -23,15 +23,15 @@ class Comparison:
 
     spans: tuple[Span, ...]
     covered: int = 0
-    """In the new version's span."""
+    """Rows within the new version's span."""
     superseded: int = 0
     """Corrected or removed."""
     removed: int = 0
     """The new version has no row about the same thing at the same time."""
     inserted: int = 0
-    """The new version's rows, among the earlier ones in time, that are about something new."""
+    """New rows that correct nothing, and are no later than the earlier versions' last row."""
     outside: int = 0
-    """Lacking from the new version, but not in its span."""
+    """Rows that the new version lacks, but that lie outside its span."""
     drops_closed_for_open: bool = False
 
     @property
@@ -44,9 +44,10 @@ class Comparison:
 
 
 def span_of(table: RawTable, parts: Sequence[Part], earlier: Iterable[Part]) -> Span:
-    """From its first row on, as it was saved after any row that it lacks at its end.
+    """The span that a version covers: from its first row onwards.
 
-    It stops short of a version that lies wholly after it, since periods may come in any order.
+    It has no end, since the file was saved after any later row that it lacks. But it stops before a
+    version that lies wholly after it, since periods may be ingested in any order.
     """
     since = min((part.first_at for part in parts if part.first_at), default=None)
     last = max((part.last_at for part in parts if part.last_at), default=datetime.max)
@@ -65,8 +66,9 @@ def compare(
 ) -> Comparison:
     """`old` and `new` are queries of stored rows."""
     _load(db, table, span, old, new)
-    # An export of what was open during a window reaches back to the start of its longest row, and
-    # lacks all that ended before the window. One such row alone was more likely deleted.
+    # An export of what was open during a window lacks the rows that ended before the window, though
+    # its longest row starts earlier. Those rows have aged out, and still count. If only one is
+    # missing, it was more likely deleted.
     ((ended_since, aged_out),) = db.execute(
         "with first as (select min(ended) as ended_since from new) select any_value(ended_since), "
         "count(distinct content) filter (ended < ended_since) from first left join lacking on true"
@@ -108,8 +110,8 @@ def compare(
     return Comparison((span, *rows), covered, *counts)
 
 
-# A correction can move the span off the row that it corrects, as with the first row's date.
-# A row is known by its line only in a sheet whose other rows have stayed on theirs.
+# Whether the new version corrects an old row. That row may lie outside the new span, as when the
+# first row's date is corrected. Line numbers identify rows only if most rows kept theirs.
 _HAS_A_CORRECTION = """(
     key in (select key from changed)
     or ended is not null and hash(untimed, ended) in (select hash(untimed, ended) from unmatched)

@@ -64,7 +64,7 @@ def _days_with_records(workspace: Workspace, sources: list[Source]) -> list[date
         if not (part.first_at and part.last_at):
             continue
         days |= {part.first_at.date(), part.last_at.date()}
-        # Only a file with days between its first and its last has to be read.
+        # A file needs reading only if there are days between its first and its last.
         if (part.last_at.date() - part.first_at.date()).days > 1:
             files[part.table].add(workspace.root / part.file)
     with duckdb.connect(config=OFFLINE) as db:

@@ -92,7 +92,7 @@ def discover(paths: Iterable[str | os.PathLike[str] | Candidate]) -> list[Candid
 
 
 def _files_under(folder: Path) -> Iterator[Path]:
-    """Every file, less hidden ones and workspaces. A folder that can't be listed comes as is."""
+    """Every file but hidden ones and workspaces. An unlistable folder is returned as itself."""
     unlisted: list[OSError] = []
     visited = set()
     for parent, folders, files in os.walk(folder, onerror=unlisted.append, followlinks=True):

@@ -11,7 +11,7 @@ from fleetgauge.ingest.plain.selection import selected_table
 from fleetgauge.warehouse.store.integrity import Inspection
 from fleetgauge.warehouse.store.manifest import Source
 
-# They describe one export, and not the next that is saved under its name.
+# These options describe one export, so the next file of the same name doesn't inherit them.
 _OF_ONE_EXPORT = ("as_of", "boot_time")
 
 
@@ -31,7 +31,7 @@ class History:
                 self._by_name[_name(path)].append(source)
 
     def add(self, source: Source) -> None:
-        """A file that this ingest has read, and not yet stored."""
+        """Remember a file that this ingest has read, but not yet stored."""
         self.by_id[source.source_id] = source
         self._by_content[source.sha256].append(source)
         self._just_read.add(source.source_id)
@@ -43,7 +43,7 @@ class History:
         return _name(file.full_path) in self._by_name
 
     def once_per_table(self, file: Candidate, given: ReadOptions) -> list[Candidate]:
-        """A file that `--select` made give several tables goes on giving each."""
+        """If `--select` has read several tables from this file before, read each of them again."""
         path = file.full_path
         known = self._by_path.get(path) or self._by_name.get(_name(path))
         if not known or given.format or given.select or given.reset_options:
@@ -57,7 +57,7 @@ class History:
     def kept_options(
         self, file: Candidate, sha256: str | None, given: ReadOptions
     ) -> dict[str, str]:
-        """Those that this content was read with, else those of what its path held last."""
+        """The options that this content was last read with, or else those last used at its path."""
         stated, table = given.as_text(), file.table or given.format or selected_table(given)
         earlier = self._last_readings(file.full_path, sha256, stated)
         if given.reset_options or not earlier:
@@ -74,7 +74,7 @@ class History:
         return {name: text for name, text in last.options.items() if name not in dropped}
 
     def _last_readings(self, path: str, sha256: str | None, stated: dict[str, str]) -> list[Source]:
-        """Those of the same content come first, and the latest first among each."""
+        """Earlier reads of the same content, then others at the same path. Each is newest first."""
         here = [s for s in self._by_path.get(path, []) if _agrees(s, stated, "cluster")]
         here.sort(key=lambda source: source.paths[path], reverse=True)
         elsewhere = [
@@ -87,7 +87,7 @@ class History:
         return [*(source for source in here if source.sha256 == sha256), *elsewhere, *here]
 
     def sightings(self, sha256: str, options: ReadOptions) -> list[Source]:
-        """Of a snapshot that states no time, about the same cluster, node and job."""
+        """Earlier ingests of this undated snapshot, for the same cluster, node and job."""
         subject = (options.cluster, options.node, options.job)
         alike = self._by_content.get(sha256, [])
         return [] if options.as_of else [s for s in alike if s.is_sighting and s.subject == subject]

@@ -161,7 +161,7 @@ def _turned_away(candidate: Candidate, error: DataError) -> FileOutcome:
 
 
 def _kept_beside(source: Source, earlier: Source | None) -> tuple[str, ...]:
-    """Logs grow and rotate under one name, so what a path held before is kept. Say so."""
+    """A note that the path's earlier content is still stored, as logs grow and rotate."""
     if earlier is None or source.path == "-":
         return ()
     if (source.version or source.is_sighting) and source.subject == earlier.subject:

@@ -67,7 +67,7 @@ class Identified:
 
 
 class Intake:
-    """It has one file in hand at a time. Several can share a folder."""
+    """Handles one file at a time. Several intakes can share a folder."""
 
     def __init__(
         self,
@@ -121,7 +121,11 @@ class Intake:
     def _save(
         self, candidate: Candidate, given: ReadOptions, kept: dict[str, str]
     ) -> tuple[Head, Copy, Reader | None]:
-        """An unknown file is refused unread, unless it may have moved and left its options."""
+        """Copy the file.
+
+        One in no known format is refused unread, unless its name is known: it may have moved, and
+        its earlier options may make it readable.
+        """
         options, is_new = given.with_text(kept), not self._history.knows_name(candidate)
         with candidate.open() as stream:
             content, reader = Content(candidate.name, stream, options.encoding), None
@@ -134,7 +138,7 @@ class Intake:
         return content.head, copy, reader
 
     def told_apart(self, file: Identified) -> Identified:
-        """The same content is one source, unless it gives another table or is a new sighting."""
+        """Give known content a new source id if it is read as another table, or is a new sighting."""
         reading, first, known = file.reading, file.source_id, self._history.by_id
         if table := selected_table(reading.options):
             further = _digest(first, table)
@@ -222,7 +226,7 @@ class Intake:
 
 @contextmanager
 def _naming(kept_options: dict[str, str]) -> Iterator[None]:
-    """A refusal may be due to options that nobody typed this time."""
+    """Add the remembered options to a refusal, since the user didn't type them this time."""
     try:
         yield
     except DataError as error:
@@ -233,7 +237,7 @@ def _naming(kept_options: dict[str, str]) -> Iterator[None]:
 
 
 def _warn_of_assumed_zone(reading: Reading, staged: Staged) -> None:
-    """The zone of one cluster says nothing of another's, nor of rows that name none."""
+    """Warn if some rows' cluster has no time zone set. Another cluster's zone doesn't apply."""
     whose = "its times"
     if reading.zones.by_cluster and staged.parts:
         files = scan(staged.files[part.file] for part in staged.parts if part.table != "host_lists")

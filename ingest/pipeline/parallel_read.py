@@ -22,7 +22,7 @@ Outcome = Taken | DataError
 
 
 def memory_limits(engine: Engine, files: int) -> list[str]:
-    """One for each file that is read at once. A stated limit is shared, but never too thinly."""
+    """A memory limit for each file read at once. With a low limit, fewer files are read at once."""
     at_once = max(min(files, (os.cpu_count() or 1) + 1, limits.FILES_AT_ONCE), 1)
     if engine.memory_limit_gib is None:
         return [limits.ENGINE_MEMORY] * at_once
@@ -52,7 +52,7 @@ def take_each(
             except DataError as error:
                 outcomes.append(_finished(error))
                 continue
-            # Of two files with one content, the later must learn what became of the earlier.
+            # If two files have the same content, the later one waits for the earlier one's outcome.
             if (twin := latest.get(file.source_id)) and isinstance(taken := twin.result(), Taken):
                 history.add(taken.source)
             own = intake.told_apart(file)
@@ -89,7 +89,10 @@ class _Readers:
                 self._busy[outcome].interrupt()
 
     def _collect(self, patience_s: float | None) -> None:
-        """A failure that is no file's own, such as a full disk, is raised here."""
+        """Collect an outcome.
+
+        An error that isn't the file's fault, such as a full disk, is raised.
+        """
         for finished in wait(self._busy, patience_s, "FIRST_COMPLETED").done:
             del self._busy[finished]
             finished.result()
@@ -100,7 +103,7 @@ def _readers(intakes: Sequence[Intake]) -> Iterator[_Readers]:
     if len(intakes) == 1:
         yield _Readers(intakes, None)
         return
-    # Two threads that import it at once can each get half of it.
+    # Import it up front: two threads that import it at once can see it half initialised.
     importlib.import_module("pandas")
     with ThreadPoolExecutor(len(intakes)) as pool:
         readers = _Readers(intakes, pool)

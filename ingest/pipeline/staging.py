@@ -51,7 +51,7 @@ class Staged:
     parts: list[Part] = field(default_factory=list)
     profiles: list[Profile] = field(default_factory=list)
     files: dict[str, Path] = field(default_factory=dict)
-    """Name in the workspace → where it waits."""
+    """Name in the workspace → its path in the scratch folder."""
     rejects_file: str | None = None
     rows: int = 0
 
@@ -105,7 +105,7 @@ class Stager:
             self._stage_host_lists(path, column.name)
 
     def _write_typed(self, rows: Rows) -> Path:
-        """For a few rows, optimising the typing query takes longer than running it."""
+        """Type the rows and write them. For a few rows, the optimiser costs more than it saves."""
         if not rows.is_few:
             return self._write(_with_notes_packed(typed_query(self._reading, rows)))
         self._db.execute("pragma disable_optimizer")
@@ -118,7 +118,7 @@ class Stager:
         path = self._folder / f"{self._reading_id}-{len(self._staged.parts)}.parquet"
         while path.exists():
             path = path.with_stem(f"{path.stem}_")
-        # An enum is written as text is, only sooner.
+        # An enum is stored as text too, but is faster to write.
         source_id = literal(self._source_id)
         self._db.execute(
             f"copy (select *, {source_id}::enum({source_id}) as source_id from ({query})) "
@@ -147,7 +147,7 @@ class Stager:
         }
 
     def _outliers(self, table: RawTable, path: Path) -> dict[str, Outliers]:
-        """Parquet's statistics spare a sound file the scan."""
+        """Find implausible values. For a clean file, Parquet's statistics avoid a scan."""
         tests = {
             e.column: (
                 f"{e.column} < {e.low} or {e.column} > {e.high}",
@@ -204,7 +204,7 @@ def _scan(path: Path) -> str:
 
 
 def _with_notes_packed(query: str) -> str:
-    """Few rows have a note, and a column of nulls takes as long to write as any other."""
+    """Pack the note columns into one. They are mostly null, but each takes time to write."""
     return (
         f"select * exclude ({_NOTES}), case when coalesce(source_problem, source_remark) "
         f"is not null then json_array({_NOTES})::varchar end as source_notes from ({query})"

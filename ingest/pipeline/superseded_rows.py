@@ -19,7 +19,7 @@ class SupersededRow:
     line: int
     table: str
     cells: dict[str, object]
-    """Those that have a value, as they were read. Times are in UTC."""
+    """The cells that have a value, as they were read. Times are in UTC."""
 
 
 def superseded_rows(workspace: Workspace) -> list[SupersededRow]:

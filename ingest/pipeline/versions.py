@@ -1,6 +1,7 @@
-"""Gives each plain table its place among the versions of its file.
+"""Orders the versions of a plain table's file, and works out what each supersedes.
 
-A new version speaks for the span that it covers. Logs and other native formats only ever add.
+A new version replaces the rows in the span that it covers. Logs and other native formats only ever
+add rows.
 """
 
 from collections import defaultdict
@@ -34,12 +35,12 @@ _TICK = timedelta.resolution
 class Placed:
     source: Source
     has_moved: bool = False
-    """It speaks for other rows than it did before this ingest."""
+    """Whether this ingest changed which rows it supersedes."""
     notes: tuple[str, ...] = ()
 
 
 class Versions:
-    """The caller holds the workspace's lock. `staged` says where files that are new now lie."""
+    """The caller holds the workspace's lock. `staged` maps each new file to its scratch path."""
 
     def __init__(
         self, workspace: Workspace, options: ReadOptions, staged: Mapping[str, Path]
@@ -83,7 +84,7 @@ class Versions:
     def _again(
         self, source: Source, held: Source | None, now: datetime, candidate: Candidate
     ) -> Placed:
-        """A table that is stored already. `held` is what its path held until now."""
+        """Place a table that is already stored. `held` is the source that was last at its path."""
         assert source.version
         version = source.version
         if held and held.version and held.source_id != source.source_id:
@@ -98,7 +99,7 @@ class Versions:
         return Placed(source)
 
     def _speak(self, source: Source, version: Version, held: Source | None, name: str) -> Placed:
-        # --append describes the export, and stays. --replace is said of one version.
+        # --append is remembered for later versions of the file. --replace applies only once.
         appends = held and held.version and held.version.mode == "append" and not self._resets
         mode = self._mode or ("append" if appends else version.mode)
         source = _with(source, version.model_copy(update={"mode": mode}))
@@ -142,7 +143,7 @@ class Versions:
     def _compare(self, source: Source, table: RawTable, earlier: list[Source]) -> Comparison:
         span = span_of(table, _parts([source], table), _parts(earlier, table))
         near = [s for s in earlier if any(superseding.reaches(span, s, p) for p in s.parts)]
-        # The row that a correction has moved out of the span is in the version just before.
+        # Also compare with the previous version, in case a correction moved a row out of the span.
         near += [] if table.is_bulk else earlier[-1:]
         near = [s for s in near if _parts([s], table) and self._is_readable(s)]
         if not near:
@@ -183,7 +184,10 @@ def _parts(sources: Iterable[Source], table: RawTable) -> list[Part]:
 
 
 def _paths(known: Source, path: str, held: Source | None, now: datetime) -> dict[str, datetime]:
-    """Where a stored file is found. A copy may be edited next, unless it is an archive."""
+    """The paths of a stored source.
+
+    A copy's path is added, since the copy may be edited next. A compressed copy's is not.
+    """
     if held is None:
         suffix = PurePath(path).suffix
         is_copy = suffix == PurePath(known.path).suffix or known.path == STANDARD_INPUT

@@ -42,7 +42,7 @@ class BulkText:
         reading.db.register(self.relation, self)
 
     def finish(self) -> None:
-        """Raise what stopped the scans, which DuckDB would have reworded."""
+        """Raise the error that stopped a scan. Raised inside the scan, DuckDB would reword it."""
         self._reading.db.unregister(self.relation)
         if self._refusal:
             raise self._refusal
@@ -86,7 +86,7 @@ class BulkText:
         return None if self._has_filler(cells) else cells
 
     def _are_quotes_regular(self, block: bytes, cells: pa.Table) -> bool:
-        """Each opens its field, and closes on its line."""
+        """Whether every quote opens at the start of a field, and closes on the same line."""
         padded_quote = rf'(^|[\n{re.escape(self._delimiter)}]) +"'.encode()
         return (
             block.count(b'"') % 2 == 0

@@ -1,4 +1,4 @@
-"""The cells under a header, whatever container they came from, and their way into `Rows`."""
+"""Turns the cells under a header into `Rows`, whatever kind of file they came from."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -69,14 +69,14 @@ def data_rows(
 
 
 def _is_aside(filled: list[str], is_short: bool) -> bool:
-    """A spreadsheet's row of totals, or a comment, but no record that only begins like one."""
+    """Whether a row is a spreadsheet's totals or a comment, and not a record that looks like one."""
     if filled[0] in TOTALS:
         return not any(_TIME_OR_NAME.search(cell) for cell in filled[1:])
     return filled[0].startswith("# ") and (is_short or len(filled) == 1)
 
 
 def _is_other_header(cells: list[str | None], header: Heading) -> bool:
-    """Exports that were joined, of which the later has its columns in another order."""
+    """Whether a row is a second header with the columns in another order, as in joined exports."""
     names = header.names
     moved = [c for at, c in enumerate(cells) if c and c in names and (c,) != names[at : at + 1]]
     # A record may hold a column's name, as the event `step` does, but has a time or count too.
@@ -114,7 +114,7 @@ def as_rows(
 
 
 def _job_ids(reading: Reading, grid: str, cell: str) -> str:
-    """pandas can write every id as 101.0. Among other ids, that is a step of job 101."""
+    """Strip the .0 if pandas wrote every id as 101.0. Among other ids, 101.0 is a job's step."""
     other = rf"from {grid} where not regexp_full_match({cell}::varchar, '(\d+\.0)?') limit 1"
     return cell if reading.db.execute(other).fetchall() else f"split_part({cell}::varchar, '.', 1)"
 

@@ -37,7 +37,7 @@ class Header(Heading):
     missing: tuple[str, ...]
     """Fields that the table needs, and that neither the header nor an option gives."""
     likeness: int
-    """How many of its names speak for this table."""
+    """How many of its names match this table."""
 
     @property
     def first_used(self) -> int:
@@ -68,7 +68,7 @@ def snake_case(name: str) -> str:
 
 
 def readings(line: int, names: Sequence[str], options: ReadOptions) -> list[Header]:
-    """A row's reading as each table that it shares a field with."""
+    """Read a row as the header of each table that it shares a field with."""
     tables = plain_tables()
     bare_names = [bare(name) for name in names]
     if options.format:
@@ -88,7 +88,7 @@ def readings(line: int, names: Sequence[str], options: ReadOptions) -> list[Head
     marked = [header for header in found if header.table.plain and header.table.plain.hallmark]
     if any(not header.missing for header in marked):
         return [header for header in found if not header.missing]
-    # Of readings that fall equally short, the first is the one explained.
+    # Among equally incomplete matches, the error message explains the first.
     return sorted(found, key=lambda header: header not in marked)
 
 
@@ -96,7 +96,7 @@ def choose(file: str, candidates: Iterable[Header], options: ReadOptions) -> Hea
     """The header that has most of its table's fields, or the reason why there is none."""
     ranked = sorted(candidates, key=lambda header: header.score, reverse=True)
     if any(not header.missing for header in ranked):
-        # A jobs table without its gpus must not pass for faults, but a looser likeness is chance.
+        # A jobs table that lacks only `gpus` must not be read as faults. Weaker matches are chance.
         ranked = [header for header in ranked if len(header.missing) <= 1]
     if not ranked or not (options.format or ranked[0].is_likely):
         raise unknown_format(file)
@@ -112,7 +112,7 @@ def choose(file: str, candidates: Iterable[Header], options: ReadOptions) -> Hea
             best.line,
         )
     for rival in ranked:
-        # What lies above the header is passed over as a title, so it must be no table.
+        # Rows above the header are skipped as titles, so refuse a file with a table there.
         if rival.line < best.line and not rival.missing and len(rival.positions) > 1:
             raise DataError(file, SECOND_TABLE, best.line)
         if rival.score == best.score and rival.line == best.line and rival.table != best.table:
@@ -128,7 +128,11 @@ def choose(file: str, candidates: Iterable[Header], options: ReadOptions) -> Hea
 def _with_aliases(
     header: Header, bare_names: list[str], options: ReadOptions, is_settled: bool
 ) -> Header:
-    """Aliases make a table only of what is no other, and has an end: many have `created_at`."""
+    """Match aliases too.
+
+    They complete a header only if it fits no other table and has an end time, since many unrelated
+    files have a column such as `created_at`.
+    """
     if not any(column.aliases for column in header.table.columns):
         return header
     loose = _match(header.table, header.line, header.names, bare_names, options, loosely=True)

@@ -26,7 +26,7 @@ class SheetLayout:
     """Row → the columns whose formula has no stored value."""
 
     def completed(self, rows: Iterable[Cells]) -> Iterator[tuple[int, Cells]]:
-        """The rows that hold something of their own, with each cell as the sheet shows it."""
+        """The rows that have a value of their own, with each cell as the sheet displays it."""
         merged: dict[int, tuple[str | None, int]] = {}
         for number, own in enumerate(rows, start=1):
             cells = dict(enumerate(own))

@@ -28,7 +28,11 @@ def _read(reading: Reading) -> Iterable[Rows]:
 
 
 def _check_encoding(reading: Reading) -> None:
-    """Almost any bytes are valid Windows-1252, so a reading as that shows what it made of them."""
+    """Refuse undecodable text.
+
+    Almost any bytes are valid Windows-1252, so a file read as that gets a warning with a sample
+    word.
+    """
     stated = reading.options.encoding
     if reading.copy.has_stray_bytes:
         line = next(number for number, text in reading.lines() if "\ufffd" in text)

@@ -63,7 +63,7 @@ def pull_prometheus(
                 outcomes += ingest(workspace, [Candidate(answer, label=label)], options)
                 if outcomes[-1].status == "refused":
                     break
-                # A backfill must not move the point back, nor a later period move it over a hole.
+                # Move the resume point only forwards, and never across a period that wasn't pulled.
                 if reached is None or start <= _in_utc(reached) < last:
                     save_resume_point(workspace, feed, last)
     return Pull(outcomes, _newest_sample(workspace, feeds))

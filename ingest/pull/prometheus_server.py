@@ -97,7 +97,7 @@ class PrometheusServer:
             self._secrets = [self._headers["authorization"].split()[1], password or user]
 
     def _without_secrets(self, text: str) -> str:
-        """Gateways echo what they were sent."""
+        """Remove credentials from a server's message, since gateways echo what they were sent."""
         for secret in filter(None, self._secrets):
             text = text.replace(secret, "***")
         return text

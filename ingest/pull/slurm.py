@@ -23,8 +23,8 @@ from fleetgauge.warehouse.workspace.resume_points import resume_point, save_resu
 FIRST_PULL = timedelta(days=90)
 # slurmdbd holds a query's whole answer in memory, and may refuse a long range.
 WINDOW = timedelta(days=7)
-# A window has every job that ran in it, so one seen running is asked for until it ends. The
-# overlap is for records that reach the database late.
+# A window includes every job that ran in it, so a running job is fetched again until it ends. The
+# overlap catches records that reach the database late.
 OVERLAP = timedelta(hours=1)
 
 
@@ -109,7 +109,7 @@ def _windows(start: datetime, end: datetime) -> Iterator[tuple[datetime, datetim
 
 
 def _advance(workspace: Workspace, feed: _Feed, outcomes: list[FileOutcome]) -> None:
-    """Never past a window that is not in the workspace, so that the next pull asks for it again."""
+    """Move the resume point, but not past a window that failed, so the next pull retries it."""
     refused = {outcome.file for outcome in outcomes if outcome.source is None}
     reached = None
     for end, file in feed.windows:
@@ -123,7 +123,7 @@ def _advance(workspace: Workspace, feed: _Feed, outcomes: list[FileOutcome]) -> 
 def _newest_job_record(
     workspace: Workspace, key: str, outcomes: list[FileOutcome]
 ) -> datetime | None:
-    """Jobs alone tell whether accounting is alive: a snapshot of nodes is always new."""
+    """Only job records show whether accounting is alive, since a node snapshot is always new."""
     known = resume_point(workspace, key)
     parts = [part for outcome in outcomes if outcome.source for part in outcome.source.parts]
     files = [file_pattern(workspace.root / part.file) for part in parts if part.table == "jobs"]

@@ -1,6 +1,6 @@
 """Runs the built-in suites, and the workspace's own, on a build.
 
-Great Expectations has no DuckDB source, so each suite's query boils its tables down to a frame.
+Great Expectations has no DuckDB source, so each suite's query reduces its tables to a DataFrame.
 """
 
 from collections.abc import Iterator
@@ -75,7 +75,7 @@ def _rows(warehouse: Warehouse, suite: Suite) -> pd.DataFrame:
 
 
 def _own_rows(warehouse: Warehouse, path: Path, suite: Suite) -> pd.DataFrame:
-    """Whoever wrote the workspace wrote the query, so it runs within limits."""
+    """Run a workspace's own query within limits, since anyone may have written it."""
     try:
         answer = limited_query(warehouse, suite.query, _LIMITS)
     except QueryError as error:

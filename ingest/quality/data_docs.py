@@ -1,6 +1,6 @@
-"""Great Expectations' Data Docs, as one page that loads nothing.
+"""Great Expectations' Data Docs, as one page that makes no network request.
 
-Its own frame for a page fetches scripts, and a logo whose address carries an id, so we give ours.
+We supply the page's template, since its own loads scripts and a logo with a tracking id.
 """
 
 import warnings

@@ -19,7 +19,7 @@ TABLE = RawTable(
             "be a host list such as gpu[01-08]",
         ),
     ),
-    # A name and a start are in many tables, so a sign of any other rules this one out.
+    # Many tables have a name and a start, so a column typical of any other rules this one out.
     plain=PlainForm(
         needs=("name", "started_at"),
         never_with=(

@@ -62,7 +62,7 @@ TABLE = RawTable(
         Column("gpu", Kind.NAME),
         Column("planned", Kind.FLAG),
         Column("source_level", Kind.NAME, native_only=True),
-        # Among relative times, 0 is an end.
+        # With relative times, an end of 0 is a real end, and not a missing one.
         Column("end_is_unknown", Kind.FLAG, native_only=True, tidy="{} and read_ended_at is null"),
     ),
     event_time="started_at",

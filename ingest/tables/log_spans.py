@@ -16,6 +16,6 @@ TABLE = RawTable(
         Column("lines", Kind.INTEGER),
         Column("dropped_lines", Kind.INTEGER),
     ),
-    # The end, so that a quiet log counts as fresh.
+    # Freshness goes by the span's end, so that a quiet log counts as fresh.
     event_time="watched_to",
 )

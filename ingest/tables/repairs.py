@@ -31,7 +31,7 @@ TABLE = RawTable(
         Column("outcome", Kind.NAME),
     ),
     event_time="repaired_at",
-    # A release before validation breaks no rule: it is what a site wants to find.
+    # A release before validation is not rejected, since sites want to find those.
     rules=(
         *ONE_NODE,
         not_rounded("serial_out"),

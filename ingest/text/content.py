@@ -55,7 +55,7 @@ class Copy:
 
 
 class Content:
-    """A file being read. The head comes first, so that an unknown file costs no more than that."""
+    """A file being read. Its head is read first, so that an unknown file is refused cheaply."""
 
     def __init__(self, name: str, stream: BinaryIO, encoding: str | None = None) -> None:
         self._name, self._encoding = name, encoding
@@ -78,7 +78,10 @@ class Content:
         self.head = Head(Path(name).name, text.decode())
 
     def text(self, *, is_table: bool) -> Text:
-        """In place of `save`: what it would write. A table may have been saved by a spreadsheet."""
+        """The text that `save` would write, as a stream.
+
+        A table may be in a spreadsheet's encoding.
+        """
         return Text(self._chunks, self._encoding, AS_SAVED if is_table else UNICODE)
 
     def save(self, path: Path, *, is_table: bool) -> Copy:

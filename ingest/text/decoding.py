@@ -65,7 +65,7 @@ def _decoders(encoding: str) -> tuple[_Decoder, _Decoder | None]:
 
 
 def _whole(chunk: bytes) -> bytes:
-    """A long chunk less the character that its end may cut, which would fit no encoding."""
+    """Trim a long chunk so that it doesn't end inside a character, which would fit no encoding."""
     ends = range(len(chunk) // 4 * 4 - 4, 65_536, -4)
     head = chunk[: next((end for end in ends if chunk[end : end + 2].isascii()), None)]
     return chunk if head.isascii() else head

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from fleetgauge.ingest import limits
 
-# Larger blocks come fresh from the system each time, which costs more than reading them.
+# Larger blocks need a fresh allocation from the system each time, which is slower than the read.
 BLOCK_BYTES = limits.MIB
 _SCHEMA = pa.schema([("source_line", pa.int64()), ("line", pa.string())])
 

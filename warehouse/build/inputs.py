@@ -19,7 +19,7 @@ from fleetgauge.warehouse.workspace.peaks import PEAK_COLUMNS, read_peaks
 RawSchemas = Mapping[str, Mapping[str, str]]
 """Raw table name → column name → SQL type."""
 
-# These are too large to scan in every build.
+# These are too large to scan for node names in every build, so models list their nodes.
 _MENTIONED_BY_MODELS = (TELEMETRY, "log_spans")
 _SOURCE_COLUMNS = {
     "source_id": "varchar",
@@ -140,7 +140,7 @@ def _source_row(source: Source) -> tuple[object, ...]:
 
 
 def _has_local_times(source: Source) -> bool | None:
-    """With no zone stated. None for a plain table, any of whose cells may have an offset."""
+    """Whether the file's times have no stated zone. None for a plain table, where cells vary."""
     if any("carry no zone" in warning for warning in source.warnings):
         return True
     return (

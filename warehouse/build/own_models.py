@@ -12,7 +12,7 @@ from fleetgauge.warehouse.files.edited_text import read_edited_text
 from fleetgauge.warehouse.workspace.folder import Workspace
 
 FOLDER = "models"
-"""The same in the workspace and in the copy, so that dbt's errors name the user's file."""
+"""The folder has the same name in the copy, so that dbt's errors name the user's file."""
 ONLY_OWN = ("--select", f"path:{FOLDER}")
 
 _SUFFIXES = (".sql", ".yml", ".yaml", ".md", ".py")
@@ -21,7 +21,7 @@ _MADE_WITHOUT_DBT = {"build_info"}
 
 
 def own_files(workspace: Workspace) -> list[Path]:
-    """What dbt would read in the folder. Editors' hidden copies are passed over."""
+    """The files that dbt would read in the folder, except editors' hidden copies."""
     folder = workspace.root / FOLDER
     return sorted(
         path
@@ -60,7 +60,7 @@ def copy_project(workspace: Workspace, project: Path, **config: object) -> Path:
 
 
 def name_for_errors(name: str, file: str) -> str:
-    """A dbt node's name, with its file if that is one for the user to mend."""
+    """A dbt node's name, with its file if the node is one of the workspace's own."""
     return f"{name} ({file})" if file.startswith(f"{FOLDER}/") else name
 
 

@@ -22,7 +22,7 @@ def _place(target: Path, fill: Callable[[Path], object]) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.with_name(target.name + PARTIAL_SUFFIX)
     try:
-        # One that came with the folder could be a link to another file.
+        # A leftover file of this name could be a symlink, which must not be written through.
         partial.unlink(missing_ok=True)
         fill(partial)
         _flush(partial)

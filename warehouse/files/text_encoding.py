@@ -6,9 +6,9 @@ from math import inf
 from charset_normalizer import from_bytes
 
 UNICODE = ("utf_8", "utf_16", "utf_32")
-"""What programs write. With more to choose from, one stray byte would garble a whole log."""
+"""The encodings that programs write. With more choices, one stray byte could garble a log."""
 AS_SAVED = (*UNICODE, "cp1252", "utf_16_le", "utf_16_be")
-"""What editors and spreadsheets save."""
+"""The encodings that editors and spreadsheets save in."""
 _MOST_CHAOS = 0.2
 
 

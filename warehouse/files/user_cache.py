@@ -1,4 +1,4 @@
-"""Where things that can be made again are kept, outside any workspace."""
+"""The user's cache folder, outside any workspace. Everything in it can be made again."""
 
 import os
 from pathlib import Path

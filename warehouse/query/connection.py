@@ -44,7 +44,7 @@ class Warehouse:
         self.workspace = workspace
         self.database_file = workspace.database_file
         self.rebuild_failure: str | None = None
-        """Why this is still another release's build, if it is."""
+        """If rebuilding another release's build failed, the reason."""
         self.cache: Callable[[str, Callable[[], Any]], Any] | None = None
         """Given a key and the work, returns the result. See `cached_per_build`."""
         self._db = db
@@ -161,7 +161,7 @@ class Warehouse:
 
 
 def _within_memory(workspace: Workspace) -> dict[str, str]:
-    """Settings that make a reader spill. A mistake in fleetgauge.toml doesn't close a build."""
+    """Settings that make a reader spill to disk. Invalid settings don't stop it from reading."""
     with suppress(FleetgaugeError, OSError):
         if limit := workspace.settings().engine.for_duckdb():
             return limit | {"temp_directory": f"{_spill_folder().name}/{secrets.token_hex(8)}"}
@@ -184,7 +184,7 @@ def connect(file: Path, settings: Mapping[str, Any] | None = None) -> duckdb.Duc
     db = duckdb.connect(config=OFFLINE | {"temp_directory": "", **(settings or {})})
     try:
         db.execute(f"attach {literal(file)} as warehouse (read_only)")
-        # Before anything is read, since a table of a file that someone sent may be a view.
+        # Lock down before reading anything: in someone else's file, a view could read our files.
         db.execute(
             "set TimeZone = 'UTC'; set enable_progress_bar = false; "
             "set python_enable_replacements = false; set enable_external_access = false; "

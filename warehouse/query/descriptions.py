@@ -42,7 +42,7 @@ def descriptions(workspace: Workspace) -> dict[tuple[str, str | None], str]:
 
 @lru_cache(maxsize=512)
 def _parsed(content: bytes) -> object:
-    """A file that is being edited describes nothing; the next build says what is wrong."""
+    """None for invalid YAML, which the next build will report."""
     try:
         return yaml.load(content, _LOADER)
     except yaml.YAMLError:

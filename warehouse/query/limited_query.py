@@ -30,7 +30,7 @@ class QueryLimits:
 class QueryResult:
     columns: list[str]
     rows: list[list[bool | int | float | str | None]]
-    """What is no number or truth value comes as DuckDB writes it."""
+    """Values other than numbers and booleans are text, as DuckDB formats them."""
     is_cut_short: bool
 
 

@@ -56,7 +56,7 @@ def _require_one_select(db: duckdb.DuckDBPyConnection, query: str) -> None:
         raise QueryError("The query is empty; give one such as `show tables`.")
     if len(statements) > 1:
         raise QueryError(f"Give one SELECT at a time; this is {len(statements)} statements.")
-    # Whatever holds a PIVOT is of the type MULTI, be it a SELECT or a COPY.
+    # Any statement with a PIVOT has the type MULTI, whether it is a SELECT or a COPY.
     start = query.encode()[duckdb.tokenize(query)[0][0] :].lower()
     kind = statements[0].type.name
     if kind != "SELECT" and not (kind == "MULTI" and start.startswith(_QUERY_WORDS)):
@@ -64,7 +64,7 @@ def _require_one_select(db: duckdb.DuckDBPyConnection, query: str) -> None:
 
 
 def _without_ending(query: str) -> str:
-    """DuckDB nests the text in its own, where a semicolon before a comment would not parse."""
+    """Strip the final semicolon. DuckDB nests the query in its own, where that would not parse."""
     data = query.encode()
     for at, kind in reversed(duckdb.tokenize(query)):
         if kind != duckdb.token_type.comment and data[at : at + 1] != b";":

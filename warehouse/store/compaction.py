@@ -15,7 +15,7 @@ from fleetgauge.warehouse.store.storing import store
 from fleetgauge.warehouse.workspace.folder import Workspace
 
 _SMALL_ROWS = 100_000
-# Forgetting a source rewrites the file that it is in, so merged files stay modest.
+# Forgetting a source rewrites the file that holds it, so merged files are kept fairly small.
 _MERGED_ROWS = 2_000_000
 
 
@@ -29,7 +29,7 @@ def compact(workspace: Workspace, progress: Progress = silent) -> None:
         new_files: dict[str, str] = {}
         for done, files in enumerate(batches):
             progress("Merging small files", done, len(batches))
-            # Merged, a damaged file's rows would get a checksum that vouches for them.
+            # Merging a damaged file would give its rows a new, valid checksum.
             if any(inspection.flaw(file, checksums[file]) for file in files):
                 continue
             name, path = rewrite(workspace, files)
@@ -41,7 +41,10 @@ def compact(workspace: Workspace, progress: Progress = silent) -> None:
 
 
 def _batches(sources: list[Source], least: int) -> Iterator[list[str]]:
-    """Files to merge, in the order of time. Coverage is read by format and cluster, so none mix."""
+    """Groups of files to merge, in time order.
+
+    Coverage is reported by format and cluster, so a group has one of each.
+    """
     rows: Counter[str] = Counter()
     groups: dict[object, dict[str, None]] = defaultdict(dict)
     parts = [(source, part) for source in sources for part in source.parts]

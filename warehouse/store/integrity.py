@@ -50,9 +50,9 @@ class Inspection:
 
 
 def require_sound(workspace: Workspace, *, every_file: bool = False) -> None:
-    """Name a stored file that is missing or damaged.
+    """Raise if a stored file is missing or damaged.
 
-    Without `every_file`, one that nothing has touched since the last build is not read.
+    Without `every_file`, only the files that were modified since the last build are read.
     """
     built = workspace.database_file
     since = 0 if every_file or not built.exists() else built.stat().st_mtime

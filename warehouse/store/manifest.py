@@ -42,7 +42,7 @@ class Part(_Record):
 
 
 class Span(_Record):
-    """Rows of a table that a version speaks for. A bound that is None holds no row back."""
+    """The rows of a table that a version covers. A bound of None is no limit."""
 
     table: str
     time_column: _Column | None = None
@@ -59,7 +59,7 @@ class Version(_Record):
     """A plain table's place among the versions of its file."""
 
     newest_since: datetime
-    """It supersedes the versions that share a path with it and have an earlier time here."""
+    """It supersedes each version that shares a path with it and has an earlier time here."""
     mode: Literal["span", "replace", "append"] = "span"
     spans: tuple[Span, ...] = ()
 
@@ -84,7 +84,7 @@ class Source(_Record):
     dropped_rows: int = 0
     """How many of its samples retention has dropped."""
     paths: dict[str, datetime] = {}
-    """Each path that it was found at, and when that last came to hold it."""
+    """Each path where this content was found → when it last appeared there."""
     is_sighting: bool = False
     """A snapshot that states no time, and so shows how things were at `modified_at`."""
     version: Version | None = None
@@ -102,7 +102,7 @@ class Source(_Record):
 
     @property
     def subject(self) -> tuple[str | None, ...]:
-        """What it was said to be about. One path can serve for several subjects in turn."""
+        """Its `--cluster`, `--node` and `--job`. One path can be used for several of these."""
         return tuple(self.options.get(name) for name in ("cluster", "node", "job"))
 
 
@@ -170,9 +170,9 @@ def read_manifest(path: Path) -> Manifest:
 
 
 def _in_format_3(source: Source) -> Source:
-    """No figure changes: a table has no spans, and so supersedes nothing."""
+    """Migrate a source. Its version gets no spans, so it supersedes nothing and no figure moves."""
     warnings = " ".join(source.warnings)
-    # A file that was put back had only its modification time raised.
+    # When an old file was put back, formats 1 and 2 only raised its modification time.
     at = max(source.ingested_at, source.modified_at)
     update: dict[str, object] = {
         "paths": {source.path: at},

@@ -1,7 +1,7 @@
-"""A copy of each manifest is kept until the next one replaces it.
+"""Keeps a copy of the current manifest, for recovery.
 
-If an older manifest is put back, nothing replaces the copy of the newest. It goes on saying what
-the newer raw files hold, so they can be listed again.
+If someone puts an older manifest back, the copy of the newest one survives. It describes the newer
+raw files, so `restore --manifest` can list them again.
 """
 
 import hashlib
@@ -33,7 +33,7 @@ def other_copies(workspace: Workspace) -> dict[str, Manifest]:
 
 
 def unlisted_files(workspace: Workspace, manifest: Manifest) -> set[str]:
-    """Stored rows that the manifest doesn't list, and that no stopped write has left behind."""
+    """Stored files that the manifest doesn't list, other than leftovers of an interrupted write."""
     found = {
         path.relative_to(workspace.root).as_posix()
         for folder in ("raw", "rollups")
@@ -71,7 +71,7 @@ def pending_files(workspace: Workspace) -> set[str]:
 
 
 def merged(workspace: Workspace, manifests: list[Manifest]) -> Manifest:
-    """Of each source, the latest record whose files are there. A later manifest wins a tie."""
+    """Each source's latest record whose files still exist. A later manifest wins a tie."""
 
     def standing(record: Source | Forgotten) -> tuple[bool, datetime]:
         if isinstance(record, Forgotten):

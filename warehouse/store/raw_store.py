@@ -1,4 +1,4 @@
-"""What can be done to the store of raw rows and rejects: add files, forget them, restore them."""
+"""Operations on the raw store: add files, forget them and restore them."""
 
 from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime
@@ -54,7 +54,7 @@ def forget(workspace: Workspace, file: str) -> list[Source]:
 
 
 def restore(workspace: Workspace, file: str) -> list[Source]:
-    """Undo the last `forget` of a file, which is named as it is there."""
+    """Undo the last `forget` of a file, named in any way that `forget` accepts."""
     workspace.require()
     with workspace.lock():
         manifest = workspace.manifest()
@@ -64,7 +64,7 @@ def restore(workspace: Workspace, file: str) -> list[Source]:
                 f"{file} is not among the forgotten files that are still kept; `fleetgauge "
                 "restore` lists them."
             )
-        # A version that was forgotten earlier, on its own, was not taken out by this mistake.
+        # Restore only the latest `forget`. A version that was forgotten before that stays out.
         forgotten_at = {gone.source.source_id: gone.at for gone in manifest.forgotten}
         last = {source.path: forgotten_at[source.source_id] for source in named}
         returning = [s for s in named if forgotten_at[s.source_id] == last[s.path]]
@@ -79,7 +79,7 @@ def restore(workspace: Workspace, file: str) -> list[Source]:
 
 
 def restore_manifest(workspace: Workspace) -> list[Source]:
-    """List again what a manifest that is damaged, missing or older lacks, and return that."""
+    """Recover the sources that a damaged, missing or older manifest lacks, and return them."""
     if not workspace.root.is_dir():
         workspace.require()
     with workspace.lock():
@@ -103,7 +103,7 @@ def restore_manifest(workspace: Workspace) -> list[Source]:
 
 
 def why_it_stays(source: Source, before: date | None) -> str | None:
-    """Why a source can't be forgotten or read anew once the days `before` are dropped, if so."""
+    """Why a source can't be forgotten or re-read after retention dropped its days, or None."""
     if before is None:
         return None
     starts = [part.first_at for part in source.parts if part.table == "telemetry" and part.first_at]
@@ -124,7 +124,7 @@ def _with(manifest: Manifest, sources: Sequence[Source]) -> Manifest:
 
 def _named_by(file: str, sources: list[Source]) -> list[Source]:
     full_path = str(Path(file).expanduser().resolve())
-    # A copy's path names the source only once the file that was read is gone, as after a move.
+    # A copy's path identifies the source only once the original is gone, as after a move.
     named = [(s, path) for s in sources for path in s.paths if path == s.path or _has_moved(s)]
     if file.strip() and (under := [s for s, path in named if path.startswith(f"{full_path}/")]):
         return _once_each(under)

@@ -1,4 +1,4 @@
-"""Reads back the rows that ingest turned away."""
+"""Reads back the rows that ingest rejected."""
 
 import csv
 from collections.abc import Generator

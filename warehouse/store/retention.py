@@ -1,4 +1,4 @@
-"""Drops old raw telemetry, in the one step that makes its roll-ups part of the workspace."""
+"""Deletes old raw telemetry and archives its roll-ups, in one atomic step."""
 
 from datetime import UTC, date, datetime
 from pathlib import Path
@@ -19,7 +19,7 @@ from fleetgauge.warehouse.workspace.folder import Workspace
 
 
 def drop_old_telemetry(workspace: Workspace, progress: Progress = silent) -> None:
-    """The caller holds the lock, and has a draft of these sources whose tests have passed."""
+    """The caller holds the lock, and has built and tested a draft of the current sources."""
     settings, sources, dropped = workspace.settings(), workspace.sources(), workspace.dropped()
     before = _first_day_to_keep(sources, settings.storage.keep_telemetry_days)
     if before or dropped.before:
@@ -38,7 +38,7 @@ def drop_old_telemetry(workspace: Workspace, progress: Progress = silent) -> Non
                 f"copy (from drafting.{model} where day >= '{dropped.before or date.min}' and "
                 f"day < '{before}') to {literal(staged[name])} (format parquet, compression zstd)"
             )
-        # The first day that is kept may be rolled up again, and then looks back this far.
+        # Keep a margin of samples, which the first retained day needs if it is rolled up again.
         cut = midnight(before) - rollups.margin(settings)
         remains = _trim(db, workspace, sources, cut, staged)
     trimmed = [_with_only(source, remains) for source in sources]
@@ -47,7 +47,7 @@ def drop_old_telemetry(workspace: Workspace, progress: Progress = silent) -> Non
 
 
 def _counting_whole(sources: list[Source]) -> list[Source]:
-    """The first or last sample of any other may be superseded."""
+    """The sources with no superseded samples. Only their first and last times can be trusted."""
     spans = superseding.superseded(sources)
     return [source for source in sources if (TELEMETRY, source.source_id) not in spans]
 
@@ -60,7 +60,7 @@ def _open_with_rollups(workspace: Workspace) -> duckdb.DuckDBPyConnection:
 
 
 def _require_rollups(workspace: Workspace, sources: list[Source], dropped: Dropped) -> None:
-    """A build elsewhere leaves none in the draft, and has not seen the days already dropped."""
+    """Refuse a draft that lacks some days' roll-ups, as one built on Spark does."""
     sampled = {at.date() for _, _, *ends in telemetry_parts(sources) for at in ends}
     with _open_with_rollups(workspace) as db:
         spellings = rollups.spellings_rollup().name

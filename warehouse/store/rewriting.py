@@ -1,4 +1,4 @@
-"""Writes new stored files from old ones. Nothing counts until the manifest names them."""
+"""Writes new stored files from old ones. They take effect once the manifest lists them."""
 
 import secrets
 from collections.abc import Iterable, Sequence
@@ -13,7 +13,7 @@ from fleetgauge.warehouse.workspace.folder import Workspace
 
 
 def scan(files: Iterable[Path]) -> str:
-    """By name, so that files written before a column existed still read."""
+    """Match columns by name, so that files written before a column existed still read."""
     listed = ", ".join(map(file_pattern, files))
     return f"read_parquet([{listed}], union_by_name = true, hive_partitioning = false)"
 
@@ -23,9 +23,9 @@ def new_name(folder: str) -> str:
 
 
 def rewrite(workspace: Workspace, files: Sequence[str], keep: str = "true") -> tuple[str, Path]:
-    """Stage one file with the rows of `files` that meet a condition: its name, and where it lies.
+    """Stage a file with the rows of `files` that meet a condition.
 
-    The caller holds the workspace's lock.
+    Returns its name in the workspace, and its staged path. The caller holds the workspace's lock.
     """
     name = new_name(Path(files[0]).parent.as_posix())
     path = workspace.scratch_folder / Path(name).name
@@ -41,7 +41,7 @@ def rewrite(workspace: Workspace, files: Sequence[str], keep: str = "true") -> t
 
 
 def moved(sources: Iterable[Source], new_files: dict[str, str]) -> list[Source]:
-    """The sources, with their parts in other files."""
+    """The sources, with their parts pointing to the new files."""
     return [
         source.model_copy(
             update={

@@ -1,4 +1,4 @@
-"""The one way that the raw store changes: new files, then the manifest, then what it replaced."""
+"""Every change to the raw store: write new files, replace the manifest, then delete old files."""
 
 import re
 import shutil
@@ -59,9 +59,9 @@ def kept_until(workspace: Workspace, forgotten: Forgotten) -> datetime:
 
 
 def tidy(workspace: Workspace) -> Manifest:
-    """Finish or undo the last write, by what the manifest in place says, and return that.
+    """Finish or undo an interrupted write to match the manifest, and return the manifest.
 
-    Only a file that the write named is deleted, so one that a newer manifest listed stays.
+    Only files that the write named are deleted, so those of a newer manifest are safe.
     """
     manifest, pending = workspace.manifest(), copies.pending_files(workspace)
     needed = manifest.stored_files | {copies.copy_name(workspace)}
@@ -102,9 +102,9 @@ def _move(path: Path, target: Path) -> None:
 def _separated(
     workspace: Workspace, manifest: Manifest, before: Sequence[Manifest], staged: dict[str, Path]
 ) -> Manifest:
-    """Split a merged file whose sources no longer all count, or are no longer all forgotten.
+    """Split each merged file that now mixes live sources with forgotten or replaced ones.
 
-    One that is damaged stays as it is, until each of its sources has been read again.
+    A damaged file stays as it is, until each of its sources has been read again.
     """
     held = _holders(s for m in before for s in (*m.sources, *(g.source for g in m.forgotten)))
     inspection = Inspection(workspace)
@@ -149,7 +149,7 @@ def _with_checksums(manifest: Manifest, staged: Mapping[str, Path]) -> Manifest:
 
 
 def _changed(manifest: Manifest, change: Callable[[list[Source]], list[Source]]) -> Manifest:
-    """Apply a change to the sources that count, and then to those that are forgotten."""
+    """Apply a change to the live sources, and then to the forgotten ones."""
     sources = change(manifest.sources)
     gone = zip(manifest.forgotten, change([g.source for g in manifest.forgotten]), strict=True)
     forgotten = [Forgotten(at=entry.at, source=source) for entry, source in gone]

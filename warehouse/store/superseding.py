@@ -1,7 +1,7 @@
-"""Which stored rows no longer count, as a later version of their file speaks for their span.
+"""Which stored rows no longer count, because a later version of their file covers their span.
 
-No stored file changes. The manifest has each version's spans, and rows are left out as they are
-read, so taking a version out again brings back what it superseded.
+No stored file changes. The manifest has each version's spans, and rows are filtered as they are
+read, so forgetting a version brings back the rows that it superseded.
 """
 
 from collections import defaultdict
@@ -29,7 +29,7 @@ def superseded(sources: Iterable[Source]) -> Superseded:
 
 
 def wholly_superseded(sources: Iterable[Source], spans: Superseded) -> set[str]:
-    """The ids of the versions whose whole period a later one speaks for."""
+    """The ids of the versions whose whole period is covered by a later version."""
 
     def is_covered(source: Source, part: Part) -> bool:
         period = Span(table=part.table, since=part.first_at, until=part.last_at)
@@ -51,7 +51,7 @@ def in_order(sources: Iterable[Source]) -> list[tuple[Source, Version]]:
 
 
 def earlier_versions(source: Source, others: Iterable[Source]) -> list[Source]:
-    """Those that it follows, under any of their paths, with the newest last."""
+    """The versions before this one, followed through renames, with the newest last."""
     assert source.version
     paths, earlier = source.paths.keys() - {"-"}, []
     for other, version in reversed(in_order(s for s in others if s.subject == source.subject)):
@@ -62,12 +62,12 @@ def earlier_versions(source: Source, others: Iterable[Source]) -> list[Source]:
 
 
 def of_sources(rows: str, sources: Iterable[Source]) -> str:
-    """A merged file has other sources' rows too."""
+    """SQL that keeps only these sources' rows, since a merged file holds others too."""
     return f"from ({rows}) where source_id in ({', '.join(literal(s.source_id) for s in sources)})"
 
 
 def counting(rows: str, table: str, spans: Superseded) -> str:
-    """SQL for those of a query's rows that count."""
+    """SQL that filters the superseded rows out of a query."""
     is_out = is_superseded(table, spans)
     return rows if is_out == "false" else f"from ({rows}) as stored where not {is_out}"
 
@@ -93,10 +93,10 @@ def is_superseded(table: str, spans: Superseded) -> str:
 
 
 def readings(sources: Sequence[Source], table: str | None = None) -> dict[tuple[str, str], str]:
-    """Table and source id → a text that changes whenever the rows that count may have."""
+    """(table, source id) → a token that changes whenever the rows that count may have changed."""
     spans = superseded(sources)
     return {
-        # A file with no times of its own may get others when it is ingested anew.
+        # Re-ingesting a file that states no times can give its rows new ones.
         (part.table, source.source_id): f"{source.reading_id} {source.ingested_at}"
         + "".join(map(str, spans.get((part.table, source.source_id), ())))
         for source in sources
@@ -121,7 +121,7 @@ def reaches(span: Span, source: Source, part: Part) -> bool:
 
 
 def _widest(spans: Iterable[Span]) -> list[Span]:
-    """Those that no other holds. Of an export that is renewed daily, that is one or two."""
+    """Drop the spans that lie within another. A daily export then leaves only one or two."""
     kept: list[Span] = []
     for span in dict.fromkeys(spans):
         if not any(_holds(wider, span) for wider in kept if wider.source_id is None):

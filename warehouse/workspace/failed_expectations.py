@@ -32,13 +32,13 @@ class _Saved(BaseModel):
 
 
 def own_suites(workspace: Workspace) -> list[Path]:
-    """With those in a form that we don't read, so that none is passed over in silence."""
+    """The files in checks/, including formats that we can't read, so those get reported."""
     files = (workspace.root / "checks").glob("[!.]*")
     return sorted(f for f in files if f.suffix.lower() in (".toml", ".json", ".yml", ".yaml"))
 
 
 def state_of(warehouse: Warehouse) -> str:
-    """It changes with the build, and with the workspace's suites."""
+    """A digest that changes with the build, and with the workspace's suites."""
     digest = hashlib.sha256(str(warehouse.rows("select fingerprint from build_info")).encode())
     for path in own_suites(warehouse.workspace):
         with suppress(OSError):

@@ -1,7 +1,7 @@
-"""Decides whether a build may run what the workspace brings, which may have come from anyone.
+"""Decides whether a build may run the workspace's own code, which may have come from anyone.
 
-That is its own models and their macros, its Spark settings, which can name programs and servers,
-and the files kept between builds, which can hold SQL.
+That code is its models and macros, its Spark settings (which can name programs and servers), and
+the files cached between builds (which can hold SQL).
 """
 
 import hashlib
@@ -31,7 +31,7 @@ class OwnCode(StrEnum):
 def may_run(workspace: Workspace, own_code: OwnCode) -> bool:
     """The caller holds the workspace's lock."""
     if own_code is OwnCode.RUN:
-        with suppress(OSError, RuntimeError):  # The second is for a user with no home folder.
+        with suppress(OSError, RuntimeError):  # RuntimeError: the user has no home folder.
             _approval_file(workspace).parent.mkdir(parents=True, exist_ok=True)
             _approval_file(workspace).write_bytes(_digest(workspace))
         return True
@@ -39,7 +39,7 @@ def may_run(workspace: Workspace, own_code: OwnCode) -> bool:
 
 
 def is_approved(workspace: Workspace) -> bool:
-    """Whether this user has asked for a build of this very code, in this folder."""
+    """Whether this user has asked for a build of exactly this code, in this folder."""
     try:
         return _approval_file(workspace).read_bytes() == _digest(workspace)
     except (OSError, RuntimeError):
@@ -47,7 +47,7 @@ def is_approved(workspace: Workspace) -> bool:
 
 
 def discard_cached_files(workspace: Workspace) -> None:
-    """They go to the scratch folder, so that a link among them is never followed."""
+    """Move them to the scratch folder for deletion, so that no symlink among them is followed."""
     private = workspace.private_folder
     for path in [*private.glob("*.duckdb*"), *private.glob("dbt*")]:
         path.rename(workspace.scratch_folder / f"discarded-{path.name}")
@@ -58,7 +58,7 @@ def _approval_file(workspace: Workspace) -> Path:
 
 
 def _digest(workspace: Workspace) -> bytes:
-    # No archive can set this time, so another workspace unpacked at the same path differs in it.
+    # An archive can't set ctime, so another workspace unpacked at this path gets another digest.
     made_at = workspace.lock_file.stat().st_ctime_ns
     spark = workspace.settings().model_dump_json(include={"engine": {"target"}, "spark": True})
     files = [(str(path), path.read_bytes()) for path in own_files(workspace)]

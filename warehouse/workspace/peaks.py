@@ -36,7 +36,7 @@ def read_peaks(path: Path) -> list[tuple[str, str, float, str]]:
             raise DataError(path, "the row needs a platform and a precision; give both", line)
         if key in peaks:
             raise DataError(path, f"{' in '.join(key)} is listed twice; remove one row", line)
-        # 1,979 and 1.979 could each mean either.
+        # Refuse 1,979 and 1.979: the mark could be a decimal point or a thousands separator.
         is_plain = re.fullmatch(r"[0-9]+([.,][0-9]{1,2})?", figure)
         tflops = float(figure.replace(",", ".")) if is_plain else 0
         if not 0 < tflops <= _MOST_TFLOPS:

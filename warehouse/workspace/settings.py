@@ -80,7 +80,7 @@ NamePattern = Annotated[str, Field(pattern=r"^[\w .:/@+=,*-]+$")]
 
 
 class JobRule(Section):
-    """It is for the jobs that match every name given. In a name, * stands for any text."""
+    """Applies to the jobs that match every name given. In a name, * stands for any text."""
 
     cluster: NamePattern | None = None
     partition: NamePattern | None = None

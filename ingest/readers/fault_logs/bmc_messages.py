@@ -1,4 +1,4 @@
-"""What a Redfish log entry is about. Its severity is no guide, so this goes by its words."""
+"""Classifies a Redfish log entry by its words, since its severity is unreliable."""
 
 import re
 from datetime import UTC, datetime

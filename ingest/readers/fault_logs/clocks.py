@@ -162,7 +162,10 @@ def _since_boot(reading: Reading) -> str:
 
 
 def _last_boot_line(reading: Reading) -> int:
-    """Uptime also steps back where a dump was appended, but that repeats the line before it."""
+    """The line where the last boot begins.
+
+    Uptime also steps back where a second dump was appended, but there the lines repeat.
+    """
     scan = reading.lines_query()
     if "\x1b" in reading.head.text:
         scan = uncoloured(f"({scan})")

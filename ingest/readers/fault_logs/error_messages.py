@@ -47,7 +47,7 @@ _XIDS = f"""
     where xid.code != ''
 """
 
-# The `Severity` and `Data` lines of an SXid only go on from its headline.
+# The `Severity` and `Data` lines of an SXid continue its first line, and are not new errors.
 _SXIDS = f"""
     select
         {_ERROR}, time_problem as source_problem, 'kernel' as log, 'sxid' as kind,
@@ -73,7 +73,7 @@ _MIRRORED_SXIDS = f"""
     where sxid.code != ''
 """
 
-# One form of the message takes three lines. Another is only the twin of an Xid 79.
+# One form of this message takes three lines. Another form only repeats an Xid 79.
 _LOST_GPUS = f"""
     with lost as (
         select *, regexp_extract(text, {literal(_LOST_GPU)}, 1) as address

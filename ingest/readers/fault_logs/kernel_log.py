@@ -10,7 +10,7 @@ from fleetgauge.ingest.readers.fault_logs.log_rows import log_rows
 from fleetgauge.ingest.readers.fault_logs.text_lines import split_lines
 from fleetgauge.ingest.text.content import Head
 
-# `dmesg -t` has no stamp, and `dmesg -H` none that can be read. The second is refused by name.
+# `dmesg -t` has no stamp. `dmesg -H` has unreadable ones, and gets a refusal of its own.
 _UNSTAMPED = re.compile(rf"(?:\[[^\]]*\] )?{line_forms.DRIVER_PREFIX}")
 
 

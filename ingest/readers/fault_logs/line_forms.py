@@ -62,7 +62,7 @@ class Layout:
 
 
 def layout_of(head: Head, least_share: float = 0) -> Layout | None:
-    """Indented lines go on from the line before, so they don't count against a form."""
+    """Find the form that most lines have. Indented lines are continuations, and are ignored."""
     plain = (re.sub(_COLOUR, "", line[:400]) for line in head.lines)
     lines = [line for line in plain if not line.startswith((" ", "\t", "-- "))]
     found = {form: _matches(form, lines) for form in FORMS}

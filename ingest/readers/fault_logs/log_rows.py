@@ -35,7 +35,10 @@ def log_rows(reading: Reading) -> Iterator[Rows]:
 
 
 def _name_nodes(reading: Reading) -> None:
-    """Make the table `entries`. A line with no host is the node's where the file has just one."""
+    """Make the table `entries`.
+
+    If the file names only one host, lines with no host get that one.
+    """
     ((hosts, host),) = reading.db.execute(
         f"select count(distinct host), min(host) from timed where host not in {_NAMELESS}"
     ).fetchall()
@@ -55,7 +58,7 @@ def _name_nodes(reading: Reading) -> None:
 
 
 def _spans(reading: Reading) -> str:
-    """A healthy node may be silent for weeks, so each is watched for as long as the file runs."""
+    """Each node counts as watched for the whole file, since a healthy one may be silent for weeks."""
     as_of = reading.options.as_of
     exported = f"timestamptz {literal(str(as_of))}" if as_of else "null"
     return f"""
@@ -70,7 +73,7 @@ def _spans(reading: Reading) -> str:
 
 
 def _kind_of_log(reading: Reading) -> str:
-    """A log that the kernel doesn't write to, such as auth.log, shows nothing by having no Xid."""
+    """Whether the kernel writes to this log. If not, as with auth.log, no Xid proves nothing."""
     found = reading.db.execute("select distinct program from entries").fetchall()
     programs = {program for (program,) in found}
     marks = (" kernel: ", " systemd[1]: ", '"kernel"')

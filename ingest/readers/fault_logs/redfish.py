@@ -99,7 +99,10 @@ def _time(reading: Reading, text: object) -> datetime | None:
 
 
 def _settle_times(reading: Reading, records: list[Record]) -> None:
-    """The driver's time goes first. Where it shows the BMC's wrong, so are all earlier ones."""
+    """Choose each entry's time, preferring the driver's to the BMC's.
+
+    Where the two show that the BMC's clock was wrong, its earlier times are distrusted too.
+    """
     latest = (reading.options.as_of or reading.modified_at) + _CLOCK_SLACK
     entries = [record for record in records if "source_problem" not in record]
     for entry in entries:

@@ -1,7 +1,7 @@
 """Splits the lines of a text log into stamp, host, program and message.
 
-Taking a line apart costs far more than scanning it, so only two kinds of line are: those with a
-word of interest, and the first and last of each host's day, which show what the log covers.
+Splitting costs far more than scanning, so only two kinds of line are split: those with a word of
+interest, and the first and last of each host's day, which show what the log covers.
 """
 
 from fleetgauge.ingest.reader import Reading
@@ -75,7 +75,7 @@ def _is_routine(layout: Layout) -> str | None:
 
 
 def _split_routine(layout: Layout, lines: str) -> str:
-    """Only who wrote such a line and when matter, and those are found without a pattern."""
+    """SQL that takes only the time, host and program from routine lines, without a regex."""
     return f"""
         select
             source_line, lines, {literal(layout.form.name)} as form, '' as message,
@@ -91,7 +91,7 @@ def _split_routine(layout: Layout, lines: str) -> str:
 
 
 def _before(mark: str, text: str) -> str:
-    """`split_part` would split all of it."""
+    """SQL for the text before a mark. It is faster than `split_part`, which splits all the text."""
     return f"left({text}, instr({text}, '{mark}') - 1)"
 
 

@@ -17,7 +17,7 @@ _OWN_KEYS = re.compile(
     r'"(ecc|usage|power|temperature|clock|pcie|asic|bus|vbios|driver|board)"\s*:\s*\{'
     r'|"(bdf|fw_list|gpu_data)"\s*:'
 )
-# Two commands' outputs may both have these and still be one snapshot.
+# Every command prints these keys, so seeing one again doesn't start a new snapshot.
 _IDENTITY = {"gpu", "timestamp"}
 
 

@@ -23,7 +23,7 @@ class Leaves:
         if value in SIGNALS:
             self.signals.add(value)
         if (key := spelling(path)) in known_spellings():
-            # The first stands, so that a lost GPU keeps the address that heads its section.
+            # The first value wins, so that a lost GPU keeps the address that heads its section.
             self.values.setdefault(key, value)
 
 
@@ -34,7 +34,7 @@ class Snapshot:
 
     def records(self) -> Iterator[Record]:
         cells = [_cells(self.shared.values | gpu.values) for gpu in self.gpus]
-        # nvidia-smi prints no index, but lists by it. That tells only if every GPU is there.
+        # nvidia-smi lists GPUs in index order, so position gives the index if no GPU is missing.
         addresses = [own.get("pci_address", "") for own in cells]
         is_whole = addresses == sorted(addresses) and all(
             own.get("gpu_count") == str(len(cells)) for own in cells

@@ -20,7 +20,7 @@ NOTES = (
 )
 """What a row has beside its fields. `is_first` begins a snapshot, where the reader can tell."""
 
-# One query takes far less, even on a node with many GPUs.
+# A longer gap starts a new snapshot. One run takes far less, even on a node with many GPUs.
 _SNAPSHOT_GAP = "interval 30 seconds"
 
 
@@ -39,7 +39,7 @@ def gpu_rows(reading: Reading, relation: str, present: Collection[str]) -> Itera
         "union all by name select source_line, source_problem, coalesce(source_text, ts) "
         f"as source_text from {judged} where source_problem is not null"
     )
-    # Rejects are weighed against the rows beside them, so they go with the most numerous.
+    # Rejects go with the largest table, since the share rejected is judged against its rows.
     has_metrics = any(fields()[name].section == "metrics" for name in present)
     yield Rows(TELEMETRY, f"{readings_query(gpus, present)} {rejects if has_metrics else ''}")
     changes = inventory.changes(reading, gpus, present)
@@ -57,7 +57,7 @@ def _has_rows(reading: Reading, relation: str) -> bool:
 
 
 def _identified(reading: Reading, relation: str, present: Collection[str]) -> str:
-    """Every field of identity has a column, in which a marker is null."""
+    """SQL with a column for every identity field, and null for markers such as `[N/A]`."""
     columns = []
     for name, field in fields().items():
         if name not in present:

@@ -10,7 +10,7 @@ _WHEN = "node, min(taken_at) as observed_at, min(source_line) as source_line"
 
 
 def changes(reading: Reading, gpus: str, present: Collection[str]) -> str:
-    """A table of the snapshots on either side of each change, as a loop repeats all the rest."""
+    """A table of only the snapshots just before and after each change. The rest are repeats."""
     stable = [name for name in present if fields()[name].section != "metrics" and name != "ts"]
     reading.db.execute(
         "create table changes as with snapshots as (select node, snapshot, "
@@ -46,7 +46,7 @@ def facts_query(table: str) -> str:
     facts = [
         f"if(min({cell}) = max({cell}), min({cell}), null) as {a}" for a, cell in agreed.items()
     ]
-    # The driver leaves a GPU that it can't reach out of its count, or it may not.
+    # The driver's count may or may not include a GPU that it can't reach.
     count = "greatest(max(try_cast(gpu_count as int)), count(distinct pci_address))"
     facts.append(f"if(count(gpu_count) > 0, {count}, null)::varchar as gpus")
     return (
@@ -56,7 +56,7 @@ def facts_query(table: str) -> str:
 
 
 def firmware_query(table: str, components: Collection[str]) -> str:
-    """One version per node and component. Where its GPUs differ, that is all of theirs."""
+    """One version per node and component. If the node's GPUs differ, their versions are joined."""
     return (
         "select node, min(taken_at) as installed_at, min(source_line) as source_line, component, "
         "string_agg(distinct version, ' + ' order by version) as version, true as is_observed, "

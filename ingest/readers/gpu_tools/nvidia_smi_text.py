@@ -16,7 +16,7 @@ _GPU = re.compile(r"GPU ([0-9A-Fa-f]+:[0-9A-Fa-f:]+\.[0-7])")
 
 
 def _detect(head: Head, options: ReadOptions) -> bool:
-    # With a GPU lost, older drivers print that and nothing else, whatever was asked.
+    # When a GPU is lost, older drivers print only that error, whatever the command.
     others = [line.strip() for line in head.lines[:20] if not unreachable_gpu(line)]
     return not others or any(_BANNER.fullmatch(line) for line in others[:3])
 

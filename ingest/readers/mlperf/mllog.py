@@ -55,7 +55,7 @@ def _read(reading: Reading) -> Iterator[Rows]:
 
 
 def _job_id(reading: Reading, run: Run) -> str:
-    """Every system's first result is called result_0.txt, so the name can't serve."""
+    """A job id for the run. The file's name won't do: every system has a result_0.txt."""
     opening = run.first.get("init_start", run.entries[0])
     began = datetime.fromtimestamp(opening.at, UTC)
     parts = (

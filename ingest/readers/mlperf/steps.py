@@ -22,7 +22,7 @@ def steps_of(run: Run) -> list[Steps]:
 
 
 def _recorded(run: Run) -> Iterator[Steps]:
-    """A block's mean has a `train_step_time` too, but no loss."""
+    """The steps that were logged singly. A block's mean has a `train_step_time`, but no loss."""
     free_from, done = run.first.get("run_start", run.entries[0]).at, 0
     for entry in run.entries:
         stats = entry.value if entry.key == "tracked_stats" else None

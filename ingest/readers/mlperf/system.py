@@ -30,7 +30,7 @@ def system_of(reading: Reading, run: Run) -> System:
     parts = PurePath(reading.name).parts
     name = "/".join(parts[-3:] if parts and parts[-1].startswith("result_") else parts[-1:])
     gpu, platform_assumption = _gpu(stated, name)
-    # Each node clears its caches once. Alone, "8x" could count GPUs.
+    # "8x" could count nodes or GPUs. It is nodes if it matches the cache clears, one per node.
     cleared = sum(entry.key == "cache_clear" for entry in run.entries)
     times = _TIMES.match(stated)
     nodes = cleared if times and int(times[1]) == cleared else None

@@ -40,7 +40,7 @@ class Run:
     line: int
     stated_at: str | None
     program: str | None
-    """The last that the log named before it, as a script that echoes its commands does."""
+    """The last test program that the log named before this run, as a script may echo it."""
     name: str | None = None
     nccl_version: str | None = None
     has_settings: bool = False
@@ -149,7 +149,7 @@ def _read_output(run: Run, number: int, line: str) -> None:
 
 
 def _before_host(text: str, run: Run) -> str:
-    """NCCL's debug lines begin with the host's name, straight after whatever was last printed."""
+    """The text before an NCCL debug message, which starts mid-line with the host's name."""
     start, _, last = text.rpartition(" ")
     if not start:
         return ""

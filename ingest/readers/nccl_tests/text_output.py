@@ -26,7 +26,7 @@ Record = dict[str, object]
 
 
 def is_nccl_tests(head: Head) -> bool:
-    """A training job's log stays one, though it begins with a check."""
+    """False for a training job's log, even one that begins with an nccl-tests check."""
     if head.is_json or not _SIGNATURE.search(head.text):
         return False
     text = head.text.replace("slurmstepd", "")
@@ -39,7 +39,7 @@ def _detect(head: Head, options: ReadOptions) -> bool:
 
 def _read(reading: Reading) -> Iterator[Rows]:
     yield reading.records(TABLE, _records(reading))
-    # No two runs measure the very same, so the same output at another time is a copy.
+    # Two runs never measure exactly the same, so identical output at another time is a copy.
     reading.is_sighting = False
 
 

@@ -24,7 +24,7 @@ _COPIED = {
     "driver_version": ("DCGM_FI_DRIVER_VERSION", "DCGM_FI_SYSTEM_DRIVER_VERSION"),
     "serial": ("DCGM_FI_DEV_SERIAL", "DCGM_FI_DEV_BOARD_SERIAL"),
 }
-# These say who ran on a GPU or who scraped it, and so repeat or split one history.
+# These name the job or the scraper. Keeping them would duplicate or split a GPU's history.
 _INCIDENTAL = re.compile(
     r"(exported_)?(pod|pod_name|pod_namespace|pod_uid|namespace|container|container_name|job)"
     r"|hpc_job|GPU_I_ID|GPU_I_PROFILE|err_code|err_msg|DCGM_FI_.*|service|endpoint"
@@ -57,7 +57,7 @@ def telemetry_and_sightings(
     `samples` has label_set, metric, ts, value and source_line, _text and _problem. `spans`
     has label_set, source_line, and first_at and last_at, once or more for each day.
     """
-    # Unable to foresee how many samples there are, DuckDB would hold them all to look labels up.
+    # DuckDB can't estimate the samples, and would otherwise build its hash table from them.
     reading.db.execute("set disabled_optimizers = 'join_order,build_side_probe_side'")
     yield Rows(
         TELEMETRY,

@@ -115,7 +115,11 @@ def _labels_of(reading: Reading, item: JsonValue) -> dict[str, str]:
 
 
 def _has_invented_points(points: Any) -> bool:
-    """On an even grid, a value that arrives and then stands for just the look-back before a gap."""
+    """Whether Prometheus seems to have filled in points by repeating a sample.
+
+    The sign is an even grid on which a new value stays for exactly the look-back period, and a gap
+    follows.
+    """
     try:
         step = points[1][0] - points[0][0]
         changed_at = None

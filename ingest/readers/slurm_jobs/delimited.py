@@ -47,7 +47,7 @@ def split_delimited(reading: Reading, layout: Layout) -> Records:
 
 
 def _scan(reading: Reading, layout: Layout) -> None:
-    """Steps that ended well say nothing more, and are most of a file, so they are left here."""
+    """Make the table `records`. Successful steps are dropped: they add nothing, and are many."""
     cell = {name: f"cells[{at + 1}]" for name, at in layout.used.items()}
     if layout.delimiter in (",", ";", "\t"):
         # A spreadsheet that saved the file has quoted the lists.
@@ -74,7 +74,7 @@ def _scan(reading: Reading, layout: Layout) -> None:
 
 
 def _complete_names(reading: Reading, mended: str, *, is_first: bool) -> None:
-    """A line break in the first or the last field leaves a whole record, and lines beside it."""
+    """Rejoin a job name that has line breaks, when it is the record's first or last field."""
     name = "lines || chr(10) || c_jobname" if is_first else "c_jobname || chr(10) || lines"
     reading.db.execute(f"""
         update records set c_jobname = {name}
@@ -103,7 +103,7 @@ def _odd(reading: Reading) -> Iterator[tuple[int, str]]:
 
 
 _Mended = tuple[int, str | None, str | None, str | None]
-"""A line number, and a whole record, or a line and its problem, or a stray line of free text."""
+"""(line number, record or line, its problem if any, a stray line of free text)."""
 
 
 class _Mender:
@@ -167,7 +167,10 @@ class _Mender:
 
 
 def _matched(layout: Layout, mended: str) -> str:
-    """Surplus delimiters belong to free text. Where it matters which, the field is unknown."""
+    """Match lines with too many delimiters, which belong to free text.
+
+    If it is ambiguous which field has them, the fields that depend on that are unknown.
+    """
     delimiter = literal(layout.delimiter)
     names = [name for name in layout.names if name in layout.used]
     groups = list(dict.fromkeys(names))

@@ -119,7 +119,7 @@ def _headerless(names: tuple[str, ...], lines: list[str]) -> Layout | None:
 
 
 def _punctuation(lines: list[str]) -> Iterator[str]:
-    """Every start of every run of punctuation, as empty fields put delimiters side by side."""
+    """Candidate delimiters: each prefix of each run of punctuation, as empty fields repeat them."""
     for line in lines[:3]:
         for run in dict.fromkeys(re.findall(r"[\W_]+", line[:10_000])):
             yield from (run[:length] for length in range(1, _LONGEST_DELIMITER + 1)[: len(run)])

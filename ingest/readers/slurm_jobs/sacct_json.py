@@ -110,7 +110,11 @@ def _times(record: Any) -> dict[str, object]:
 
 
 def _state(current: Any) -> str | None:
-    """From 23.11 on it is a list, of a state and flags. Two flags are what sacct prints instead."""
+    """The state as sacct prints it.
+
+    From 23.11 on the JSON has a list of a state and flags, and sacct prints some flags in place of
+    the state.
+    """
     words = [current] if isinstance(current, str) else list(current or [])
     ranked = [word for word in ("RESIZING", "REQUEUED", "REVOKED") if word in words]
     if "NODE_FAIL" in words or "PREEMPTED" in words:
@@ -131,7 +135,7 @@ def _resource(tres: Any) -> str:
 
 
 def _job_id(job: Any) -> str:
-    """As sacct prints it, so that the two forms of one attempt meet."""
+    """The id as sacct prints it, so that an attempt's JSON and text records match."""
     if array := _number(job, "array", "job_id"):
         if tasks := _at(job, "array", "task"):
             return f"{array}_[{_task_ranges(tasks)}]"

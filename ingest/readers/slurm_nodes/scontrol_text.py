@@ -41,7 +41,7 @@ def _paragraphs(reading: Reading) -> Iterator[tuple[int, str]]:
 
 
 def _node(line: int, text: str) -> SeenNode:
-    # What people type can look like a key, so keys are looked for only before it.
+    # Free text such as a reason can look like `Key=value`, so only the text before it is parsed.
     pairs = dict(reversed(_PAIR.findall(_FREE_TEXT.split(text, maxsplit=1)[0])))
     if "State" not in pairs:
         return SeenNode(line=line, text=text, problem="the node has no State; is the file cut?")

@@ -69,7 +69,7 @@ def _read(reading: Reading) -> Iterator[Rows]:
 
 
 def _span(reading: Reading) -> str:
-    """The log's first and last times, between which it vouches for the nodes."""
+    """The log's first and last times. Between them, it would have shown any node going down."""
     stamp = re.compile(_STAMP, re.MULTILINE)
     first = stamp.search(reading.head.text)
     if not first:

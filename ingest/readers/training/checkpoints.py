@@ -70,7 +70,7 @@ def _begins_another(mark: Mark, current: Transfer | None) -> bool:
         return False
     if mark.step != current.step:
         return True
-    # A second save of the same step, or another rank's word of the first?
+    # Tell a second save of the same step from another rank's report of the first save.
     is_timed = mark.says is not Says.SAVE_END or mark.seconds is not None
     if not is_timed or mark.at is None or current.ended_at is None:
         return False

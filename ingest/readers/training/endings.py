@@ -12,9 +12,9 @@ _ECHO = re.compile(r"Dist(Backend|Network|Store)Error|NCCL|Connection (reset|clo
 
 
 def failures(marks: list[Mark], now: float, *, has_trained: bool, is_last: bool) -> Iterator[Event]:
-    """The hang and the crash among marks between which no step was made.
+    """The hang and the crash, if any, in a run of marks with no step between them.
 
-    `now` is when the work before them ended, and `is_last` that no work came after.
+    `now` is when the work before them ended. `is_last` means that no work came after.
     """
     watchdogs = [mark for mark in marks if mark.says is Says.WATCHDOG]
     hang = _hang(watchdogs, marks, now, has_trained) if watchdogs else None
@@ -29,7 +29,7 @@ def failures(marks: list[Mark], now: float, *, has_trained: bool, is_last: bool)
 
 
 def job_end(marks: list[Mark], now: float) -> Event | None:
-    """At the last word of the launch, with the most telling reason."""
+    """The end of the job, at the time of the launch's last message, with its most specific reason."""
     ends = [mark for mark in marks if mark.says in _ENDS]
     if not ends:
         return None

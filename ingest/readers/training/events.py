@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 BLOCKING_PART_ONLY = "the log doesn't show whether it went on in the background"
-"""The detail of such a save. The goodput ledger looks for its last word."""
+"""The detail of a save whose blocking part alone was logged. The ledger matches its last word."""
 
 
 @dataclass(slots=True)

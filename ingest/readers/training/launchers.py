@@ -33,7 +33,7 @@ DIALECT = Dialect(
     phrases=(
         Phrase(Says.SCRIPT_START, "^START TIME: "),
         Phrase(Says.SCRIPT_END, "^END TIME: "),
-        # Each rank says it twice more as it goes down, a minute later.
+        # Each rank repeats the timeout twice as it exits, a minute later. Only the time is used.
         Phrase(Says.CLOCK, "watchdog thread terminated with exception"),
         Phrase(
             Says.WATCHDOG,

@@ -114,7 +114,7 @@ def _steps(reading: Reading) -> Steps:
 
 
 def _marks(reading: Reading) -> list[tuple[Mark, str]]:
-    """Of a run of warnings in one minute, only the first is needed, for its time."""
+    """The marks, with their lines. Of the warnings in one minute, only the first is kept."""
     others = _any_of([phrase for phrase in _PHRASES if phrase.says is not Says.CLOCK])
     lines = reading.db.execute(f"""
         select source_line, line

@@ -46,7 +46,7 @@ def _read(reading: Reading) -> Iterator[Rows]:
     set_times(reading, steps, lines)
     marks = [mark for mark, _ in lines]
     if not len(steps.line) and not reading.options.as_of and not any(mark.at for mark in marks):
-        # The time of a copy would stretch the job's other log over the days in between.
+        # The file's own time may be that of a later copy, and would stretch the job by days.
         reading.warn("it has no step and no time; to count its errors, add --as-of with its end")
         marks = []
     launches = split_launches(steps, marks)
@@ -101,7 +101,7 @@ _SETUPS = """
 
 
 def _precision(launch: Launch) -> str | None:
-    """The lowest that is on, since FP8 and FP4 go with BF16 for the rest."""
+    """The lowest precision enabled, since FP8 and FP4 runs also enable BF16."""
     return next((name for name in ("fp4", "fp8", "bf16", "fp16") if name in launch.settings), None)
 
 

@@ -40,7 +40,7 @@ class Timeline:
         self._close()
 
     def _open(self) -> None:
-        """Phases are not printed in the order of their times."""
+        """Time the launch's start. Its phases are not always printed in time order."""
         opening, stamps = self._launch.opening, []
         if opening is None:
             return

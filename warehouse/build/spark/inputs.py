@@ -26,7 +26,7 @@ def share_inputs(
     """Give each relation of the draft's `raw` a table of the same name in Spark's `schema`."""
     sources = workspace.sources()
     parts = [part for source in sources for part in source.parts]
-    # Not all of their stored rows count, so Spark gets a copy of those that do.
+    # These tables have superseded rows, so Spark gets a filtered copy of them.
     filtered = {table for table, _ in superseding.superseded(sources)}
     relations = draft.execute(
         "select table_name, list([column_name, data_type] order by ordinal_position) "
@@ -42,7 +42,7 @@ def share_inputs(
             _link(location, (workspace.root / p.file for p in parts if p.table == table))
         else:
             draft.execute(f"copy raw.{table} to {sql_text.literal(location / 'rows.parquet')}")
-        # With the columns named, a file from before a column existed reads it as null.
+        # Declaring the columns lets Spark read null from a file that is older than a column.
         spark.execute(
             f"create table {schema}.{table} ({_declared(columns)}) using parquet "
             f"location {literal(f'file:{location}')}"
@@ -52,7 +52,7 @@ def share_inputs(
 
 
 def _link(location: Path, files: Iterable[Path]) -> None:
-    """Spark reads whole folders, and only what the manifest lists is data."""
+    """Link the manifest's files into a folder of their own, since Spark reads whole folders."""
     for file in set(files):
         (location / file.name).symlink_to(file)
 
@@ -70,7 +70,7 @@ def _spark_type(duckdb_type: str) -> str:
 def _require_all_rows(
     spark: SparkClient, schema: str, expected: dict[str, int], workspace: Workspace
 ) -> None:
-    """To Spark, a folder that it can't see is an empty table."""
+    """Compare row counts, since Spark reads a folder that it can't see as an empty table."""
     counts = " union all ".join(f"select '{t}', count(*) from {schema}.{t}" for t in expected)
     for table, seen in spark.execute(counts):
         if seen != expected[str(table)]:

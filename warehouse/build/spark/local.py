@@ -81,7 +81,7 @@ def _binding_to_loopback(is_local: bool) -> Iterator[None]:
 
 
 def _end(gateway: JavaGateway | None) -> None:
-    """PySpark would keep Java, and its memory, for as long as Python runs."""
+    """Stop Java. PySpark would keep it, and its memory, for as long as Python runs."""
     if gateway is not None:
         gateway.shutdown()
         gateway.proc.communicate()

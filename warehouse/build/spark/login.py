@@ -20,7 +20,7 @@ class Login:
 
 
 def login_for(settings: Spark) -> Login:
-    """Refuses one that would send a password to another machine in the clear."""
+    """Raises UsageError rather than send a password to another machine unencrypted."""
     password = os.environ.get(settings.password_variable) or None
     service = settings.kerberos_service_name
     auth = settings.auth or ("KERBEROS" if service else "LDAP" if password else "NONE")
@@ -43,7 +43,7 @@ def login_for(settings: Spark) -> Login:
 
 
 def _is_loopback(host: str) -> bool:
-    """No other name counts, since it could resolve to another address the next time."""
+    """Only `localhost` or a literal address: any other name could resolve differently next time."""
     try:
         return host == "localhost" or ipaddress.ip_address(host).is_loopback
     except ValueError:

@@ -24,8 +24,8 @@ _FAILURES = (exc.Error, TException, OSError, EOFError)
 @contextmanager
 def thrift_connection(settings: Spark, login: Login) -> Iterator[SparkClient]:
     options = settings.spark_options | REQUIRED_OPTIONS
-    # dbt-spark accepts any certificate, so whoever answered in the server's place would get the
-    # password. It has no setting for that.
+    # dbt-spark accepts any certificate and has no setting for it, so an impostor could get the
+    # password.
     with patch.object(dbt_spark, "TSSLSocket", _VerifyingSocket):
         connection = _connect(settings, login, options)
         try:
@@ -42,7 +42,7 @@ class _VerifyingSocket(TSSLSocket):  # type: ignore[misc]
         super().__init__(host, port, ssl_context=context, validate_callback=lambda *_: None)
 
     def close(self) -> None:
-        """Thrift's fails on a socket that never opened, which would hide the first error."""
+        """Thrift's own `close` fails on a socket that never opened, hiding the first error."""
         if self.handle:
             super().close()
 
@@ -82,7 +82,7 @@ def _profile(settings: Spark, login: Login, options: dict[str, str]) -> dict[str
     if login.kerberos_service_name:
         profile["kerberos_service_name"] = login.kerberos_service_name
     if login.password:
-        # By name, so that it is never written to disk.
+        # Pass the variable's name, so that the password is never written to disk.
         profile["password"] = f"{{{{ env_var('{settings.password_variable}') }}}}"
     return profile
 
