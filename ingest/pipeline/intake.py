@@ -138,7 +138,7 @@ class Intake:
         return content.head, copy, reader
 
     def told_apart(self, file: Identified) -> Identified:
-        """Give known content a new source id if it is read as another table, or is a new sighting."""
+        """Give known content a new id if it is read as another table, or is a new sighting."""
         reading, first, known = file.reading, file.source_id, self._history.by_id
         if table := selected_table(reading.options):
             further = _digest(first, table)

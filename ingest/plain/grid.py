@@ -69,7 +69,7 @@ def data_rows(
 
 
 def _is_aside(filled: list[str], is_short: bool) -> bool:
-    """Whether a row is a spreadsheet's totals or a comment, and not a record that looks like one."""
+    """Whether a row is a total or a comment, and not a record that only begins like one."""
     if filled[0] in TOTALS:
         return not any(_TIME_OR_NAME.search(cell) for cell in filled[1:])
     return filled[0].startswith("# ") and (is_short or len(filled) == 1)

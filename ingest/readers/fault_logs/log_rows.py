@@ -58,7 +58,7 @@ def _name_nodes(reading: Reading) -> None:
 
 
 def _spans(reading: Reading) -> str:
-    """Each node counts as watched for the whole file, since a healthy one may be silent for weeks."""
+    """A node counts as watched for the whole file, as a healthy one may be silent for weeks."""
     as_of = reading.options.as_of
     exported = f"timestamptz {literal(str(as_of))}" if as_of else "null"
     return f"""
@@ -73,7 +73,7 @@ def _spans(reading: Reading) -> str:
 
 
 def _kind_of_log(reading: Reading) -> str:
-    """Whether the kernel writes to this log. If not, as with auth.log, no Xid proves nothing."""
+    """Who writes this log. Only in the kernel's does the lack of an Xid mean anything."""
     found = reading.db.execute("select distinct program from entries").fetchall()
     programs = {program for (program,) in found}
     marks = (" kernel: ", " systemd[1]: ", '"kernel"')

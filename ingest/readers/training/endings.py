@@ -29,7 +29,7 @@ def failures(marks: list[Mark], now: float, *, has_trained: bool, is_last: bool)
 
 
 def job_end(marks: list[Mark], now: float) -> Event | None:
-    """The end of the job, at the time of the launch's last message, with its most specific reason."""
+    """The job's end, at the launch's last message, with the most specific reason given."""
     ends = [mark for mark in marks if mark.says in _ENDS]
     if not ends:
         return None
