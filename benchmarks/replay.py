@@ -21,7 +21,7 @@ from fleetgauge.analytics.capacity.pools import load_pools
 from fleetgauge.analytics.replay import Choices, Policy
 from fleetgauge.analytics.replay.outcomes import replay_pool
 from fleetgauge.analytics.replay.workload import load_workloads
-from fleetgauge.app.wording import capacity as capacity_wording
+from fleetgauge.app.topics.capacity.replay import policy_name
 from fleetgauge.warehouse import Warehouse
 
 START = datetime(2026, 3, 2)
@@ -99,7 +99,7 @@ def main() -> None:
         seconds = time.process_time() - started
         slowest_s = max(slowest_s, seconds)
         print(
-            f"{capacity_wording.policy(policy)}: {seconds:.2f} s of CPU, occupancy "
+            f"{policy_name(policy)}: {seconds:.2f} s of CPU, occupancy "
             f"{outcome.occupancy:.1%}, {outcome.waiting_at_end:,} waiting at the end"
         )
     speeds = {"the whole command": command.seconds, "the slowest policy": slowest_s}

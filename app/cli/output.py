@@ -28,12 +28,15 @@ _LOOKS_NUMERIC = re.compile(r"(at least )?-?[\d,.]+(e[-+]\d+)?%?( to [\d,.]+%?)?
 _LONG_STEP_S = 2
 
 
-def answer(blocks: Blocks, document: object = None, *, as_json: bool = False) -> None:
+def answer(
+    blocks: Blocks, document: object = None, *, as_json: bool = False, simulated: bool = False
+) -> None:
     """Print the blocks or, in their place, a result as JSON. Either way the caveats follow."""
     if as_json:
         print_json(document)
         as_terminal.show_caveats(blocks)
     else:
+        say_if_simulated(simulated)
         as_terminal.show(blocks)
 
 

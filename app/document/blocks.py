@@ -11,6 +11,8 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\
 
 Pick = Mapping[str, Any]
 """What a click on a row or on a chart's mark tells the page."""
+Rows = Iterable[Mapping[str, Cell]]
+"""A table's rows, keyed by heading."""
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,7 @@ class Table:
     """Loads more rows than `rows` has, when someone asks for the file."""
 
     @classmethod
-    def of(cls, title: str, rows: Iterable[Mapping[str, Cell]], **options: Any) -> Self:
+    def of(cls, title: str, rows: Rows, **options: Any) -> Self:
         """From rows keyed by heading, without the columns that none of them fills."""
         rows = list(rows)
         names = dict.fromkeys(name for row in rows for name in row)

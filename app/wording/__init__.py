@@ -53,6 +53,13 @@ def rate_interval(low: float | None, high: float | None) -> str:
     return UNKNOWN if low is None else f"{rate(low)} to {rate(high)}"
 
 
+def limits(low: float | None, high: float | None) -> str:
+    """The interval of a ratio. From zero with no upper limit, it says nothing."""
+    if low is None or (high is None and not low):
+        return UNKNOWN
+    return f"at least {rate(low)}" if high is None else rate_interval(low, high)
+
+
 def answer(figures: Reliability) -> str:
     """The sentence to read first."""
     count, hours = counted(figures.interruptions, "interruption"), whole(figures.gpu_hours)

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fleetgauge.analytics import Scope
-from fleetgauge.app import wording
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.opening import open_warehouse
 from fleetgauge.app.cli.parameters import (
@@ -19,8 +18,6 @@ from fleetgauge.warehouse import Workspace
 
 if TYPE_CHECKING:
     from fleetgauge.analytics.forecast import Forecast
-
-_FIGURES = ("Save every", "Goodput", "95% interval", "Gain, points")
 
 
 def _number(text: str) -> Any:
@@ -56,6 +53,7 @@ def forecast(
     What no option gives is measured, or else takes a default. With --mtbi it needs no workspace.
     """
     from fleetgauge.analytics import forecast as forecasting
+    from fleetgauge.app.topics.forecast import outlook
 
     assumptions = forecasting.Assumptions(
         gpus=gpus,
@@ -79,16 +77,13 @@ def forecast(
     else:
         with open_warehouse(workspace) as warehouse:
             found = forecasting.forecast(warehouse, assumptions, scope)
-    if as_json:
-        output.print_json(_document(found))
-    else:
-        _print_forecast(found)
-    for note in found.notes:
-        output.warn(wording.note(note))
+    output.answer(
+        outlook.blocks(found), _document(found), as_json=as_json, simulated=found.simulated
+    )
 
 
 def _document(found: "Forecast") -> dict[str, object]:
-    """With no incident seen there is a lower limit, but no estimate."""
+    """If no incident was seen, goodput has a lower limit but no estimate, so it is null."""
     document = asdict(found)
     if found.is_lower_bound:
         document["incidents_per_day"] = None
@@ -101,19 +96,3 @@ def _document(found: "Forecast") -> dict[str, object]:
         | {"best_interval_s": best["interval_s"], "best_goodput": best["goodput"]}
         | document
     )
-
-
-def _print_forecast(found: "Forecast") -> None:
-    from fleetgauge.app.wording import forecast as forecast_wording
-
-    output.say_if_simulated(found.simulated)
-    output.say(forecast_wording.answer(found), "bold")
-    output.say(forecast_wording.context(found))
-    for header, rows in (
-        (("With", *_FIGURES), forecast_wording.scenario_rows(found)),
-        (_FIGURES, forecast_wording.interval_rows(found)),
-        (("Input", "Value", "Source"), forecast_wording.input_rows(found)),
-    ):
-        shown = [n for n in range(len(header)) if any(row[n] != wording.UNKNOWN for row in rows)]
-        output.say()
-        output.print_table([header[n] for n in shown], ([row[n] for n in shown] for row in rows))

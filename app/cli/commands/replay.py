@@ -1,10 +1,8 @@
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
 from fleetgauge.analytics import Scope
-from fleetgauge.app import wording
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.number_lists import parse_numbers
 from fleetgauge.app.cli.opening import open_warehouse
@@ -16,7 +14,6 @@ from fleetgauge.app.cli.parameters import (
     ToOption,
     WorkspaceOption,
 )
-from fleetgauge.app.wording import capacity as capacity_wording
 
 
 def replay(
@@ -44,6 +41,7 @@ def replay(
     Example: fleetgauge replay --segment-nodes 4,16 --spare-nodes 0,2
     """
     from fleetgauge.analytics import replay as model
+    from fleetgauge.app.topics.capacity import replay as topic
 
     scope = Scope(from_day, to_day, cluster)
     choices = model.Choices(
@@ -54,18 +52,5 @@ def replay(
     )
     with open_warehouse(workspace) as warehouse, output.showing_progress() as progress:
         report = model.replay(warehouse, scope, choices, progress)
-    if as_json:
-        output.print_json(asdict(report))
-    elif report.pools:
-        output.say_if_simulated(any(pool.simulated for pool in report.pools))
-        for pool in report.pools:
-            output.say(capacity_wording.replay_answer(pool), "bold")
-            output.say(
-                f"{wording.counted(pool.jobs, 'attempt')} on {capacity_wording.fleet(pool)}, "
-                f"{wording.window(pool)}\n"
-            )
-            output.print_table(*capacity_wording.replay_table(pool))
-            output.say()
-        output.say(capacity_wording.REPLAY_CAPTION)
-    for note in report.notes:
-        output.warn(wording.note(note))
+    simulated = any(pool.simulated for pool in report.pools)
+    output.answer(topic.blocks(report), report, as_json=as_json, simulated=simulated)

@@ -1,27 +1,29 @@
 """How much of the fleet does work, and what would another layout change?"""
 
+from functools import partial
+
 import streamlit as st
 
-from fleetgauge import analytics
-from fleetgauge.analytics import Occupancy, Scope
+from fleetgauge.analytics import Scope, occupancy
 from fleetgauge.analytics.capacity.geometry import geometry
 from fleetgauge.analytics.capacity.occupancy import occupancy_by_day
 from fleetgauge.analytics.replay import Choices, replay
-from fleetgauge.app import wording
-from fleetgauge.app.charts.capacity import occupancy_chart
 from fleetgauge.app.dashboard import address
-from fleetgauge.app.dashboard.notices import (
-    JOB_EXPORTS,
-    begin,
-    by_cluster,
-    show_answer,
-    show_empty,
-    show_notes,
-)
-from fleetgauge.app.dashboard.tables import show_table
+from fleetgauge.app.dashboard.notices import JOB_EXPORTS, begin, by_cluster, show_empty
+from fleetgauge.app.document import as_streamlit
 from fleetgauge.app.document.streamlit_text import plain
-from fleetgauge.app.wording import capacity as capacity_wording
+from fleetgauge.app.topics.capacity import geometry as geometry_topic
+from fleetgauge.app.topics.capacity import occupancy as occupancy_topic
+from fleetgauge.app.topics.capacity import replay as replay_topic
 from fleetgauge.warehouse import Warehouse
+
+# In the order of the fields of Choices.
+_REPLAY_FIELDS = (
+    ("--domain-gpus", "GPUs in a domain", (32, 36, 64, 72, 144, 576), "Own"),
+    ("--segment-nodes", "Nodes in a segment", (2, 4, 8, 9, 16, 18), None),
+    ("--spare-nodes", "Spare nodes a block", (0, 1, 2, 4), None),
+    ("--spare-blocks", "Spare blocks", (0, 1, 2, 4, 8), None),
+)
 
 
 def show(warehouse: Warehouse, scope: Scope) -> None:
@@ -41,65 +43,23 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
 
 
 def _occupancy(warehouse: Warehouse, scope: Scope) -> None:
-    report = analytics.occupancy(warehouse, scope)
-    show_notes(report.notes)
-    for figures in report.clusters:
-        show_answer(capacity_wording.occupancy_answer(figures))
-        st.caption(wording.window(figures))
-        _headline(figures)
-        if figures.occupancy is not None:
-            days = occupancy_by_day(warehouse, figures)
-            st.altair_chart(occupancy_chart(days, figures.target_occupancy))
-        if figures.spread:
-            show_table(*capacity_wording.spread_table(figures), "job spread")
-            st.caption(
-                "Attempts on several nodes, by the fewest blocks that would hold them. Scattered "
-                "ones took more."
-            )
-
-
-def _headline(figures: Occupancy) -> None:
-    occupancy, idle, stranded = (c.container(border=True, height="stretch") for c in st.columns(3))
-    occupancy.metric(
-        "Occupancy",
-        wording.percent(figures.occupancy),
-        help="Allocated ÷ in-service GPU-hours, with standby GPUs left out of both.",
-    )
-    occupancy.caption(f"By day: {capacity_wording.days_on_target(figures)}")
-    idle.metric("Idle GPU-hours", wording.whole(figures.idle_gpu_hours))
-    idle.caption(
-        f"In service {wording.whole(figures.in_service_gpu_hours)}, allocated "
-        f"{wording.whole(figures.allocated_gpu_hours)}, standby "
-        f"{wording.whole(figures.standby_gpu_hours)}"
-    )
-    stranded.metric(
-        "Stranded",
-        wording.percent(figures.stranded_share),
-        help="Healthy and idle, but left over once a domain's idle GPUs are cut into whole slices.",
-    )
-    stranded.caption(capacity_wording.stranded(figures))
+    report = occupancy(warehouse, scope)
+    as_streamlit.show(occupancy_topic.blocks(report, partial(occupancy_by_day, warehouse)))
 
 
 def _geometry(warehouse: Warehouse, scope: Scope) -> None:
     with st.spinner("Replaying the outages"):
         report = geometry(warehouse, scope)
-    show_notes(report.notes)
-    for pool in report.pools:
-        show_answer(capacity_wording.geometry_answer(pool))
-        st.caption(f"{capacity_wording.fleet(pool)}, {wording.window(pool)}")
-        show_table(*capacity_wording.geometry_table(pool), "geometry")
-        st.caption(capacity_wording.geometry_caption(pool))
+    as_streamlit.show(geometry_topic.blocks(report))
 
 
 def _replay(warehouse: Warehouse, scope: Scope) -> None:
     with st.form("replay"):
-        domains, segments, nodes, blocks = st.columns(4)
-        chosen = (
-            domains.multiselect("GPUs in a domain", (32, 36, 64, 72, 144, 576), placeholder="Own"),
-            segments.multiselect("Nodes in a segment", (2, 4, 8, 9, 16, 18)),
-            nodes.multiselect("Spare nodes a block", (0, 1, 2, 4)),
-            blocks.multiselect("Spare blocks", (0, 1, 2, 4, 8)),
-        )
+        places = st.columns(len(_REPLAY_FIELDS))
+        chosen = [
+            place.multiselect(as_streamlit.labelled(option, label), sizes, placeholder=default)
+            for place, (option, label, sizes, default) in zip(places, _REPLAY_FIELDS, strict=True)
+        ]
         if not st.form_submit_button("Replay the jobs and outages"):
             return
     bar = st.empty()
@@ -109,9 +69,4 @@ def _replay(warehouse: Warehouse, scope: Scope) -> None:
 
     report = replay(warehouse, scope, Choices(*chosen), progress)
     bar.empty()
-    show_notes(report.notes)
-    for pool in report.pools:
-        show_answer(capacity_wording.replay_answer(pool))
-        st.caption(f"{wording.counted(pool.jobs, 'attempt')} on {capacity_wording.fleet(pool)}")
-        show_table(*capacity_wording.replay_table(pool), "replay")
-        st.caption(capacity_wording.REPLAY_CAPTION)
+    as_streamlit.show(replay_topic.blocks(report))

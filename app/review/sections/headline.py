@@ -9,7 +9,6 @@ from fleetgauge.app.document.cells import Cell, Span, Word
 from fleetgauge.app.review.figure_names import FIGURES, listed, on_basis
 from fleetgauge.app.review.sections import NEEDS_RECORDS
 from fleetgauge.app.wording import effective as effective_wording
-from fleetgauge.app.wording import firmware as firmware_wording
 
 _WORDS: dict[str | None, Cell] = {
     "better": Word("better", "good"),
@@ -74,7 +73,7 @@ def _notes(review: Review) -> list[str]:
     for figure in review.headline:
         if (change := figure.change) and change.dispersion:
             ratio = "" if change.ratio is None else f"{wording.rate(change.ratio)} "
-            limits = firmware_wording.limits(change.low, change.high)
+            limits = wording.limits(change.low, change.high)
             notes.append(
                 f"{on_basis(review, figure.basis, 'The rate')} divided by last week's: "
                 f"{ratio}(95%: {limits}). That allows for bursts and shared incidents, at "

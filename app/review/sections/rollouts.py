@@ -8,8 +8,9 @@ from fleetgauge.analytics.review.rollouts import Decision
 from fleetgauge.app import wording
 from fleetgauge.app.document import cells
 from fleetgauge.app.document.blocks import Block, Paragraph, Section, Table
-from fleetgauge.app.document.cells import Cell, Span, Word
-from fleetgauge.app.wording import firmware as firmware_wording
+from fleetgauge.app.document.cells import Cell, Word
+from fleetgauge.app.topics.firmware import compare
+from fleetgauge.app.topics.firmware.rollouts import coverage_row
 
 _ACTIONS = {
     "proceed": Word("proceed", "good"),
@@ -38,32 +39,25 @@ def section(review: Review) -> Section:
         )
         blocks.append(Paragraph(needs))
     in_use = Counter(version.component for version in review.versions if version.nodes)
-    versions: list[list[Cell]] = [
-        [
-            each.component,
-            each.version,
-            cells.whole(each.nodes),
-            cells.percent(each.coverage),
-            cells.whole(each.upgrades),
-        ]
+    versions = [
+        coverage_row(each)
         for each in review.versions
         if each.upgrades or (each.nodes and in_use[each.component] > 1)
     ]
     if versions:
-        header_of_versions = ("Component", "Version", "Nodes", "Share", "Upgraded this week")
-        blocks.append(Table("Versions at the week's end", header_of_versions, versions))
+        blocks.append(Table.of("Versions at the week's end, and the week's upgrades", versions))
     return Section("Rollouts", blocks)
 
 
 def _row(decision: Decision) -> dict[str, Cell]:
     ratio = decision.ratio if decision.ratio and decision.ratio.candidate_gpu_hours else None
     return {
-        "Rollout": firmware_wording.subject(decision.change.subject),
+        "Rollout": compare.subject_name(decision.change.subject),
         "Decision": _outcome(decision),
         "Incidents on the new": cells.whole(ratio.candidate_events) if ratio else "",
         "On the old": cells.whole(ratio.baseline_events) if ratio else "",
         "Rate ratio": cells.rate(ratio.rate_ratio if ratio else None),
-        "95% interval": Span(cells.rate(ratio.low), cells.rate(ratio.high)) if ratio else "",
+        "95% interval": compare.interval(ratio) if ratio else "",
         "Why": decision.reason,
     }
 
@@ -72,23 +66,23 @@ def _outcome(decision: Decision) -> Word:
     word = _ACTIONS[decision.action]
     if decision.comparison is None:
         return word
-    return replace(word, text=firmware_wording.outcome(decision.comparison).lower())
+    return replace(word, text=compare.outcome(decision.comparison).lower())
 
 
 def _remarks(decision: Decision) -> list[str]:
     found = decision.comparison
     if found is None:
         return []
-    facts = dict(firmware_wording.facts(found))
+    facts = compare.facts(found)
     counts = {"Failed boots": found.boots.failed, "Roll-backs": found.reach.rolled_back}
     apart = [f"{name}: {facts[name]}." for name, count in counts.items() if count]
-    return firmware_wording.remarks(found) + apart
+    return compare.remarks(found) + apart
 
 
 def _notes(review: Review) -> list[str]:
     said = {note.message for note in review.doubts}
     notes = [
-        f"{firmware_wording.subject(decision.change.subject)}: {' '.join(own)}"
+        f"{compare.subject_name(decision.change.subject)}: {' '.join(own)}"
         for decision in review.decisions
         if (own := _remarks(decision) + [each for each in decision.cautions if each not in said])
     ]

@@ -7,7 +7,7 @@ import pytest
 
 from fleetgauge.analytics.capacity.geometry import pool_geometry
 from fleetgauge.analytics.capacity.pools import Absence, Pool
-from fleetgauge.app.wording.capacity import geometry_answer
+from fleetgauge.app.topics.capacity.geometry import answer
 
 HOUR = 3600
 
@@ -92,4 +92,4 @@ def test_a_design_that_leaves_gpus_over_does_not_win_by_it():
         (8, 0.12),
         (224, 0.28),
     ]
-    assert geometry_answer(found).endswith("the least waste is 12.00% (domains of 72).")
+    assert answer(found).endswith("the least waste is 12.00% (domains of 72).")

@@ -13,7 +13,8 @@ from fleetgauge.analytics.spares import (
     plan_fleet,
 )
 from fleetgauge.analytics.spares.fitting import fit_as_it_is
-from fleetgauge.app.wording.spares import basis_facts, fleet_answer
+from fleetgauge.app.topics.spares import basis
+from fleetgauge.app.topics.spares.plan import fleet_answer
 
 NODES, DAYS = 1000, 365
 seeds = pytest.mark.parametrize("seed", range(3))
@@ -65,7 +66,8 @@ def test_a_lasting_change_of_rate_is_planned_on(seed, day, before, after):
     assert step.ratio == pytest.approx(after / before, rel=0.2)
     assert fit_as_it_is(history).model.measured == (step.since, date(2027, 1, 1))
     moved = "rose" if after > before else "fell"
-    assert f"node faults {moved} around {step.since}" in dict(basis_facts(plan.basis))["Found"]
+    (found,) = (fact for fact in basis.blocks(plan.basis)[-1].facts if fact.label == "Found")
+    assert f"node faults {moved} around {step.since}" in found.text
 
 
 @seeds

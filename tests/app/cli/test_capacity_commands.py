@@ -101,8 +101,14 @@ def test_the_page_answers_each_question(demo):
     for app in each_question(demo):
         assert not app.exception
         assert app.info[0].value == wording.SIMULATED
-        assert len(app.markdown) == 3
+        assert [each.value[:9] for each in app.markdown] == ["**Cluster"] * 3
         assert len(app.dataframe[0].value) > 1
+
+
+def test_a_replay_that_lacks_blocks_names_the_field_or_the_flag(demo):
+    *_, app = each_question(demo)
+    assert any("or give “GPUs in a domain”" in each.value for each in app.warning)
+    assert "or give --domain-gpus" in cli("replay", *WEEK, workspace=demo).stderr
 
 
 def test_the_page_says_what_an_empty_workspace_lacks(empty):

@@ -11,7 +11,9 @@ from streamlit.testing.v1 import AppTest
 from fleetgauge.analytics import spares
 from fleetgauge.analytics.spares.fault_model import DEFAULT_NODES
 from fleetgauge.analytics.spares.process import Process
-from fleetgauge.app.dashboard.views.spares import curve_csv
+from fleetgauge.app.document import as_csv
+from fleetgauge.app.document.blocks import Table, for_print
+from fleetgauge.app.topics.spares.plan import curve
 from fleetgauge.warehouse import Warehouse
 from tests.support import cli
 
@@ -171,15 +173,22 @@ def test_options_that_make_no_sense(workspace, options):
 
 
 def page(folder):
+    import streamlit as st
+
     from fleetgauge.analytics import Scope
     from fleetgauge.app.dashboard.views import spares
-    from fleetgauge.warehouse import Warehouse, Workspace
+    from fleetgauge.app.document import as_streamlit
+    from fleetgauge.warehouse import FleetgaugeError, Warehouse, Workspace
 
-    if Workspace(folder).exists():
-        with Warehouse.open(folder) as warehouse:
-            spares.show(warehouse, Scope())
-    else:
-        spares.show_without_data(Workspace(folder))
+    as_streamlit.begin_page()
+    try:
+        if Workspace(folder).exists():
+            with Warehouse.open(folder) as warehouse:
+                spares.show(warehouse, Scope())
+        else:
+            spares.show_without_data(Workspace(folder))
+    except FleetgaugeError as error:
+        st.error(as_streamlit.message(str(error)))
 
 
 def opened(workspace):
@@ -188,20 +197,70 @@ def opened(workspace):
     return app
 
 
+def field(app, label):
+    return next(box for box in app.number_input if box.label == label)
+
+
+def texts(elements):
+    """Without Markdown's escapes."""
+    return [each.value.replace("\\", "") for each in elements]
+
+
+def verdicts(app):
+    return [text.strip("*") for text in texts(app.markdown) if text.endswith("**")]
+
+
 def test_the_page_with_no_workspace(workspace):
     app = opened(workspace)
-    assert "defaults" in app.warning[0].value
-    next(box for box in app.number_input if box.label == "Spare racks (%)").set_value(2)
+    assert any("uses defaults" in text for text in texts(app.warning))
+    field(app, "Spare racks (%)").set_value(2)
     app.toggle[0].set_value(True).run()
-    assert app.subheader[0].value.startswith("Provision 523 racks (37,656 GPUs)")
-    assert app.subheader[1].value.startswith("Order ")
+    plan, order = verdicts(app)
+    assert plan.startswith("Provision 523 racks (37,656 GPUs)")
+    assert order.startswith("Order ")
+    said = texts(app.warning) + texts(app.markdown)
+    assert len(said) == len(set(said))
+
+
+@pytest.mark.parametrize(
+    ("label", "option", "value"),
+    [
+        ("GPUs per building", "--building-gpus", 8),
+        ("MTBI (GPU-hours)", "--mtbi", 10**13),
+        ("Mean repair (hours)", "--repair-hours", 200_000),
+        ("Faults per domain and year", "--domain-faults-per-year", 2000),
+        ("What if a firmware multiplied faults by", "--firmware-rate-ratio", 2000),
+        ("Horizon (days)", "--horizon-days", 2000),
+        ("Lead time (days)", "--lead-days", 2000),
+        ("Spare racks on hand", "--spares-on-hand", 10**8),
+    ],
+)
+def test_a_bad_value_is_named_by_its_field_or_by_its_flag(workspace, label, option, value):
+    app = opened(workspace)
+    command = "plan"
+    if option in ("--horizon-days", "--lead-days", "--spares-on-hand"):
+        command = "order"
+        field(app, "Active GPUs").set_value(640)
+        app.toggle[0].set_value(True).run()
+    (on_page,) = texts(field(app, label).set_value(value).run().error)
+    run = cli("spares", command, "--active-gpus", 640, option, value, workspace=workspace)
+    assert on_page.startswith(f"“{label}” is ")
+    assert run.errors[0].startswith(f"Error: {option} is ")
+    assert on_page.partition(";")[2] == run.errors[0].partition(";")[2]
+
+
+def test_a_caveat_names_a_field_on_the_page_and_a_flag_in_the_terminal(workspace):
+    on_page = " ".join(texts(opened(workspace).warning))
+    assert "Give yours with “Faults per domain and year”." in on_page
+    assert "--" not in on_page.replace("\u2060", "")
+    assert "Give yours with --domain-faults-per-year." in cli(*SHARE, workspace=workspace).stderr
 
 
 def test_the_page_on_an_empty_workspace(empty):
     app = opened(empty)
     app.toggle[0].set_value(True).run()
-    assert [heading.value.split()[0] for heading in app.subheader] == ["Provision", "Order"]
-    assert "defaults" in app.warning[0].value
+    assert [text.split()[0] for text in verdicts(app)] == ["Provision", "Order"]
+    assert any("uses defaults" in text for text in texts(app.warning))
 
 
 def test_a_fleet_that_is_mostly_down_gets_a_warning(workspace):
@@ -212,18 +271,18 @@ def test_the_page_agrees_with_the_command(trace):
     app = opened(trace)
     app.radio[0].set_value("Spare nodes for this fleet").run()
     assert (
-        app.subheader[0].value
-        == cli("spares", "plan", "--fleet", workspace=trace).stdout.splitlines()[0]
+        verdicts(app) == cli("spares", "plan", "--fleet", workspace=trace).stdout.splitlines()[:1]
     )
-    assert len(app.get("download_button")) == len(app.dataframe) + 1
+    assert len(app.get("download_button")) == len(app.dataframe) == 2
 
 
 def test_the_download_marks_the_plan_and_its_source():
     plan = spares.plan_fleet(400, 3200, spares.default_model())
-    rows = list(csv.DictReader(io.StringIO(curve_csv(plan, plan.spare_nodes, "node"))))
-    (row,) = (row for row in rows if row["is_plan"] == "True")
-    assert (int(row["spare_nodes"]), float(row["cover"]), row["source"]) == (
+    (table,) = (block for block in for_print(curve(plan)) if isinstance(block, Table))
+    rows = csv.DictReader(io.StringIO(as_csv.render(table).decode("utf-8-sig")))
+    (row,) = (row for row in rows if "this plan" in row["Note"])
+    assert (int(row["Spare nodes"]), float(row["Cover (fraction)"]), table.name) == (
         plan.spare_nodes,
         plan.probability,
-        "defaults",
+        "spares curve from defaults",
     )

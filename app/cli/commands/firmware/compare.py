@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fleetgauge.analytics import Scope
-from fleetgauge.app import wording
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.opening import open_warehouse
 from fleetgauge.app.cli.parameters import (
@@ -17,7 +16,7 @@ from fleetgauge.app.cli.parameters import (
     ToOption,
     WorkspaceOption,
 )
-from fleetgauge.app.wording import firmware as firmware_wording
+from fleetgauge.app.document.blocks import Verdict
 from fleetgauge.warehouse import UsageError
 
 if TYPE_CHECKING:
@@ -67,6 +66,7 @@ def compare(
     Example: fleetgauge firmware compare --component driver --baseline 570.86 --candidate 580.65
     """
     from fleetgauge.analytics import firmware
+    from fleetgauge.app.topics.firmware import compare as topic
 
     given = [option is not None for option in (component, baseline, candidate)]
     if any(given) if change is not None else not all(given):
@@ -87,12 +87,11 @@ def compare(
             boot_margin=boot_margin,
         )
         stale = firmware.staleness(warehouse, found, max_age_hours, to_day)
-    if as_json:
-        output.print_json(_document(found) | {"stale": stale is not None, "stale_reason": stale})
-    else:
-        _print_comparison(found, stale if gate else None)
-    for note in found.notes:
-        output.warn(wording.note(note))
+    blocks = topic.blocks(found)
+    if gate and stale:
+        blocks.insert(0, Verdict(f"Stale: {stale}. Don't act on what follows.", "bad"))
+    document = _document(found) | {"stale": stale is not None, "stale_reason": stale}
+    output.answer(blocks, document, as_json=as_json, simulated=found.simulated)
     if gate:
         raise typer.Exit(_GATE_CODES["stale" if stale else found.action])
 
@@ -117,25 +116,3 @@ def _document(found: Comparison) -> dict[str, object]:
             for name, ratio in found.precursors.items()
         },
     }
-
-
-def _print_comparison(found: Comparison, stale: str | None) -> None:
-    output.say_if_simulated(found.simulated)
-    if stale:
-        output.say(f"Stale: {stale}. Don't act on what follows.", "bold")
-    output.say(firmware_wording.answer(found), "bold")
-    for line in firmware_wording.remarks(found):
-        output.say(line)
-    output.say()
-    output.print_facts(firmware_wording.facts(found))
-    if found.by_class:
-        output.say()
-        output.print_table(
-            ("Class", *firmware_wording.RATIO_HEADER),
-            ((name, *firmware_wording.ratio_row(r)) for name, r in found.by_class.items()),
-        )
-    if found.precursors:
-        output.say()
-        output.print_table(
-            firmware_wording.PRECURSOR_HEADER, firmware_wording.precursor_rows(found)
-        )

@@ -1,7 +1,5 @@
-from __future__ import annotations
-
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -14,11 +12,6 @@ from fleetgauge.app.cli.parameters import (
     WorkspaceOption,
 )
 from fleetgauge.warehouse import UsageError, Workspace
-
-if TYPE_CHECKING:
-    from fleetgauge.analytics.firmware import Wave
-
-_MOST_RACKS_SHOWN = 8
 
 
 def plan(
@@ -52,7 +45,7 @@ def plan(
     Example: fleetgauge firmware plan --baseline-mtbi 47000 --candidate-mtbi 54000 --gpus 400000
     """
     from fleetgauge.analytics import firmware
-    from fleetgauge.app.wording import canary as canary_wording
+    from fleetgauge.app.topics.firmware import plan as topic
 
     if gpus is None:
         with open_warehouse(workspace) as warehouse:
@@ -77,21 +70,6 @@ def plan(
         occupancy=fleet.occupancy,
     )
     waves = firmware.draw_waves(fleet.racks, canary, seed)
-    if as_json:
-        more = {"seed": seed, "simulated": fleet.simulated, "waves": [asdict(w) for w in waves]}
-        output.print_json(asdict(canary) | more)
-        return
-    output.say_if_simulated(fleet.simulated)
-    output.say(canary_wording.answer(canary, days), "bold")
-    output.say()
-    output.print_facts(canary_wording.facts(canary))
-    if waves:
-        output.say()
-        output.print_table(("Wave", "Day", "Racks", "GPUs", "Which"), map(_wave_row, waves))
-        output.say("\n--json lists every rack. Start the last wave once `compare` says proceed.")
-
-
-def _wave_row(wave: Wave) -> tuple[object, ...]:
-    names = ", ".join(rack.name for rack in wave.racks[:_MOST_RACKS_SHOWN])
-    names += ", …" * (len(wave.racks) > _MOST_RACKS_SHOWN)
-    return wave.name, f"{wave.starts_on_day:,}", f"{len(wave.racks):,}", f"{wave.gpus:,}", names
+    document = asdict(canary) | {"seed": seed, "simulated": fleet.simulated, "waves": waves}
+    blocks = topic.blocks(canary, waves, days)
+    output.answer(blocks, document, as_json=as_json, simulated=fleet.simulated)

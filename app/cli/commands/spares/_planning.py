@@ -1,4 +1,4 @@
-"""The options and the opening moves that the planning commands share."""
+"""The options and helpers that the planning commands share."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from fleetgauge.app.cli import output
 from fleetgauge.app.cli.opening import open_warehouse
 from fleetgauge.warehouse import UsageError, Warehouse, Workspace
 
@@ -69,9 +68,3 @@ def history_if_any(workspace: Workspace, cluster: str | None) -> Iterator[Wareho
         return
     with open_warehouse(workspace.root) as warehouse:
         yield warehouse
-
-
-def lead_with(answer: str, *, simulated: bool) -> None:
-    output.say_if_simulated(simulated)
-    output.say(answer, "bold")
-    output.say()

@@ -1,11 +1,9 @@
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.capacity import geometry as model
-from fleetgauge.app import wording
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.number_lists import parse_numbers
 from fleetgauge.app.cli.opening import open_warehouse
@@ -17,7 +15,6 @@ from fleetgauge.app.cli.parameters import (
     ToOption,
     WorkspaceOption,
 )
-from fleetgauge.app.wording import capacity as capacity_wording
 
 
 def geometry(
@@ -45,6 +42,8 @@ def geometry(
 
     Example: fleetgauge spares geometry --domain-gpus 72,144 --tensor-parallel 32,64
     """
+    from fleetgauge.app.topics.capacity import geometry as topic
+
     scope = Scope(from_day, to_day, cluster)
     sizes = (
         parse_numbers("--domain-gpus", domain_gpus) or model.DOMAIN_GPUS,
@@ -53,16 +52,5 @@ def geometry(
     )
     with open_warehouse(workspace) as warehouse:
         report = model.geometry(warehouse, scope, *sizes)
-    if as_json:
-        output.print_json(asdict(report))
-    else:
-        output.say_if_simulated(any(pool.simulated for pool in report.pools))
-        for position, pool in enumerate(report.pools):
-            if position:
-                output.say()
-            output.say(capacity_wording.geometry_answer(pool), "bold")
-            output.say(f"{capacity_wording.fleet(pool)}, {wording.window(pool)}\n")
-            output.print_table(*capacity_wording.geometry_table(pool))
-            output.say(f"\n{capacity_wording.geometry_caption(pool)}")
-    for note in report.notes:
-        output.warn(wording.note(note))
+    simulated = any(pool.simulated for pool in report.pools)
+    output.answer(topic.blocks(report), report, as_json=as_json, simulated=simulated)

@@ -15,7 +15,6 @@ from fleetgauge.app.cli.parameters import (
     WorkspaceOption,
     parse_day,
 )
-from fleetgauge.app.wording import spares as spares_wording
 from fleetgauge.warehouse import Workspace
 
 
@@ -56,6 +55,7 @@ def order(
     Example: fleetgauge spares order --job-gpus 16384 --job-gpus 8192 --growth 0.5
     """
     from fleetgauge.analytics import spares
+    from fleetgauge.app.topics.spares import order as topic
 
     folder, scope = Workspace(workspace), Scope(from_day, to_day, cluster)
     start = start or datetime.now(UTC).date()
@@ -69,17 +69,5 @@ def order(
         model = spares.platform_model(warehouse, hardware, scope).assuming(stated)
         ageing = spares.load_ageing(warehouse, start, scope, hardware.platform, model.measured)
     found = spares.plan_orders(demand, model, outlook, target=target, ageing=ageing)
-    if as_json:
-        output.print_json(asdict(found) | {"simulated": found.basis.simulated})
-    else:
-        planning.lead_with(spares_wording.order_answer(found), simulated=found.basis.simulated)
-        output.print_facts(spares_wording.order_facts(found))
-        output.say()
-        if found.orders:
-            output.print_table(*spares_wording.order_table(found))
-            output.say()
-        output.print_table(*spares_wording.period_table(found))
-        output.say()
-        output.print_facts([*spares_wording.basis_facts(found.basis), ("Age", found.ageing)])
-    for note in found.notes:
-        output.warn(note)
+    document = asdict(found) | {"simulated": found.basis.simulated}
+    output.answer(topic.blocks(found), document, as_json=as_json, simulated=found.basis.simulated)

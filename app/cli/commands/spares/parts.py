@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
@@ -15,6 +14,7 @@ from fleetgauge.app.cli.parameters import (
     ToOption,
     WorkspaceOption,
 )
+from fleetgauge.app.document.blocks import Caveat
 
 
 def parts(
@@ -39,37 +39,25 @@ def parts(
     """
     from fleetgauge.analytics.spares.parts.backtesting import backtest_stock
     from fleetgauge.analytics.spares.parts.stock import plan_stock
-    from fleetgauge.app.wording import parts as parts_wording
+    from fleetgauge.app.topics.spares import parts as topic
 
     scope = Scope(from_day, to_day, cluster)
     with open_warehouse(workspace) as warehouse:
         require_cluster(warehouse, cluster)
         stocks = plan_stock(warehouse, lead_days, fill_rate, scope)
         scores = backtest_stock(warehouse, lead_days, fill_rate, scope) if backtest else None
-    known = [stock.stock for stock in stocks if stock.stock is not None]
-    simulated = any(stock.simulated for stock in stocks)
-    notes = parts_wording.notes(stocks)
-    if as_json:
-        output.print_json(
-            {
-                "lead_days": lead_days,
-                "fill_rate": fill_rate,
-                "stock": sum(known) if known else None,
-                "parts": [asdict(stock) for stock in stocks],
-                "backtest": scores and asdict(scores),
-                "simulated": simulated,
-                "notes": notes,
-            }
-        )
-    elif scores:
-        planning.lead_with(parts_wording.backtest_answer(scores, fill_rate), simulated=simulated)
-        if scores.repairs:
-            table = parts_wording.backtest_table(scores)
-            output.print_table(table.header, table.rows)
-            output.say(f"\n{table.note}")
-    elif stocks:
-        planning.lead_with(parts_wording.answer(stocks, lead_days, fill_rate), simulated=simulated)
-        table = parts_wording.table(stocks)
-        output.print_table(table.header, table.rows)
-    for note in notes:
-        output.warn(note)
+    simulated, notes = any(stock.simulated for stock in stocks), topic.caveats(stocks)
+    document = {
+        "lead_days": lead_days,
+        "fill_rate": fill_rate,
+        "stock": topic.total(stocks),
+        "parts": stocks,
+        "backtest": scores,
+        "simulated": simulated,
+        "notes": notes,
+    }
+    if scores:
+        blocks = topic.backtest_blocks(scores, fill_rate)
+    else:
+        blocks = topic.blocks(stocks, lead_days, fill_rate)
+    output.answer([*blocks, *map(Caveat, notes)], document, as_json=as_json, simulated=simulated)

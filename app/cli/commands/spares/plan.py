@@ -1,10 +1,9 @@
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from fleetgauge.analytics import Scope
-from fleetgauge.app import wording
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.commands.spares import _planning as planning
 from fleetgauge.app.cli.opening import open_warehouse
@@ -15,11 +14,7 @@ from fleetgauge.app.cli.parameters import (
     ToOption,
     WorkspaceOption,
 )
-from fleetgauge.app.wording import spares as spares_wording
 from fleetgauge.warehouse import UsageError, Workspace
-
-if TYPE_CHECKING:
-    from fleetgauge.analytics.spares import Plan
 
 
 def plan(
@@ -72,6 +67,7 @@ def plan(
     Example: fleetgauge spares plan --active-gpus 32768 --platform gb300-nvl72 --target 0.99
     """
     from fleetgauge.analytics import firmware, spares
+    from fleetgauge.app.topics.spares import plan as topic
 
     folder, scope = Workspace(workspace), Scope(from_day, to_day, cluster)
     stated = spares.Assumptions(
@@ -104,7 +100,6 @@ def plan(
             changes=replace(changes, rollout=rollout),
             economics=economics,
         )
-        answer, facts, unit = spares_wording.fleet_answer(found), [], "node"
     else:
         if active_gpus is None and not job_gpus:
             raise UsageError("Give --active-gpus N to plan racks, or --fleet to plan spare nodes.")
@@ -121,21 +116,10 @@ def plan(
             changes=replace(changes, rollout=rollout),
             economics=economics,
         )
-        answer = spares_wording.rack_answer(found, by_share=spare_rack_share is not None)
-        facts, unit = spares_wording.rack_facts(found), "rack"
-    if as_json:
-        output.print_json(asdict(found) | {"simulated": found.basis.simulated})
-    else:
-        planning.lead_with(answer, simulated=found.basis.simulated)
-        output.print_facts([*facts, *spares_wording.comparisons(found, unit)])
-        output.say()
-        output.print_facts(spares_wording.basis_facts(found.basis))
-        output.say()
-        output.print_table(*spares_wording.what_if_table(found, unit))
-        if curve:
-            _print_curve(found, unit)
-    for note in found.notes:
-        output.warn(note)
+    blocks = topic.blocks(found, by_share=spare_rack_share is not None)
+    blocks += topic.curve(found) if curve else []
+    document = asdict(found) | {"simulated": found.basis.simulated}
+    output.answer(blocks, document, as_json=as_json, simulated=found.basis.simulated)
 
 
 def _refuse_beside_fleet(**options: object) -> None:
@@ -143,21 +127,3 @@ def _refuse_beside_fleet(**options: object) -> None:
         if value is not None and value != []:
             option = f"--{name.replace('_', '-')}"
             raise UsageError(f"--fleet plans for the fleet as it is; leave out {option}.")
-
-
-def _print_curve(found: "Plan", unit: str) -> None:
-    output.say()
-    output.print_table(
-        (f"Spare {unit}s", "Cover", "Goodput", "Cost", ""),
-        (
-            (
-                f"{point.spares:,}",
-                spares_wording.cover(point.cover),
-                wording.percent(point.goodput),
-                wording.UNKNOWN if point.cost is None else f"{point.cost:,.4f}",
-                "cheapest" * point.is_cheapest,
-            )
-            for point in found.curve
-        ),
-    )
-    output.say(f"Cost: {spares_wording.cost_unit(found)}.")

@@ -1,18 +1,18 @@
 """The planner's curves."""
 
-from dataclasses import asdict
+from __future__ import annotations
 
-import altair as alt
-import pandas as pd
+from dataclasses import asdict
 
 from fleetgauge.analytics.spares import Plan
 from fleetgauge.app.document import chart_style as style
+from fleetgauge.app.document.chart_style import alt, pd
 
 FIGURES = {"cover": "Cover", "goodput": "Goodput", "cost": "Cost per productive GPU-hour"}
 _MARKS = {"This plan": style.TARGET, "Cheapest": style.OWNERS["operator"]}
 
 
-def curve_chart(plan: Plan, figure: str, planned: int, unit: str) -> alt.LayerChart:
+def curve_chart(plan: Plan, planned: int, unit: str, figure: str) -> alt.LayerChart:
     """One figure against the number of spares, with the plan and the cheapest point marked."""
     points = pd.DataFrame(asdict(point) for point in plan.curve).dropna(subset=figure)
     marked = pd.concat(

@@ -1,13 +1,13 @@
 """The chart of a rollout."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import asdict
 
-import altair as alt
-import pandas as pd
-
 from fleetgauge.analytics.firmware import Look
 from fleetgauge.app.document import chart_style as style
+from fleetgauge.app.document.chart_style import alt, pd
 
 
 def looks_chart(looks: Sequence[Look], margin: float) -> alt.LayerChart:

@@ -1,29 +1,23 @@
-"""A rollout's figures in words, the same on the command line and on the dashboard."""
+"""Should this rollout go on?"""
 
-from __future__ import annotations
+from collections.abc import Mapping
+from typing import Literal
 
-from typing import TYPE_CHECKING
-
+from fleetgauge.analytics.firmware import Boots, Comparison, Ratio, Repeats, Subject, Throughput
 from fleetgauge.app import wording
-
-if TYPE_CHECKING:
-    from fleetgauge.analytics.firmware import (
-        Boots,
-        Comparison,
-        Ratio,
-        Reach,
-        Repeats,
-        Rollout,
-        Subject,
-        Throughput,
-    )
-
-RATIO_HEADER = ("Baseline", "Candidate", "Rate ratio", "95% interval", "Verdict")
-PRECURSOR_HEADER = ("Early sign", *RATIO_HEADER)
-ROLLOUT_HEADER = (
-    *("Component", "Version", "Nodes", "GPUs", "Coverage", "Upgrades"),
-    *("Node P50", "Node P90", "Pods done", "Pod P50", "Pod P90"),
+from fleetgauge.app.document import cells
+from fleetgauge.app.document.blocks import (
+    Block,
+    Caveat,
+    Chart,
+    Facts,
+    Paragraph,
+    Rows,
+    Table,
+    Verdict,
 )
+from fleetgauge.app.topics.firmware.charts import looks_chart
+
 _BASES = wording.BASES | {"mixed": "allocated or in service, by cluster"}
 _SIGNS = {
     "correctable_ecc": "correctable ECC errors",
@@ -31,10 +25,37 @@ _SIGNS = {
     "non_fatal_xids": "non-fatal Xids",
 }
 _ENDINGS = {"finished": "Finished", "withdrawn": "Withdrawn", "superseded": "Superseded"}
+_TONES: dict[str, Literal["good", "undecided", "bad"]] = {
+    "proceed": "good",
+    "hold": "undecided",
+    "roll_back": "bad",
+}
 _LONGEST_WAIT_DAYS = 365
+_LOOKS_NOTE = (
+    "The candidate's incident rate over the baseline's, from all the days so far. Lower is better. "
+    "The 95% band holds however often you look."
+)
+_CLASSES_NOTE = "Incidents on each side. The intervals hold for all classes at once."
+_SIGNS_NOTE = "Errors that often come before faults. They warn, and decide nothing."
 
 
-def subject(of: Subject) -> str:
+def blocks(found: Comparison) -> list[Block]:
+    chart = Chart(
+        "Rate ratio, day by day", lambda: looks_chart(found.looks, found.margin), note=_LOOKS_NOTE
+    )
+    signs = {_SIGNS[name]: ratio for name, ratio in found.precursors.items()}
+    return [
+        Verdict(f"{outcome(found)}. {found.reason}", _TONES.get(found.action)),
+        *(Paragraph(remark, "lead") for remark in remarks(found)),
+        *(Caveat(wording.note(note)) for note in found.notes),
+        Facts.of(facts(found)),
+        *([chart] if found.looks else []),
+        _ratios("By class", "Class", found.by_class, _CLASSES_NOTE),
+        _ratios("Early signs", "Early sign", signs, _SIGNS_NOTE),
+    ]
+
+
+def subject_name(of: Subject) -> str:
     return of.name if of.is_change else f"{of.name} {of.candidate} against {of.baseline}"
 
 
@@ -44,10 +65,6 @@ def outcome(found: Comparison) -> str:
     if (stage, found.action) == ("finished", "roll_back"):
         return "Finished, and should be rolled back"
     return _ENDINGS.get(stage, action)
-
-
-def answer(found: Comparison) -> str:
-    return f"{outcome(found)}. {found.reason}"
 
 
 def remarks(found: Comparison) -> list[str]:
@@ -70,78 +87,72 @@ def remarks(found: Comparison) -> list[str]:
     return said
 
 
-def precursor_rows(found: Comparison) -> list[tuple[str, ...]]:
-    return [(_SIGNS[name], *ratio_row(ratio)) for name, ratio in found.precursors.items()]
-
-
-def limits(low: float | None, high: float | None) -> str:
-    if low is None or (high is None and not low):
-        return wording.UNKNOWN
-    return f"at least {wording.rate(low)}" if high is None else wording.rate_interval(low, high)
-
-
-def ratio_row(ratio: Ratio) -> tuple[str, ...]:
-    counts = _count(ratio.baseline_events), _count(ratio.candidate_events)
-    return *counts, wording.rate(ratio.rate_ratio), limits(ratio.low, ratio.high), ratio.verdict
-
-
-def facts(found: Comparison) -> list[tuple[str, str]]:
-    overall = found.overall
-    rows = [("Compared", subject(found.subject)), ("Nodes", _reach(found.reach))]
+def facts(found: Comparison) -> dict[str, str]:
+    overall, reach = found.overall, found.reach
+    said = {
+        "Compared": subject_name(found.subject),
+        "Nodes": f"{reach.on_candidate:,} on the candidate, and {reach.waiting:,} not upgraded",
+    }
     if overall.candidate_gpu_hours:
-        hours = overall.candidate_gpu_hours, overall.baseline_gpu_hours
+        hours = map(wording.whole, (overall.candidate_gpu_hours, overall.baseline_gpu_hours))
         days = wording.counted(found.days_side_by_side, "day")
-        rows += [
-            ("Rate ratio", f"{_estimate(overall)}: {overall.verdict}"),
-            ("Harm excluded", _excluded(found)),
-            ("Incidents", f"{_counts(overall)}, the candidate's first, without repeats"),
-            ("GPU-hours", f"{' against '.join(map(wording.whole, hours))}, {_BASES[found.basis]}"),
-            ("Side by side", f"{days}, of {found.planned_days:,} planned"),
-            ("Matched on", ", ".join(found.stratified_by).replace("_", "s' earlier ")),
-        ]
+        said |= {
+            "Rate ratio": f"{_estimate(overall)}: {overall.verdict}",
+            "Harm excluded": _excluded(found),
+            "Incidents": f"{_counts(overall)}, the candidate's first, without repeats",
+            "GPU-hours": f"{' against '.join(hours)}, {_BASES[found.basis]}",
+            "Side by side": f"{days}, of {found.planned_days:,} planned",
+            "Matched on": ", ".join(found.stratified_by).replace("_", "s' earlier "),
+        }
     if found.gpu_hours_needed:
-        rows.append(("Still needed", _needed(found.gpu_hours_needed, found.days_needed)))
-    rows += [("Failed boots", _boots(found.boots)), ("Roll-backs", _roll_backs(found))]
-    if found.repeats.candidate_faults:
-        rows.append(("Repeats", _repeats(found.repeats)))
-    if overall.candidate_gpu_hours:
-        rows.append(("Replacements", _replacements(found.replacements)))
+        said["Still needed"] = _needed(found.gpu_hours_needed, found.days_needed)
     naive = _estimate(found.naive)
     if found.naive.rate_ratio is not None:
         naive += f", {_counts(found.naive)}; naive, and no part of the decision"
-    return [*rows, ("Throughput", _throughput(found.throughput)), ("Before and after", naive)]
+    return said | {
+        "Failed boots": _boots(found.boots),
+        "Roll-backs": _roll_backs(found),
+        "Repeats": _repeats(found.repeats) if found.repeats.candidate_faults else "",
+        "Replacements": _replacements(found.replacements) if overall.candidate_gpu_hours else "",
+        "Throughput": _throughput(found.throughput),
+        "Before and after": naive,
+    }
 
 
-def rollout_row(rollout: Rollout) -> tuple[str, ...]:
-    return (
-        *(rollout.component, rollout.version, f"{rollout.nodes:,}", wording.whole(rollout.gpus)),
-        *(wording.percent(rollout.coverage, 1), f"{rollout.upgrades:,}"),
-        *(length(m, "min") for m in (rollout.node_p50_minutes, rollout.node_p90_minutes)),
-        f"{rollout.timed_pods:,}",
-        *(length(hours, "h") for hours in (rollout.pod_p50_hours, rollout.pod_p90_hours)),
+def interval(ratio: Ratio) -> cells.Span:
+    """One from zero with no upper limit says nothing, so it is unknown."""
+    low = ratio.low if ratio.low or ratio.high is not None else None
+    return cells.span(cells.rate, low, ratio.high)
+
+
+def _ratios(title: str, heading: str, ratios: Mapping[str, Ratio], note: str) -> Table:
+    rows: Rows = (
+        {
+            heading: name,
+            "Baseline": _count(ratio.baseline_events),
+            "Candidate": _count(ratio.candidate_events),
+            "Rate ratio": cells.rate(ratio.rate_ratio),
+            "95% interval": interval(ratio),
+            "Verdict": ratio.verdict,
+        }
+        for name, ratio in ratios.items()
     )
+    return Table.of(title, rows, note=note, name=f"rollout {title}")
 
 
-def length(amount: float | None, unit: str) -> str:
-    return wording.UNKNOWN if amount is None else f"{wording.whole(amount)} {unit}"
-
-
-def _count(events: float) -> str:
-    return f"{events:,.1f}".removesuffix(".0")
+def _count(events: float) -> cells.Number:
+    """An incident that may have come from either version is shared, so there can be fractions."""
+    return cells.Number(events, f"{events:,.1f}".removesuffix(".0"))
 
 
 def _counts(ratio: Ratio) -> str:
-    return f"{_count(ratio.candidate_events)} against {_count(ratio.baseline_events)}"
+    return f"{_count(ratio.candidate_events).text} against {_count(ratio.baseline_events).text}"
 
 
 def _estimate(ratio: Ratio) -> str:
     if ratio.rate_ratio is None and not ratio.low:
         return wording.UNKNOWN
-    return f"{wording.rate(ratio.rate_ratio)} (95%: {limits(ratio.low, ratio.high)})"
-
-
-def _reach(reach: Reach) -> str:
-    return f"{reach.on_candidate:,} on the candidate, and {reach.waiting:,} not upgraded"
+    return f"{wording.rate(ratio.rate_ratio)} (95%: {interval(ratio).text})"
 
 
 def _excluded(found: Comparison) -> str:

@@ -1,9 +1,9 @@
 """The charts of the capacity page."""
 
-import altair as alt
-import pandas as pd
+from __future__ import annotations
 
 from fleetgauge.app.document import chart_style as style
+from fleetgauge.app.document.chart_style import alt, pd
 
 _USES = {
     "Allocated": style.MEASURED,

@@ -1,0 +1,1 @@
+"""How much of the fleet does work, and what another layout would change."""

@@ -1,0 +1,1 @@
+"""Rollouts of firmware, drivers and other changes."""

@@ -1,0 +1,1 @@
+"""The goodput to expect of a job of a given size."""

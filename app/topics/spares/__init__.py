@@ -1,0 +1,1 @@
+"""How many spare racks, nodes and parts to hold."""
