@@ -8,6 +8,7 @@ import streamlit as st
 
 from fleetgauge.app.document import as_csv, streamlit_grid
 from fleetgauge.app.document.blocks import (
+    MOST_ROWS,
     Block,
     Caveat,
     Chart,
@@ -26,7 +27,7 @@ from fleetgauge.app.document.blocks import (
 from fleetgauge.app.document.chart_style import PICK
 from fleetgauge.app.document.streamlit_text import plain
 
-MOST_ROWS = 1_000
+_MOST_CELLS = 200_000  # Streamlit refuses a styled table of over 262,144.
 _MOST_LINES = 200
 _MOST_TILES_IN_A_ROW = 5
 _BANNERS = {"good": st.success, "undecided": st.warning, "bad": st.error}
@@ -160,7 +161,7 @@ def _chart(chart: Chart) -> Pick | None:
 
 def _table(table: Table) -> Pick | None:
     _title(table.title)
-    shown = table.all_rows[:MOST_ROWS]
+    shown = table.all_rows[: min(MOST_ROWS, _MOST_CELLS // len(table.header))]
     clicked = streamlit_grid.show(table.header, shown, _key() if table.picks else None)
     words = re.findall(r"[a-z0-9]+", (table.name or table.title or table.header[0]).lower())[:8]
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -175,8 +176,8 @@ def _table(table: Table) -> Pick | None:
             icon=":material/download:",
         )
         if (count := table.row_count or len(table.all_rows)) > len(shown):
-            held = "all" if count == len(table.all_rows) else "more" if table.download else None
-            held = held or f"the first {len(table.rows):,}"
+            downloaded = (table.download_count or count) if table.download else len(table.all_rows)
+            held = "all" if downloaded >= count else f"the first {downloaded:,}"
             st.caption(f"The first {len(shown):,} of {count:,} rows. The download has {held}.")
     show([Paragraph(table.note, "note")])
     return table.picks[clicked] if clicked is not None and clicked < len(table.picks) else None

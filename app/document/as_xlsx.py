@@ -2,6 +2,7 @@
 
 import io
 import math
+from collections.abc import Iterable, Sequence
 
 from openpyxl import Workbook
 from openpyxl.styles import Alignment, Border, Font, Side
@@ -30,9 +31,7 @@ _LINE_POINTS = 15
 
 
 def render(document: Document) -> bytes:
-    workbook = Workbook()
-    workbook.remove(workbook.worksheets[0])
-    workbook.properties.title, workbook.properties.creator = document.title, "fleetgauge"
+    workbook = _workbook(document.title)
     banner = [Caveat(document.banner)] if document.banner else []
     opening = [Paragraph(document.subtitle, "note"), *banner, *document.opening]
     _fill(workbook.create_sheet("Summary"), document.title, opening)
@@ -40,6 +39,36 @@ def render(document: Document) -> bytes:
         as_of = [Caveat(f"{section.as_of}.")] if section.as_of else []
         sheet = workbook.create_sheet(section.title)
         _fill(sheet, f"{section.title}: {document.title}", [*banner, *as_of, *section.blocks])
+    return _saved(workbook)
+
+
+def render_tables(title: str, tables: Iterable[Table]) -> bytes:
+    """A plain sheet for each table, with its header in the first row, for filters and programs."""
+    workbook = _workbook(title)
+    for table in tables:
+        sheet = workbook.create_sheet(table.title)
+        sheet.freeze_panes = "A2"
+        for number, (name, cells) in enumerate(_columns(table), start=1):
+            _put(sheet, 1, number, name, Font(bold=True))
+            for row, cell in enumerate(cells, start=2):
+                _put(sheet, row, number, cell)
+            longest = max(len(text_of(cell)) for cell in (name, *cells))
+            sheet.column_dimensions[get_column_letter(number)].width = min(longest + 3, 2 * _WIDEST)
+    return _saved(workbook)
+
+
+def _workbook(title: str) -> Workbook:
+    workbook = Workbook()
+    workbook.remove(workbook.worksheets[0])
+    workbook.properties.title, workbook.properties.creator = one_line(title), "fleetgauge"
+    return workbook
+
+
+def _columns(table: Table) -> list[tuple[str, Sequence[Cell]]]:
+    return [part for column in table.columns for part in for_sheet(*column)]
+
+
+def _saved(workbook: Workbook) -> bytes:
     file = io.BytesIO()
     workbook.save(file)
     return file.getvalue()
@@ -87,8 +116,7 @@ def _table(sheet: Worksheet, row: int, table: Table, widths: dict[int, int]) -> 
     if table.title:
         _put(sheet, row, 1, table.title, Font(bold=True, size=12))
         row += 1
-    columns = [part for column in table.columns for part in for_sheet(*column)]
-    for number, (name, cells) in enumerate(columns, start=1):
+    for number, (name, cells) in enumerate(_columns(table), start=1):
         side = Alignment("right" if are_numbers(cells) else "left", "top", wrap_text=True)
         _put(sheet, row, number, name, Font(bold=True), side)
         sheet.cell(row, number).border = Border(bottom=Side("thin"))
@@ -102,10 +130,16 @@ def _table(sheet: Worksheet, row: int, table: Table, widths: dict[int, int]) -> 
 
 
 def _put(
-    sheet: Worksheet, row: int, column: int, cell: Cell, font: Font, side: Alignment | None = None
+    sheet: Worksheet,
+    row: int,
+    column: int,
+    cell: Cell,
+    font: Font | None = None,
+    side: Alignment | None = None,
 ) -> None:
     target = sheet.cell(row, column)
-    target.font, target.alignment = font, side or Alignment()
+    if font:
+        target.font, target.alignment = font, side or Alignment()
     if isinstance(cell, Number) and cell.value is not None:
         target.value, target.number_format = cell.value, cell.sheet_format
     elif text := one_line(text_of(cell)):

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 from fleetgauge.app.document.cells import Cell, text_of
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+MOST_ROWS = 1_000
+"""Of a table on a page."""
 
 Pick = Mapping[str, Any]
 """What a click on a row or on a chart's mark tells the page."""
@@ -102,6 +105,8 @@ class Table:
     """How many rows there are, if `rows` has only the first."""
     download: "Callable[[], Table] | None" = None
     """Loads more rows than `rows` has, when someone asks for the file."""
+    download_count: int | None = None
+    """How many rows `download` gives, if not all."""
 
     @classmethod
     def of(cls, title: str, rows: Rows, **options: Any) -> Self:
@@ -120,6 +125,22 @@ class Table:
     def columns(self) -> list[tuple[str, Sequence[Cell]]]:
         rows = self.all_rows
         return [(name, [row[at] for row in rows]) for at, name in enumerate(self.header)]
+
+
+_Items = TypeVar("_Items", bound=Any)
+
+
+def long_table(items: _Items, lay_out: Callable[[_Items], Table], of: int | None = None) -> Table:
+    """Lays out the items that a page shows, and the rest only when someone downloads them.
+
+    `items` is a list or a data frame. `of` is how many there are, if these are only the first.
+    """
+    return replace(
+        lay_out(items[:MOST_ROWS]),
+        row_count=of or len(items),
+        download=lambda: lay_out(items),
+        download_count=len(items),
+    )
 
 
 @dataclass(frozen=True)

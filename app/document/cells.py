@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Literal
+from decimal import Decimal
+from typing import Any, Literal
 
 from fleetgauge.app import wording
 
@@ -88,7 +89,7 @@ def order_of(cell: Cell) -> float | None:
 
 def are_numbers(column: Sequence[Cell]) -> bool:
     return any(
-        not isinstance(cell, str | Word) and not isinstance(getattr(cell, "value", None), date)
+        not isinstance(cell, str | Word) and not isinstance(getattr(cell, "value", 0), date | None)
         for cell in column
     )
 
@@ -160,6 +161,25 @@ def when(moment: date | None) -> Number:
     if isinstance(moment, datetime):
         return Number(moment, f"{moment:%Y-%m-%d %H:%M}", "yyyy-mm-dd hh:mm")
     return Number(moment, f"{moment}", "yyyy-mm-dd")
+
+
+def exact(value: object, missing: str = "") -> Cell:
+    """A value from a query, with all its digits. Its type decides its cell."""
+    match value:
+        case None:
+            return Number(None, missing)
+        case datetime():
+            return Number(value, str(value), "yyyy-mm-dd hh:mm:ss")
+        case int() | float():
+            return Number(value, str(value))
+        case Decimal():
+            return Phrase(float(value), f"{value:f}")
+    return str(value)
+
+
+def rows_of(frame: Any) -> list[Any]:
+    """A data frame's rows as named tuples, with None for NaN, as the functions above expect."""
+    return list(frame.astype(object).where(frame.notna(), None).itertuples())
 
 
 def difference(now: float | None, before: float | None) -> float | None:
