@@ -9,6 +9,7 @@ from fleetgauge.analytics.rates.trends import Grain
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import in_scope, platform_parameters, stop_on_platform
 from fleetgauge.warehouse import Warehouse
+from fleetgauge.warehouse.query.cached import cached_per_build
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,6 +59,7 @@ def count_matches(warehouse: Warehouse, search: Search) -> Matches:
     return Matches(**found)
 
 
+@cached_per_build
 def list_matches(
     warehouse: Warehouse, search: Search, most: int, *, costliest_first: bool = False
 ) -> pd.DataFrame:

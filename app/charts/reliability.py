@@ -103,40 +103,6 @@ def drivers_chart(drivers: Sequence["Driver"]) -> alt.Chart:
     return style.pickable(bars, "failure_class")
 
 
-def counts_chart(counts: pd.DataFrame, grain: str) -> alt.Chart:
-    """Interruptions in each day or week, stacked by class."""
-    order = counts.groupby("failure_class")["interruptions"].sum().sort_values(ascending=False)
-    stacked = counts.sort_values("failure_class", key=lambda names: names.map(order.index.get_loc))
-    top = stacked.groupby("from_day")["interruptions"].cumsum()
-    gap = (stacked["to_day"] - stacked["from_day"]) * 0.06
-    frame = stacked[["failure_class", "interruptions"]].assign(
-        start=style.in_utc(stacked["from_day"] + gap),
-        end=style.in_utc(stacked["to_day"] - gap),
-        first_day=stacked["from_day"].dt.strftime("%Y-%m-%d"),
-        after_day=stacked["to_day"].dt.strftime("%Y-%m-%d"),
-        top=top,
-        bottom=top - stacked["interruptions"],
-    )
-    legend = alt.Legend(orient="top", title=None, columns=7)
-    bars = (
-        alt.Chart(frame, height=style.HEIGHT)
-        .mark_rect(cursor="pointer")
-        .encode(
-            x=style.time_axis("start"),
-            x2="end:T",
-            y=alt.Y("top:Q", title=f"Interruptions a {grain}", axis=_COUNTS).scale(zero=True),
-            y2="bottom:Q",
-            color=alt.Color("failure_class:N", scale=style.class_scale(order.index), legend=legend),
-            tooltip=[
-                alt.Tooltip("failure_class:N", title="Class"),
-                alt.Tooltip("first_day:N", title="From"),
-                alt.Tooltip("interruptions:Q", title="Interruptions", format=","),
-            ],
-        )
-    )
-    return style.pickable(bars, "failure_class", "first_day", "after_day")
-
-
 def nodes_down_chart(steps: pd.DataFrame) -> alt.Chart:
     last = steps.tail(1)
     corners = pd.concat([steps, last.assign(started_at=last["ended_at"])])

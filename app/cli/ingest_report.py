@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from fleetgauge.app import wording
 from fleetgauge.app.cli import output
+from fleetgauge.app.topics.data_quality.files import FEW_FILES
 from fleetgauge.warehouse import DataError, Workspace
 from fleetgauge.warehouse.store.manifest import Source
 from fleetgauge.warehouse.store.rejects import rejects_of
@@ -16,7 +17,6 @@ from fleetgauge.warehouse.store.rejects import rejects_of
 if TYPE_CHECKING:
     from fleetgauge.ingest import FileOutcome
 
-_FEW_FILES = 12
 _FEW_ALIKE = 3
 _MOST_CAUSES = 8
 # What differs between two messages with one cause: quoted cells, and words with a digit.
@@ -37,11 +37,11 @@ def report_problems(outcomes: Sequence["FileOutcome"], workspace: Path) -> None:
     ]
     skipped = [(o.file, o.error) for o in outcomes if o.error and o.status == "skipped"]
     refused = [(o.file, o.error) for o in outcomes if o.error and o.status == "refused"]
-    is_many = len(outcomes) > _FEW_FILES
+    is_many = len(outcomes) > FEW_FILES
     _by_cause(skipped, lambda text: output.tell(f"Skipped {text}"), is_many)
     _by_cause(warned, output.warn, is_many)
     _by_cause(rejected, output.warn, is_many)
-    if len(refused) > _FEW_FILES:
+    if len(refused) > FEW_FILES:
         _by_cause(refused, output.complain, is_many)
     else:
         for _, message in refused:
@@ -83,34 +83,10 @@ def _by_cause(said: Sequence[Said], say: Callable[[str], None], is_many: bool) -
         say(f"{files} more, for {len(rest):,} other causes; --json lists each.")
 
 
-def print_files(outcomes: Sequence["FileOutcome"]) -> None:
-    read = [(outcome, outcome.source) for outcome in outcomes if outcome.source]
-    if len(read) > _FEW_FILES:
-        alike: dict[tuple[str, str], list[Source]] = defaultdict(list)
-        for outcome, source in read:
-            alike[source.format, outcome.status].append(source)
-        output.print_table(
-            ("Format", "Files", "Rows", "Rejected", "Result"),
-            (
-                (name, f"{len(sources):,}", *_totals(sources), status)
-                for (name, status), sources in sorted(alike.items())
-            ),
-        )
-    elif read:
-        output.print_table(
-            ("File", "Format", "Rows", "Rejected", "Result"),
-            ((o.file, source.format, *_totals([source]), o.status) for o, source in read),
-        )
-
-
-def _totals(sources: Sequence[Source]) -> tuple[str, str]:
-    return f"{sum(s.rows for s in sources):,}", f"{sum(s.rejected for s in sources):,}"
-
-
 def print_summary(outcomes: Sequence["FileOutcome"], workspace: Path) -> None:
     counts = Counter[str](outcome.status for outcome in outcomes)
     order = ("ingested", "replaced", "unchanged", "skipped", "refused")
     results = ", ".join(f"{counts[status]:,} {status}" for status in order if counts[status])
-    more = " --json lists each file." if len(outcomes) > _FEW_FILES else ""
+    more = " --json lists each file." if len(outcomes) > FEW_FILES else ""
     files = wording.counted(len(outcomes), "file")
     output.say(f"\n{files}: {results}. The workspace is {Workspace(workspace).root}.{more}", "bold")

@@ -6,7 +6,7 @@ from fleetgauge import analytics
 from fleetgauge.analytics import Interruption
 from fleetgauge.app.dashboard.authors import ask_author, why_no_changes
 from fleetgauge.app.dashboard.builds import rebuild
-from fleetgauge.app.document.streamlit_text import plain
+from fleetgauge.app.document.as_streamlit import message
 from fleetgauge.warehouse import BuildError, UsageError, Warehouse
 from fleetgauge.warehouse.workspace.catalogues import OWNERS
 
@@ -52,9 +52,9 @@ def show_correction_form(warehouse: Warehouse, chosen: Interruption) -> None:
         with st.spinner("Saved to overrides.csv. Building the warehouse again."):
             rebuild(warehouse.workspace)
     except BuildError as error:
-        st.error(plain(f"The correction is saved, but not yet applied. {error}"))
+        st.error(message(f"The correction is saved, but not yet applied. {error}"))
     except UsageError as error:
-        st.error(plain(str(error)))
+        st.error(message(str(error)))
     else:
         st.session_state[_APPLIED] = True
         st.rerun()

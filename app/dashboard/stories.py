@@ -1,20 +1,19 @@
 """One interruption or node as a timeline, and the log lines behind each record."""
 
-import pandas as pd
+from dataclasses import replace
+
 import streamlit as st
 
 from fleetgauge import analytics
-from fleetgauge.analytics import Event, Scope, Story
+from fleetgauge.analytics import Scope, Story
 from fleetgauge.analytics.causes.attribution import find_interruption
 from fleetgauge.app import wording
-from fleetgauge.app.charts.timeline import timeline_chart
 from fleetgauge.app.dashboard import address
-from fleetgauge.app.dashboard.clicks import clicked_mark, clicked_row
 from fleetgauge.app.dashboard.corrections import show_correction_form
-from fleetgauge.app.dashboard.notices import show_answer
-from fleetgauge.app.dashboard.tables import MOST_ROWS_SHOWN, show_frame
+from fleetgauge.app.document import as_streamlit
+from fleetgauge.app.document.blocks import Verdict
 from fleetgauge.app.document.streamlit_text import plain
-from fleetgauge.app.wording import interruption as interruption_wording
+from fleetgauge.app.topics.interruptions.story import blocks, headline, message
 from fleetgauge.warehouse import Warehouse
 
 _PAGE = "interruptions"
@@ -34,11 +33,11 @@ def show_interruption(warehouse: Warehouse, known_id: str, listing: address.Chan
         elif found.node:
             node = {"in": found.cluster, "node": found.node}
             address.link("fleet_map", f"History of {found.node}", node, icon=":material/dns:")
-    st.subheader(plain(interruption_wording.headline(story)), anchor=False)
     if line:
         _log_lines(warehouse, story, line, own)
         return
-    if event := _timeline(story):
+    if pick := as_streamlit.show(blocks(story)):
+        event = story.timeline[pick["index"]]
         if event.source_id and event.line:
             address.go(_PAGE, own | {"source": event.source_id, "line": event.line})
         st.info("That record was worked out from others, and has no line of its own.")
@@ -50,44 +49,10 @@ def show_node(warehouse: Warehouse, scope: Scope, node: str) -> None:
     if len(warehouse.rows(query, [node, scope.cluster])) != 1:
         raise address.AddressError("node", "that names no one node")
     story = analytics.explain(warehouse, node, scope, "node")
-    show_answer(interruption_wording.headline(story))
-    if story.interruptions:
-        own = {"cluster": story.cluster, "search": story.name}
-        address.link(_PAGE, "Its interruptions", own, icon=":material/arrow_forward:")
-    if story.timeline:
-        show_frame(_records(story.timeline[::-1]), f"history of {node}")
-    else:
-        st.caption("Nothing is on record for it in this period.")
-
-
-def _timeline(story: Story) -> Event | None:
-    found = story.interruptions[0]
-    facts, chart = st.columns([2, 3], gap="large")
-    lines = interruption_wording.facts(found)
-    lines += [("Override", interruption_wording.correction(row)) for row in story.overrides]
-    facts.markdown("  \n".join(f"**{name}:** {plain(value)}" for name, value in lines))
+    if pick := as_streamlit.show(blocks(replace(story, timeline=story.timeline[::-1]))):
+        address.go(_PAGE, pick)
     if not story.timeline:
-        return None
-    with chart:
-        drawn = story.timeline[:MOST_ROWS_SHOWN]
-        mark = clicked_mark(timeline_chart(drawn, found.occurred_at), "timeline")
-    st.caption("Click a point or a row to see its lines in the log.")
-    row = clicked_row(_records(story.timeline), f"timeline {found.interruption_id}")
-    position = mark["index"] if mark else row
-    return None if position is None else story.timeline[position]
-
-
-def _records(events: list[Event]) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            "When (UTC)": event.occurred_at,
-            "Record": event.kind.replace("_", " "),
-            "Node": event.node,
-            "File and line": interruption_wording.place(event).rpartition("/")[2] or None,
-            "It says": interruption_wording.message(event),
-        }
-        for event in events
-    )
+        st.caption("Nothing is on record for it in this period.")
 
 
 def _log_lines(warehouse: Warehouse, story: Story, line: int, own: address.Changes) -> None:
@@ -97,8 +62,9 @@ def _log_lines(warehouse: Warehouse, story: Story, line: int, own: address.Chang
     placed = {(e.source_id, e.line): e for e in story.timeline if e.source_id and e.line}
     if (event := placed.get((address.read("source") or "", line))) is None:
         raise address.AddressError("line", "that is no record of this interruption")
+    as_streamlit.show([Verdict(headline(story))])
     st.markdown(f"**{event.occurred_at:%Y-%m-%d %H:%M:%S} UTC**, {event.kind.replace('_', ' ')}:")
-    st.code(interruption_wording.message(event), language=None, wrap_lines=True)
+    st.code(message(event), language=None, wrap_lines=True)
     st.markdown(f"**Line {line:,} of** {plain(event.path or wording.UNKNOWN)}")
     source = next(
         (s for s in warehouse.workspace.sources() if s.source_id == event.source_id), None

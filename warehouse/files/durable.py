@@ -8,9 +8,10 @@ from pathlib import Path
 PARTIAL_SUFFIX = ".partial"
 
 
-def write_atomically(target: Path, text: str) -> None:
-    """Replace `target` with `text`, or leave it as it was."""
-    _place(target, lambda partial: partial.write_text(text, encoding="utf-8"))
+def write_atomically(target: Path, content: str | bytes) -> None:
+    """Replace `target` with `content`, or leave it as it was."""
+    data = content.encode() if isinstance(content, str) else content
+    _place(target, lambda partial: partial.write_bytes(data))
 
 
 def move_atomically(finished: Path, target: Path) -> None:

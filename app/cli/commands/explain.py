@@ -1,12 +1,10 @@
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
 from fleetgauge import analytics
-from fleetgauge.analytics import Interruption, Scope, Story
+from fleetgauge.analytics import Scope
 from fleetgauge.analytics.causes.timelines import Kind
-from fleetgauge.app import wording
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.opening import open_warehouse
 from fleetgauge.app.cli.parameters import (
@@ -17,7 +15,7 @@ from fleetgauge.app.cli.parameters import (
     ToOption,
     WorkspaceOption,
 )
-from fleetgauge.app.wording import interruption as interruption_wording
+from fleetgauge.app.topics.interruptions import listing, story
 
 
 def explain(
@@ -47,67 +45,9 @@ def explain(
         if name is None:
             found = analytics.interruptions(warehouse, scope)
             is_simulated = any(source.simulated for source in warehouse.workspace.sources())
-            _list(found, is_simulated, limit, as_json)
-        elif as_json:
-            output.print_json(asdict(analytics.explain(warehouse, name, scope, kind)))
+            blocks = listing.on_record(found, limit)
+            document = {"simulated": is_simulated, "interruptions": found}
         else:
-            _tell(analytics.explain(warehouse, name, scope, kind), limit)
-
-
-def _list(found: list[Interruption], is_simulated: bool, limit: int, as_json: bool) -> None:
-    if as_json:
-        output.print_json({"simulated": is_simulated, "interruptions": [*map(asdict, found)]})
-        return
-    output.say_if_simulated(is_simulated)
-    hint = " `fleetgauge explain ID` tells the story of one." if found else ""
-    output.say(f"{wording.counted(len(found), 'interruption')} on record.{hint}", "bold")
-    _print_interruptions(found, limit)
-
-
-def _tell(story: Story, limit: int) -> None:
-    output.say_if_simulated(story.simulated)
-    output.say(interruption_wording.headline(story), "bold")
-    if story.kind == "interruption" and story.interruptions:
-        output.say()
-        output.print_facts(interruption_wording.facts(story.interruptions[0]))
-    else:
-        _print_interruptions(story.interruptions, limit)
-    output.print_facts(("Override", interruption_wording.correction(r)) for r in story.overrides)
-    if story.timeline:
-        output.say()
-        _say_left_out(len(story.timeline) - limit, "event")
-    # Lines, not a table, so that a long message or path can be copied whole.
-    for event in story.timeline[-limit:]:
-        node = f"{event.node}: " if event.node else ""
-        when = f"{event.occurred_at:%Y-%m-%d %H:%M:%S}"
-        text = " ".join(interruption_wording.message(event).split())
-        output.say(f"{when}  {event.kind.replace('_', ' '):<14}  {node}{text}")
-        if event.path:
-            output.say(f"{'':37}{interruption_wording.place(event)}", "dim")
-
-
-def _print_interruptions(found: list[Interruption], limit: int) -> None:
-    if found:
-        output.say()
-        _say_left_out(len(found) - limit, "interruption")
-        output.print_table(
-            ("ID", "When (UTC)", "Job", "Node", "Class", "Owner", "Confidence", "Standing"),
-            (
-                (
-                    one.interruption_id,
-                    f"{one.occurred_at:%Y-%m-%d %H:%M}",
-                    one.job_id or "",
-                    one.node or "",
-                    one.failure_class,
-                    one.owner,
-                    wording.percent(one.confidence, 0),
-                    interruption_wording.standing(one),
-                )
-                for one in found[-limit:]
-            ),
-        )
-
-
-def _say_left_out(count: int, noun: str) -> None:
-    if count > 0:
-        output.say(f"({wording.counted(count, f'earlier {noun}')} not shown; raise --limit.)")
+            told = analytics.explain(warehouse, name, scope, kind)
+            blocks, document, is_simulated = story.blocks(told, limit), vars(told), told.simulated
+    output.answer(blocks, document, as_json=as_json, simulated=is_simulated)

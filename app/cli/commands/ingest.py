@@ -8,7 +8,7 @@ import typer
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.commands.build import build_with_progress
 from fleetgauge.app.cli.commands.sources import warn_of_unlisted_files
-from fleetgauge.app.cli.ingest_report import print_files, print_summary, report_problems
+from fleetgauge.app.cli.ingest_report import print_summary, report_problems
 from fleetgauge.app.cli.parameters import (
     DEFAULT_WORKSPACE,
     DataDocsOption,
@@ -18,6 +18,7 @@ from fleetgauge.app.cli.parameters import (
     parse_day,
     parse_time,
 )
+from fleetgauge.app.topics.data_quality import files
 from fleetgauge.warehouse import FleetgaugeError, UsageError, Workspace
 from fleetgauge.warehouse.workspace.own_code import OwnCode
 
@@ -141,10 +142,7 @@ def report_and_build(
     """Say what became of each file, build what came in, and fail if any file was refused."""
     report_problems(outcomes, workspace)
     warn_of_unlisted_files(Workspace(workspace))
-    if as_json:
-        output.print_json([outcome_document(outcome) for outcome in outcomes])
-    else:
-        print_files(outcomes)
+    output.answer([files.just_read(outcomes)], [*map(outcome_document, outcomes)], as_json=as_json)
     has_read = any(outcome.source for outcome in outcomes)
     if has_read and not no_build:
         build_with_progress(workspace, OwnCode.RUN)

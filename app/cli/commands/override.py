@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
@@ -12,6 +11,7 @@ from fleetgauge.app.cli.parameters import (
     NoBuildOption,
     WorkspaceOption,
 )
+from fleetgauge.app.document.blocks import Paragraph
 from fleetgauge.warehouse import Warehouse
 
 
@@ -52,10 +52,8 @@ def override(
             dispute=dispute,
             reset=reset,
         )
-    if as_json:
-        output.print_json([asdict(line) for line in lines])
-    else:
-        changes = ", ".join(f"{line.action} {line.value}".strip() for line in lines)
-        output.say(f"Recorded in {warehouse.workspace.overrides_file}: {changes}.")
+    changes = ", ".join(f"{line.action} {line.value}".strip() for line in lines)
+    said = Paragraph(f"Recorded in {warehouse.workspace.overrides_file}: {changes}.")
+    output.answer([said], lines, as_json=as_json)
     if not no_build:
         build_with_progress(workspace)

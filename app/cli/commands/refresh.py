@@ -16,7 +16,8 @@ from fleetgauge.app.cli.parameters import (
     JsonOption,
     WorkspaceOption,
 )
-from fleetgauge.app.findings import as_finding
+from fleetgauge.app.topics.data_quality import files
+from fleetgauge.app.topics.data_quality.findings import as_finding
 from fleetgauge.warehouse import Warehouse, Workspace
 from fleetgauge.warehouse.workspace.own_code import OwnCode
 
@@ -46,10 +47,7 @@ def refresh(
         report_problems([file for file in feed.files if file.status != "unchanged"], workspace)
         if feed.problem:
             output.complain(f"Source {feed.name}: {feed.problem}")
-    if as_json:
-        output.print_json([_document(feed) for feed in feeds])
-    else:
-        output.print_table(("Source", "Result", "New rows", "Newest (UTC)"), map(_row, feeds))
+    output.answer([files.refreshed(feeds)], [*map(_document, feeds)], as_json=as_json)
     build_with_progress(workspace, OwnCode.RUN)
     are_suites_met = _run_suites(workspace, data_docs)
     if review:
@@ -68,20 +66,10 @@ def _run_suites(workspace: Path, data_docs: Path | None) -> bool:
     return not any(finding.fails_check for finding in findings)
 
 
-def _result(feed: "FeedOutcome") -> str:
-    return "failed" if feed.error else "stale" if feed.staleness else "fresh"
-
-
-def _row(feed: "FeedOutcome") -> tuple[str, ...]:
-    rows = sum(f.source.rows for f in feed.files if f.source and f.status != "unchanged")
-    newest = f"{feed.newest_at:%Y-%m-%d %H:%M}" if feed.newest_at else ""
-    return feed.name, _result(feed), f"{rows:,}", newest
-
-
 def _document(feed: "FeedOutcome") -> dict[str, object]:
     return {
         "source": feed.name,
-        "status": _result(feed),
+        "status": files.feed_status(feed),
         "problem": feed.problem,
         "newest_at": feed.newest_at,
         "files": [outcome_document(file) for file in feed.files],

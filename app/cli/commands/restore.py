@@ -12,6 +12,8 @@ from fleetgauge.app.cli.parameters import (
     NoBuildOption,
     WorkspaceOption,
 )
+from fleetgauge.app.document.blocks import Paragraph
+from fleetgauge.app.topics.data_quality import files
 from fleetgauge.warehouse import UsageError, Workspace
 from fleetgauge.warehouse.store import raw_store
 from fleetgauge.warehouse.store.storing import kept_until
@@ -42,13 +44,9 @@ def restore(
     restored = (
         raw_store.restore_manifest(folder) if file is None else raw_store.restore(folder, file)
     )
-    if as_json:
-        output.print_json([source_document(source) for source in restored])
-    elif not restored:
-        output.say("The manifest lists every file that its copies do.")
-    else:
-        for source in restored:
-            output.say(f"Restored {source.path} ({wording.counted(source.rows, 'row')}).")
+    lines = [f"Restored {s.path} ({wording.counted(s.rows, 'row')})." for s in restored]
+    said = map(Paragraph, lines or ["The manifest lists every file that its copies do."])
+    output.answer([*said], [*map(source_document, restored)], as_json=as_json)
     if not no_build:
         build_with_progress(workspace)
 
@@ -56,12 +54,6 @@ def restore(
 def _list_forgotten(folder: Workspace, *, as_json: bool) -> None:
     folder.require()
     kept = [(gone.source, kept_until(folder, gone)) for gone in folder.manifest().forgotten]
-    if as_json:
-        output.print_json([source_document(s) | {"kept_until": until} for s, until in kept])
-    elif not kept:
-        output.say("No forgotten file is kept.")
-    else:
-        output.print_table(
-            ("Id", "Rows", "Kept until (UTC)", "File"),
-            ((s.source_id, f"{s.rows:,}", f"{until:%Y-%m-%d %H:%M}", s.path) for s, until in kept),
-        )
+    document = [source_document(source) | {"kept_until": until} for source, until in kept]
+    listed = files.forgotten(kept) if kept else Paragraph("No forgotten file is kept.")
+    output.answer([listed], document, as_json=as_json)

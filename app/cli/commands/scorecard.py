@@ -10,9 +10,7 @@ from fleetgauge.app.cli.commands._lifetimes import (
     EntryOption,
     UnitsOption,
     WhereOption,
-    conditions,
     flat,
-    print_titled,
 )
 from fleetgauge.app.cli.opening import open_warehouse
 from fleetgauge.app.cli.parameters import (
@@ -23,7 +21,8 @@ from fleetgauge.app.cli.parameters import (
     ToOption,
     WorkspaceOption,
 )
-from fleetgauge.app.wording import survival as survival_wording
+from fleetgauge.app.topics.survival.scorecard import blocks
+from fleetgauge.app.topics.survival.terms import conditions
 
 
 def scorecard(
@@ -49,18 +48,9 @@ def scorecard(
     selection = Selection(units, scope, conditions(where), tuple(classes or ()), entry)
     with open_warehouse(workspace) as warehouse:
         card = questions.scorecard(warehouse, selection, by or ())
-    if as_json:
-        scores = {name: [_document(s) for s in group] for name, group in card.dimensions.items()}
-        output.print_json(vars(card) | {"dimensions": scores})
-    elif card.dimensions:
-        output.say_if_simulated(card.simulated)
-        for answer in survival_wording.scorecard_answers(card):
-            output.say(answer, "bold")
-        for table in survival_wording.scorecard_tables(card):
-            print_titled(table)
-        output.say(f"\n{survival_wording.SCORECARD_KEY}")
-    for note in card.notes:
-        output.warn(note)
+    scores = {name: [*map(_document, group)] for name, group in card.dimensions.items()}
+    document = vars(card) | {"dimensions": scores}
+    output.answer(blocks(card), document, as_json=as_json, simulated=card.simulated)
 
 
 def _document(score: Score) -> dict[str, object]:

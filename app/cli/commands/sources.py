@@ -1,11 +1,11 @@
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
-from fleetgauge.app.wording import data_quality as words
+from fleetgauge.app.document.blocks import Paragraph
+from fleetgauge.app.topics.data_quality import files
 from fleetgauge.warehouse import Workspace
 from fleetgauge.warehouse.store import superseding
 from fleetgauge.warehouse.store.manifest import Source
@@ -34,16 +34,9 @@ def sources(
         return
     listed = folder.sources()
     older = {source_id for _, source_id in superseding.superseded(listed)}
-    if as_json:
-        output.print_json(
-            [source_document(s) | {"superseded": s.source_id in older} for s in listed]
-        )
-    elif not listed:
-        output.say("Nothing has been ingested yet; run `fleetgauge ingest FILE`.")
-    else:
-        output.print_table(
-            words.SOURCES, (words.source_row(s, s.source_id in older) for s in listed)
-        )
+    document = [source_document(s) | {"superseded": s.source_id in older} for s in listed]
+    nothing = Paragraph("Nothing has been ingested yet; run `fleetgauge ingest FILE`.")
+    output.answer([files.stored(listed, older) if listed else nothing], document, as_json=as_json)
 
 
 def source_document(source: Source) -> dict[str, object]:
@@ -60,10 +53,9 @@ def _list_superseded(workspace: Workspace, *, as_json: bool) -> None:
     from fleetgauge.ingest.pipeline.superseded_rows import superseded_rows
 
     rows = superseded_rows(workspace)
-    if as_json:
-        output.print_json([asdict(row) for row in rows])
-    elif not rows:
-        output.say("No row has been corrected or removed by a later version of its file.")
-    for row in [] if as_json else rows:
-        cells = ", ".join(f"{name}={value}" for name, value in row.cells.items())
-        output.say(f"{row.file}, line {row.line} of version {row.source_id}: {cells}")
+    lines = [
+        f"{row.file}, line {row.line} of version {row.source_id}: "
+        + ", ".join(f"{name}={value}" for name, value in row.cells.items())
+        for row in rows
+    ] or ["No row has been corrected or removed by a later version of its file."]
+    output.answer([*map(Paragraph, lines)], rows, as_json=as_json)

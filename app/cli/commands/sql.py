@@ -12,6 +12,7 @@ from fleetgauge.app import wording
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.opening import open_warehouse
 from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
+from fleetgauge.app.topics.sql.result import no_rows, table
 from fleetgauge.warehouse import QueryError, UsageError, Warehouse
 from fleetgauge.warehouse.files.spreadsheet_text import write_csv
 from fleetgauge.warehouse.sql_text import distinct_names
@@ -136,15 +137,11 @@ def _print_as(result: "pa.Table", result_format: Format) -> None:
     elif result_format is Format.CSV:
         rows = (row.values() for batch in result.to_batches(10_000) for row in batch.to_pylist())
         write_csv(sys.stdout, result.column_names, rows)
+    elif not result.num_rows:
+        output.say(no_rows(result.column_names))
     else:
         shown = result.slice(0, _TABLE_ROWS).to_pylist()
-        output.print_table(result.column_names, ([*map(_cell, row.values())] for row in shown))
+        output.answer([table(result.column_names, (row.values() for row in shown))])
         if result.num_rows > _TABLE_ROWS:
             rows_in_all = wording.counted(result.num_rows, "row")
             output.warn(f"These are the first {_TABLE_ROWS:,} of {rows_in_all}; add --format csv.")
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, float):
-        return f"{value:.12g}"
-    return "NULL" if value is None else value

@@ -24,8 +24,8 @@ from fleetgauge.app.cli.parameters import (
 )
 from fleetgauge.app.cli.status_json import effective_document, group_document, headline_document
 from fleetgauge.app.cli.status_text import print_status
-from fleetgauge.app.findings import suite_notes
-from fleetgauge.app.wording import interruption as interruption_wording
+from fleetgauge.app.topics.data_quality.findings import suite_notes
+from fleetgauge.app.topics.interruptions.listing import unattributed
 from fleetgauge.warehouse import UsageError, Warehouse
 
 
@@ -105,7 +105,7 @@ def status(
     elif result_format is Format.TABLE:
         print_status(found, goodput, effective, by or "class", groups)
         if gaps.unattributed:
-            output.say(f"\nUnattributed: {interruption_wording.unattributed(gaps)}.")
+            output.say(f"\nUnattributed: {unattributed(gaps)}.")
     for note in notes:
         output.warn(wording.note(note))
     if gate and gate.verdict != "passed":

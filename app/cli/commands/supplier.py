@@ -5,7 +5,6 @@ import typer
 
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.supplier import SupplierPack, supplier_pack
-from fleetgauge.app import supplier_pack as packs
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.commands._lifetimes import ClassOption, flat
 from fleetgauge.app.cli.opening import open_warehouse
@@ -17,6 +16,7 @@ from fleetgauge.app.cli.parameters import (
     ToOption,
     WorkspaceOption,
 )
+from fleetgauge.app.topics.survival import supplier as packs
 from fleetgauge.warehouse import UsageError
 
 
@@ -62,15 +62,8 @@ def supplier(
         )
         file = file or warehouse.workspace.root / "reports" / packs.file_name(pack)
     packs.write_pack(pack, file)
-    if as_json:
-        output.print_json(_document(pack) | {"file": file})
-    else:
-        output.say_if_simulated(pack.simulated)
-        output.say(packs.answer(pack), "bold")
-        output.say()
-        output.print_facts([*packs.facts(pack), ("Pack", str(file))])
-    for note in pack.notes:
-        output.warn(note)
+    document = _document(pack) | {"file": file}
+    output.answer(packs.blocks(pack, file), document, as_json=as_json, simulated=pack.simulated)
 
 
 def _fraction(text: str) -> float:

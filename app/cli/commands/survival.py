@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
@@ -12,9 +11,7 @@ from fleetgauge.app.cli.commands._lifetimes import (
     EntryOption,
     UnitsOption,
     WhereOption,
-    conditions,
     flat,
-    print_titled,
 )
 from fleetgauge.app.cli.opening import open_warehouse
 from fleetgauge.app.cli.parameters import (
@@ -25,7 +22,8 @@ from fleetgauge.app.cli.parameters import (
     ToOption,
     WorkspaceOption,
 )
-from fleetgauge.app.wording import survival as survival_wording
+from fleetgauge.app.topics.survival import lifetimes
+from fleetgauge.app.topics.survival.terms import conditions
 
 
 def survival(
@@ -77,28 +75,9 @@ def survival(
             reference=reference,
             burn_in=burn_in or questions.USUAL_BURN_IN,
         )
-    if as_json:
-        output.print_json(_document(found) | {"adjusted_for": adjust or []})
-    elif found.overall:
-        _print(found, found.overall)
-    for note in found.notes:
-        output.warn(note)
-
-
-def _print(found: Survival, overall: Lives) -> None:
-    output.say_if_simulated(found.simulated)
-    for answer in filter(None, (survival_wording.comparison(found), overall.statement)):
-        output.say(answer, "bold")
-    output.say(survival_wording.totals(found, overall))
-    print_titled(survival_wording.groups_table(found))
-    if found.cox:
-        output.say(f"\n{found.cox_statement}")
-    if len(found.groups) > 1 and any(lives.weibull for lives in found.groups):
-        output.say()
-        for lives in found.groups:
-            output.say(f"{found.by} {survival_wording.name(lives.group)}: {lives.statement}")
-    for table in survival_wording.detail_tables(found):
-        print_titled(table)
+    blocks = lifetimes.curves(found) + lifetimes.by_age(found)
+    document = _document(found) | {"adjusted_for": adjust or []}
+    output.answer(blocks, document, as_json=as_json, simulated=found.simulated)
 
 
 def _document(found: Survival) -> dict[str, object]:
@@ -120,7 +99,7 @@ def _document(found: Survival) -> dict[str, object]:
             "split_days": cox and cox.split_days,
             "statement": found.cox_statement,
         },
-        "recurrence": found.recurrence and asdict(found.recurrence),
+        "recurrence": found.recurrence,
         "notes": found.notes,
     }
 
@@ -130,7 +109,7 @@ def _group(lives: Lives, cox: Cox | None) -> dict[str, object]:
     weibull = None
     if fit:
         inner = ("covariance", "reference_days", "is_steady")
-        weibull = {key: value for key, value in asdict(fit).items() if key not in inner}
+        weibull = {key: value for key, value in vars(fit).items() if key not in inner}
         weibull["scale_years"] = fit.scale_days / DAYS_PER_YEAR
     return {
         "group": lives.group,
@@ -149,9 +128,9 @@ def _group(lives: Lives, cox: Cox | None) -> dict[str, object]:
         "confounded_with": cox.confounded_with.get(lives.group) if cox else None,
         "statement": lives.statement,
         "weibull": weibull,
-        "burn_in": [asdict(gain) for gain in lives.burn_in],
-        "competing_risks": [asdict(risk) for risk in lives.risks],
+        "burn_in": lives.burn_in,
+        "competing_risks": lives.risks,
         "curve_from_days": curve.from_days,
         "curve_to_days": curve.to_days,
-        "curve": [asdict(point) for point in curve.points],
+        "curve": curve.points,
     }

@@ -1,28 +1,28 @@
 """Any other question: one read-only SELECT."""
 
-import pandas as pd
+from functools import partial
+
 import streamlit as st
 
 from fleetgauge.analytics import Scope
 from fleetgauge.app import wording
 from fleetgauge.app.cookbook import recipes
-from fleetgauge.app.dashboard.tables import show_frame
+from fleetgauge.app.dashboard.notices import begin
+from fleetgauge.app.document import as_streamlit, cells
+from fleetgauge.app.document.blocks import Caveat, Table, Verdict, long_table
 from fleetgauge.app.document.streamlit_text import plain
+from fleetgauge.app.topics.sql.result import no_rows, table
 from fleetgauge.warehouse import QueryError, Warehouse
-from fleetgauge.warehouse.query.limited_query import QueryLimits, QueryResult, limited_query
+from fleetgauge.warehouse.query.limited_query import QueryLimits, limited_query
 from fleetgauge.warehouse.query.table_list import published_tables
 
 _LIMITS = QueryLimits()
-_EXACT_IN_A_BROWSER = 2**53
 
 
 def show(warehouse: Warehouse, scope: Scope) -> None:
-    st.title("SQL", anchor=False)
-    sources = warehouse.rows("select distinct simulated from dim_sources")
-    if not sources:
+    begin("SQL", warehouse, Scope())
+    if not warehouse.rows("from dim_sources limit 1"):
         st.info("The tables are empty. Ingest job records first, with `fleetgauge pull slurm`.")
-    elif any(source["simulated"] for source in sources):
-        st.info(wording.SIMULATED)
     _choose_recipe()
     with st.form("sql_form", border=False):
         query = st.text_area(
@@ -69,26 +69,12 @@ def _run(warehouse: Warehouse, query: str) -> None:
     except QueryError as error:
         st.error(plain(str(error)))
         return
+    count = wording.counted(len(result.rows), "row")
+    said: Verdict | Caveat = Verdict(count if result.rows else no_rows(result.columns))
     if result.is_cut_short:
-        st.warning(
-            f"These are only the first {len(result.rows):,} rows. For all of them, use "
-            "`fleetgauge sql QUERY --format csv`."
-        )
-    else:
-        st.markdown(f"**{wording.counted(len(result.rows), 'row')}**")
-    show_frame(_frame(result), "query")
-
-
-def _frame(result: QueryResult) -> pd.DataFrame:
-    """Whole numbers stay whole beside a null, and become text where a browser would round them."""
-    columns = {}
-    for position, name in enumerate(result.columns):
-        cells = [row[position] for row in result.rows]
-        if any(isinstance(cell, int) and abs(cell) > _EXACT_IN_A_BROWSER for cell in cells):
-            cells = [None if cell is None else str(cell) for cell in cells]
-        is_whole = any(type(cell) is int for cell in cells)
-        columns[name] = pd.Series(cells, dtype="Int64" if is_whole else None)
-    return pd.DataFrame(columns)
+        way_out = "For all of them, use `fleetgauge sql QUERY --format csv`."
+        said = Caveat(f"These are only the first {count}. {way_out}")
+    as_streamlit.show([said, long_table(result.rows, partial(table, result.columns))])
 
 
 @st.fragment
@@ -96,14 +82,13 @@ def _describe(columns: dict[str, list[tuple[str, str, str]]]) -> None:
     """A fragment, so that looking up a column leaves the result on the page."""
     name = st.selectbox("Columns of", list(columns), index=None, placeholder="Choose a table")
     if name:
-        show_frame(pd.DataFrame(columns[name], columns=["Column", "Type", "Meaning"]), name)
+        as_streamlit.show([Table("", ("Column", "Type", "Meaning"), columns[name], name=name)])
 
 
 def _list_tables(warehouse: Warehouse) -> None:
     st.subheader("Tables", anchor=False)
     listed = published_tables(warehouse)
-    _describe({table.name: table.columns for table in listed})
-    rows = [(table.name, table.rows, table.description) for table in listed]
-    frame = pd.DataFrame(rows, columns=["Table", "Rows", "Holds"])
-    show_frame(frame, "tables", formats={"Rows": "%,d"})
-    st.caption("`fleetgauge docs` serves the full catalogue, with each model's SQL and lineage.")
+    _describe({each.name: each.columns for each in listed})
+    rows = [(each.name, cells.whole(each.rows), each.description) for each in listed]
+    note = "`fleetgauge docs` serves the full catalogue, with each model's SQL and lineage."
+    as_streamlit.show([Table("", ("Table", "Rows", "Holds"), rows, note=note, name="tables")])

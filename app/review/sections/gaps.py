@@ -8,7 +8,7 @@ from fleetgauge.app.document.blocks import Block, Paragraph, Section, Table
 from fleetgauge.app.document.cells import Cell, Word
 from fleetgauge.app.review.figure_names import listed
 from fleetgauge.app.review.sections import as_of_now
-from fleetgauge.app.wording import interruption as interruption_wording
+from fleetgauge.app.topics.interruptions.listing import unattributed
 
 
 def section(review: Review) -> Section:
@@ -39,9 +39,7 @@ def section(review: Review) -> Section:
 def _unattributed(review: Review) -> list[str]:
     if not review.gaps.attribution.interruptions:
         return []
-    return [
-        f"Unattributed this week: {interruption_wording.unattributed(review.gaps.attribution)}."
-    ]
+    return [f"Unattributed this week: {unattributed(review.gaps.attribution)}."]
 
 
 def _logs(review: Review) -> list[str]:

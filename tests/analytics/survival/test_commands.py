@@ -208,6 +208,19 @@ def test_the_page_shows_every_kind_of_unit(fleet):
     assert any("Manufacturer Bad fails" in text.value for text in app.markdown)
 
 
+def test_the_page_takes_a_reference_and_a_condition(fleet):
+    app = AppTest.from_function(page, args=(str(fleet.workspace.root),), default_timeout=120).run()
+    app.selectbox[0].set_value("nodes").run()
+    app.text_input[1].input("cluster=planted")
+    app.text_input[0].input("Good").run()
+    groups = ask(
+        fleet, "survival --by manufacturer --cluster planted --reference Good --json"
+    ).json["groups"]
+    shown = app.dataframe[0].value
+    assert list(shown["manufacturer"]) == [group["group"] for group in groups]
+    assert list(shown["Hazard ratio"]) == pytest.approx([group["hazard_ratio"] for group in groups])
+
+
 def test_the_page_with_no_units_says_what_to_ingest(empty):
     app = AppTest.from_function(page, args=(str(empty.root),), default_timeout=120).run()
     assert "Ingest an inventory" in app.info[0].value

@@ -76,6 +76,23 @@ def test_no_form_of_the_pack_has_a_name_or_a_formula(fleet, tmp_path):
     assert (",'=HYPERLINK" in csv, ",'@1" in csv, ",=" in csv) == (True, True, False)
 
 
+def test_each_sheet_and_file_has_the_columns_of_the_json_in_its_first_row(fleet, tmp_path):
+    pack = ask(fleet, "Acme", "--json").json
+    ask(fleet, "Acme", "--output", tmp_path / "pack.zip")
+    workbook = load_workbook(pack["file"])
+    assert workbook.sheetnames == ["Summary", "Faults", "Returns", "Evidence"]
+    with zipfile.ZipFile(tmp_path / "pack.zip") as archive:
+        assert archive.namelist() == ["summary.csv", "faults.csv", "returns.csv", "evidence.csv"]
+        for name in ("faults", "returns", "evidence"):
+            header, *rows = workbook[name.capitalize()].values
+            first_line = archive.read(f"{name}.csv").decode("utf-8-sig").splitlines()[0]
+            assert list(header) == first_line.split(",") == list(pack[name][0])
+            assert len(rows) == len(pack[name])
+    fault = dict(zip(*list(workbook["Faults"].values)[:2], strict=True))
+    assert fault["started_at"].isoformat() == pack["faults"][0]["started_at"]
+    assert fault["in_rate"] is True
+
+
 @pytest.mark.parametrize(
     ("line", "left"),
     [

@@ -4,7 +4,7 @@ import pytest
 
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.fleet_map import MOST_CELLS, Place, fleet_map
-from fleetgauge.app.charts.fleet_map import MEASURES
+from fleetgauge.app.topics.fleet_map.charts import MEASURES
 from tests.app.dashboard.site import WIDE_RACKS
 
 
@@ -36,5 +36,5 @@ def test_many_racks_share_cells_and_each_is_in_one(site):
 
 
 def test_unknown_is_not_drawn_as_healthy():
-    bands = [MEASURES["Time down"].band(value) for value in (float("nan"), 0, 1e-9, 0.02, 1)]
+    bands = [MEASURES["Time down"].band(value) for value in (None, 0, 1e-9, 0.02, 1)]
     assert bands == ["unknown", "none", "under 0.5%", "2.0% to 5.0%", "5.0% or more"]

@@ -1,15 +1,15 @@
-"""The charts of the survival page."""
+"""Survival curves, the failure rate by age, and the scorecard's ratios."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import asdict
 
-import altair as alt
-import pandas as pd
-
 from fleetgauge.analytics.survival import Lives, Score, Weibull
 from fleetgauge.analytics.survival.results import DAYS_PER_YEAR
 from fleetgauge.app.document import chart_style as style
-from fleetgauge.app.wording.survival import name
+from fleetgauge.app.document.chart_style import alt, pd
+from fleetgauge.app.topics.survival.terms import name
 
 GROUP_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8C8C8C")
 _VERDICTS = {"worse": style.TARGET, "undecided": style.NEUTRAL, "better": style.MEASURED}

@@ -1,17 +1,19 @@
 """The fleet as a grid of cells, under a heading for each site."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
-import altair as alt
-import pandas as pd
-
 from fleetgauge.app import wording
+from fleetgauge.app.document import cells
 from fleetgauge.app.document import chart_style as style
+from fleetgauge.app.document.chart_style import alt, pd
 
 _MOST_NAMED, _NAMED_COLUMNS, _COLUMNS = 48, 6, 40
 _LONGEST_NAME = 22
-# One hue, ever less transparent, reads in the same order on light and dark and without colour.
+# One hue at rising opacity keeps its order on light and dark themes, and in grey.
 _SHADES = ["rgba(86,180,233,0.16)", *(f"rgba(213,94,0,{a})" for a in (0.25, 0.48, 0.72, 1))]
 _UNKNOWN_SHADE = "rgba(140,140,140,0.5)"
 
@@ -34,8 +36,8 @@ class Measure:
             f"{high} or more",
         ]
 
-    def band(self, value: float) -> str:
-        if pd.isna(value):
+    def band(self, value: float | None) -> str:
+        if value is None:
             return wording.UNKNOWN
         return self.bands[int(value > 0) + sum(value >= step for step in self.steps)]
 
@@ -49,20 +51,29 @@ MEASURES = {
 }
 
 
-def site_name(building: object, cluster: object) -> str:
-    return f"{building} · {cluster}" if pd.notna(building) else str(cluster)  # type: ignore[call-overload]
+def site_name(building: str | None, cluster: str | None) -> str:
+    return f"{building} · {cluster}" if building else str(cluster)
 
 
-def map_chart(cells: pd.DataFrame, measure: Measure) -> alt.LayerChart:
-    """A click gives `index`, the cell's position in `cells`."""
-    is_named = len(cells) <= _MOST_NAMED
+def figures(place: Any) -> dict[str, cells.Number]:
+    """Of a building, a rack or a node, for its row and its tooltip."""
+    return {
+        "Nodes": cells.whole(place.nodes),
+        "Time down": cells.percent(place.down_share),
+        "Faults": cells.whole(place.faults),
+        "Faults per 1,000 node-days": cells.number(place.fault_rate, ",.1f"),
+        "Down at the end": cells.whole(place.nodes_down),
+    }
+
+
+def map_chart(places: list[Any], measure: Measure) -> alt.LayerChart:
+    """`places` are the rows of `FleetMap.cells`. A click gives the `index` of one."""
+    is_named = len(places) <= _MOST_NAMED
     columns = _NAMED_COLUMNS if is_named else _COLUMNS
     marks, headings, row = [], [], 0
-    for (building, cluster), own in cells.groupby(
-        ["building", "cluster"], sort=False, dropna=False
-    ):
-        headings.append({"row": row, "heading": site_name(building, cluster)})
-        for position, cell in enumerate(own.itertuples()):
+    for site, own in groupby(places, lambda cell: (cell.building, cell.cluster)):
+        headings.append({"row": row, "heading": site_name(*site)})
+        for position, cell in enumerate(own):
             place = {"row": row + 1 + position // columns, "column": position % columns}
             marks.append(place | _described(cell, measure))
         row = marks[-1]["row"] + 1
@@ -78,7 +89,7 @@ def map_chart(cells: pd.DataFrame, measure: Measure) -> alt.LayerChart:
     legend = alt.Legend(
         orient="top", title=measure.title, titleLimit=400, symbolType="square", symbolSize=250
     )
-    facts = ["Name", "Nodes", "Time down", "Faults", "Down at the end"]
+    facts = ["Name", *figures(places[0])]
     grid = alt.Chart(frame).encode(x=x, y=y, tooltip=[f"{name}:N" for name in facts])
     boxes = grid.mark_rect(cornerRadius=3, cursor="pointer").encode(
         color=alt.Color("band:N", scale=shades, legend=legend)
@@ -96,18 +107,11 @@ def map_chart(cells: pd.DataFrame, measure: Measure) -> alt.LayerChart:
 
 def _described(cell: Any, measure: Measure) -> dict[str, Any]:
     name = cell.first if cell.units == 1 else f"{cell.first} to {cell.last}"
-
-    def known(value: float) -> float | None:
-        return None if pd.isna(value) else value
-
     return {
         "index": cell.Index,
         "band": measure.band(getattr(cell, measure.column)),
-        # Names differ at their ends.
+        # A long name keeps its end, which is the part that differs.
         "label": name if len(name) <= _LONGEST_NAME else f"…{name[1 - _LONGEST_NAME :]}",
         "Name": name,
-        "Nodes": f"{cell.nodes:,}",
-        "Time down": wording.percent(known(cell.down_share)),
-        "Faults": wording.whole(known(cell.faults)),
-        "Down at the end": wording.whole(known(cell.nodes_down)),
+        **{heading: figure.text for heading, figure in figures(cell).items()},
     }

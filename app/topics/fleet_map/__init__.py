@@ -1,0 +1,1 @@
+"""Where in the buildings nodes fail and are down."""

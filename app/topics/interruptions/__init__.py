@@ -1,0 +1,1 @@
+"""Why jobs stopped: the list of interruptions, and the story of one."""
