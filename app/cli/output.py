@@ -21,7 +21,7 @@ from fleetgauge.app.document import as_terminal
 from fleetgauge.app.document.as_terminal import printable as printable
 from fleetgauge.app.document.as_terminal import say as say
 from fleetgauge.app.document.as_terminal import tell as tell
-from fleetgauge.app.document.blocks import Blocks
+from fleetgauge.app.document.blocks import Block
 from fleetgauge.warehouse.progress import Progress
 
 _LOOKS_NUMERIC = re.compile(r"(at least )?-?[\d,.]+(e[-+]\d+)?%?( to [\d,.]+%?)?|unknown|NULL|")
@@ -29,7 +29,11 @@ _LONG_STEP_S = 2
 
 
 def answer(
-    blocks: Blocks, document: object = None, *, as_json: bool = False, simulated: bool = False
+    blocks: Iterable[Block],
+    document: object = None,
+    *,
+    as_json: bool = False,
+    simulated: bool = False,
 ) -> None:
     """Print the blocks or, in their place, a result as JSON. Either way the caveats follow."""
     if as_json:

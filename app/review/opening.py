@@ -8,9 +8,9 @@ from fleetgauge.analytics.review.rollouts import Decision
 from fleetgauge.analytics.review.weekly import BasisWeek
 from fleetgauge.app import wording
 from fleetgauge.app.review.figure_names import FIGURES, listed
+from fleetgauge.app.topics.hardware.actions import action_places
 from fleetgauge.app.wording import goodput as goodput_wording
 from fleetgauge.app.wording import recent as recent_wording
-from fleetgauge.app.wording.hardware import action_places
 
 _STANDINGS = {
     "met": "which meets",

@@ -1,5 +1,7 @@
 """How figures are put into words, the same in every output. Unknown is never shown as 0."""
 
+from collections import Counter
+from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Protocol
 
@@ -41,6 +43,11 @@ def percent(share: float | None, decimals: int = 2) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def counted_by_kind(nouns: Iterable[str]) -> str:
+    """Such as "2 nodes and 1 rack"."""
+    return " and ".join(counted(count, noun) for noun, count in sorted(Counter(nouns).items()))
 
 
 def mtbi_interval(low: float | None, high: float | None) -> str:

@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
@@ -11,7 +10,7 @@ from fleetgauge.app.cli.parameters import (
     JsonOption,
     WorkspaceOption,
 )
-from fleetgauge.app.wording import hardware as hardware_wording
+from fleetgauge.app.document.blocks import Caveat, Paragraph
 
 
 def actions(
@@ -27,32 +26,11 @@ def actions(
     Example: fleetgauge actions --scontrol > to-review.sh
     """
     from fleetgauge.analytics import actions as acting
+    from fleetgauge.app.topics.hardware import actions as topic
 
     with answering(workspace, cluster) as warehouse:
-        found = acting.actions(warehouse, cluster)
-        for sentence in acting.blind_spots(warehouse, cluster):
-            output.warn(sentence)
-    lines = [each.command for each in found if each.command]
-    if as_json:
-        output.print_json([asdict(each) for each in found])
-    elif scontrol:
-        for line in lines:
-            output.say(line)
+        found, blind = acting.actions(warehouse, cluster), acting.blind_spots(warehouse, cluster)
+    if scontrol and not as_json:
+        output.answer([*map(Paragraph, topic.commands(found)), *map(Caveat, blind)])
     else:
-        output.say(hardware_wording.actions_answer(found), "bold")
-        if found:
-            output.say()
-            output.print_table(hardware_wording.ACTION_HEADER, hardware_wording.action_rows(found))
-            output.say(hardware_wording.ACTION_UNITS)
-        _print_list(
-            "Evidence", [f"{each.node}: {line}" for each in found for line in each.evidence]
-        )
-        _print_list("To review and run yourself", lines)
-
-
-def _print_list(title: str, lines: list[str]) -> None:
-    if lines:
-        output.say()
-        output.say(title, "bold")
-    for line in lines:
-        output.say(f"  {line}")
+        output.answer(topic.blocks(found, blind), found, as_json=as_json)

@@ -9,13 +9,14 @@ from fleetgauge.analytics.rates.trends import Grain
 from fleetgauge.app import wording
 from fleetgauge.app.charts import reliability as charts
 from fleetgauge.app.dashboard import address, filters
-from fleetgauge.app.dashboard.action_list import actions_in, show_actions
+from fleetgauge.app.dashboard.action_list import actions_in
 from fleetgauge.app.dashboard.clicks import clicked_mark
 from fleetgauge.app.dashboard.effective import show_effective_throughput
 from fleetgauge.app.dashboard.headline import show_headline
 from fleetgauge.app.dashboard.notices import show_answer, show_first_steps, show_notes
+from fleetgauge.app.document import as_streamlit
 from fleetgauge.app.document.streamlit_text import plain
-from fleetgauge.app.wording import hardware as hardware_wording
+from fleetgauge.app.topics.hardware import actions
 from fleetgauge.app.wording import recent as recent_wording
 from fleetgauge.warehouse import Warehouse
 
@@ -128,10 +129,8 @@ def _nodes_down(warehouse: Warehouse, scope: Scope, downtime: Downtime | None) -
 def _next_steps(warehouse: Warehouse, scope: Scope) -> None:
     with st.spinner("Ranking the nodes"):
         found = actions_in(warehouse, scope)
-    show_answer(hardware_wording.actions_answer(found))
     blind = blind_spots(warehouse, scope.cluster)
-    st.caption(plain(" ".join(["As of the newest records, whatever the period.", *blind])))
-    show_actions(found[:_MOST_ACTIONS], "first actions")
+    as_streamlit.show([*actions.blocks(found, blind, most=_MOST_ACTIONS), actions.AS_OF_NOW])
     with st.container(horizontal=True):
         address.link("hardware", "Every action, with its command", icon=_ONWARD)
         address.link("firmware", "Should a rollout go on?", icon=_ONWARD)

@@ -73,6 +73,7 @@ def test_an_address_gives_a_scope(site, query, scope):
         ("interruptions", {"class": "x"}, "no such class"),
         ("interruptions", {"id": "x"}, "no interruption has that id"),
         ("hardware", {"section": "x"}, "there is actions, repeat-offenders"),
+        ("performance", {"section": "x"}, "there is stragglers, throughput, checks"),
         ("goodput", {"run": "x"}, "no run has that id"),
         ("fleet_map", {"node": "x"}, "names no one node"),
     ],

@@ -64,14 +64,15 @@ def test_escapes_and_catches_are_those_planted(truth, found):
 def test_the_page_shows_what_the_command_finds(demo, found):
     def page(root):
         from fleetgauge.analytics import Scope
-        from fleetgauge.app.dashboard.views.performance import checks
+        from fleetgauge.app.dashboard.views import performance
         from fleetgauge.warehouse import Warehouse
 
         with Warehouse.open(root) as warehouse:
-            checks.show(warehouse, Scope())
+            performance.show(warehouse, Scope())
 
-    shown = AppTest.from_function(page, args=(str(demo.root),), default_timeout=120).run()
-    assert not shown.exception
+    shown = AppTest.from_function(page, args=(str(demo.root),), default_timeout=120)
+    shown.query_params["section"] = "checks"
+    assert not shown.run().exception
     assert list(shown.dataframe[0].value["Node"]) == [
         n["node"] for n in found["benchmarks"]["nodes"]
     ]

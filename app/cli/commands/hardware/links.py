@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
@@ -11,7 +10,6 @@ from fleetgauge.app.cli.parameters import (
     JsonOption,
     WorkspaceOption,
 )
-from fleetgauge.app.wording import link as link_wording
 
 
 def links(
@@ -32,22 +30,8 @@ def links(
     Example: fleetgauge hardware links --state transient
     """
     from fleetgauge.analytics.hardware.links import TROUBLED, link_health
+    from fleetgauge.app.topics.hardware.links import blocks
 
     with answering(workspace, cluster) as warehouse:
         found = link_health(warehouse, cluster, tuple(state or TROUBLED))
-    if as_json:
-        output.print_json(asdict(found))
-    else:
-        output.say(link_wording.answer(found), "bold")
-        shown = found.links if state else found.links[: link_wording.MOST_ROWS]
-        for header, rows in (
-            (link_wording.PART_HEADER, link_wording.part_rows(found)),
-            (link_wording.LINK_HEADER, link_wording.link_rows(shown)),
-        ):
-            if rows:
-                output.say()
-                output.print_table(header, rows)
-        if left_out := len(found.links) - len(shown):
-            output.say(f"And {left_out:,} more; --state degraded --state suspect lists them all.")
-    for sentence in link_wording.caveats(found):
-        output.warn(sentence)
+    output.answer(blocks(found, most_printed=None if state else 30), found, as_json=as_json)

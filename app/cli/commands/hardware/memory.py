@@ -1,5 +1,3 @@
-from dataclasses import asdict
-
 from fleetgauge.analytics import Scope
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.opening import answering
@@ -11,8 +9,6 @@ from fleetgauge.app.cli.parameters import (
     ToOption,
     WorkspaceOption,
 )
-
-MOST_WATCHED = 10
 
 
 def memory(
@@ -29,25 +25,8 @@ def memory(
     Example: fleetgauge hardware memory
     """
     from fleetgauge.analytics.hardware.memory import memory_health
-    from fleetgauge.app.wording import memory as memory_wording
+    from fleetgauge.app.topics.hardware.memory import blocks
 
     with answering(workspace, cluster) as warehouse:
         found = memory_health(warehouse, Scope(from_day, to_day, cluster))
-    for sentence in memory_wording.gaps(found):
-        output.warn(sentence)
-    if as_json:
-        output.print_json(asdict(found))
-        return
-    output.say(memory_wording.answer(found), "bold")
-    if rows := memory_wording.part_rows(found):
-        shown = sum(part.verdict != "watch" for part in found.parts) + MOST_WATCHED
-        output.say()
-        output.print_table(memory_wording.PART_HEADER, rows[:shown])
-        if rows[shown:]:
-            output.say(f"And {len(rows) - shown:,} more to watch; --json lists them all.")
-    if found.signatures:
-        output.say()
-        output.say(memory_wording.backtest_answer(found), "bold")
-        output.print_facts(memory_wording.backtest_facts(found))
-        output.say()
-        output.print_table(memory_wording.SIGNATURE_HEADER, memory_wording.signature_rows(found))
+    output.answer(blocks(found), found, as_json=as_json)

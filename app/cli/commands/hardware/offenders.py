@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
@@ -14,7 +13,6 @@ from fleetgauge.app.cli.parameters import (
     ToOption,
     WorkspaceOption,
 )
-from fleetgauge.app.wording import hardware as hardware_wording
 
 
 def offenders(
@@ -32,13 +30,8 @@ def offenders(
     Example: fleetgauge hardware offenders --from 2026-01-01
     """
     from fleetgauge.analytics.hardware.offenders import repeat_offenders
+    from fleetgauge.app.topics.hardware.offenders import blocks
 
     with answering(workspace, cluster) as warehouse:
         found = repeat_offenders(warehouse, Scope(from_day, to_day, cluster), fdr)
-    if as_json:
-        output.print_json(asdict(found))
-        return
-    output.say(hardware_wording.offenders_answer(found), "bold")
-    if found.offenders:
-        output.say()
-        output.print_table(hardware_wording.OFFENDER_HEADER, hardware_wording.offender_rows(found))
+    output.answer(blocks(found), found, as_json=as_json)

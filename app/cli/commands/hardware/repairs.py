@@ -1,5 +1,3 @@
-from dataclasses import asdict
-
 from fleetgauge.analytics import Scope
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.opening import answering
@@ -11,7 +9,6 @@ from fleetgauge.app.cli.parameters import (
     ToOption,
     WorkspaceOption,
 )
-from fleetgauge.app.wording import hardware as hardware_wording
 
 
 def repairs(
@@ -25,21 +22,9 @@ def repairs(
 
     Example: fleetgauge hardware repairs
     """
-    from fleetgauge.analytics.hardware import repairs as repairing
+    from fleetgauge.analytics.hardware import repairs as analysis
+    from fleetgauge.app.topics.hardware.repairs import blocks
 
     with answering(workspace, cluster) as warehouse:
-        found = repairing.repairs(warehouse, Scope(from_day, to_day, cluster))
-    if as_json:
-        output.print_json(asdict(found))
-        return
-    output.say(hardware_wording.repairs_answer(found), "bold")
-    if found.cycles:
-        output.say()
-        output.print_facts(hardware_wording.repair_facts(found))
-    for header, rows in (
-        (hardware_wording.PHASE_HEADER, hardware_wording.phase_rows(found)),
-        (hardware_wording.REFAIL_HEADER, hardware_wording.refail_rows(found)),
-    ):
-        if rows:
-            output.say()
-            output.print_table(header, rows)
+        found = analysis.repairs(warehouse, Scope(from_day, to_day, cluster))
+    output.answer(blocks(found), found, as_json=as_json)

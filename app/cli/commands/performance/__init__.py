@@ -1,4 +1,4 @@
-"""Each module here is a topic: a subcommand of its own name, and `summary(warehouse, scope)`."""
+"""Each module here is a subcommand. Without one, the group sums up every topic."""
 
 import typer
 
@@ -13,8 +13,7 @@ from fleetgauge.app.cli.parameters import (
     ToOption,
     WorkspaceOption,
 )
-from fleetgauge.app.performance_topics import Summary, find_topics
-from fleetgauge.warehouse import Warehouse
+from fleetgauge.app.document.blocks import Facts, Paragraph
 
 
 def performance(
@@ -32,19 +31,15 @@ def performance(
     if context.invoked_subcommand:
         _refuse_options_before_the_topic(context)
         return
+    from fleetgauge.app.topics.performance import checks, network, power, stragglers, throughput
+
+    lines, figures = {}, {}
     with answering(workspace, cluster) as warehouse:
-        found = summaries(warehouse, Scope(from_day, to_day, cluster))
-    if as_json:
-        output.print_json({topic: each.figures for topic, each in found.items()})
-        return
-    for topic, each in found.items():
-        output.say(f"{topic:<12}{each.line}")
-    output.say()
-    output.say("For the evidence: fleetgauge performance TOPIC")
-
-
-def summaries(warehouse: Warehouse, scope: Scope) -> dict[str, Summary]:
-    return {name: topic.summary(warehouse, scope) for name, topic in find_topics(__name__).items()}
+        for topic in (stragglers, throughput, checks, power, network):
+            name = topic.__name__.rpartition(".")[2]
+            lines[name], figures[name] = topic.summary(warehouse, Scope(from_day, to_day, cluster))
+    more = Paragraph("For the evidence: fleetgauge performance TOPIC")
+    output.answer([Facts.of(lines), more], figures, as_json=as_json)
 
 
 def _refuse_options_before_the_topic(context: typer.Context) -> None:

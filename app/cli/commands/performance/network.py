@@ -1,5 +1,3 @@
-from dataclasses import asdict
-
 from fleetgauge.analytics import Scope
 from fleetgauge.app.cli import output
 from fleetgauge.app.cli.opening import answering
@@ -12,8 +10,6 @@ from fleetgauge.app.cli.parameters import (
     ToOption,
     WorkspaceOption,
 )
-from fleetgauge.app.performance_topics import Summary
-from fleetgauge.warehouse import Warehouse
 
 
 def network(
@@ -29,40 +25,8 @@ def network(
     Example: fleetgauge performance network --from 2026-03-01
     """
     from fleetgauge.analytics.performance import network as analysis
-    from fleetgauge.app.wording import network as wording
+    from fleetgauge.app.topics.performance.network import blocks
 
     with answering(workspace, cluster) as warehouse:
-        report = analysis.network(warehouse, Scope(from_day, to_day, cluster, platform))
-    if as_json:
-        output.print_json(asdict(report))
-    else:
-        output.say(wording.answer(report), "bold")
-        if stops := report.total and wording.stops(report.total):
-            output.say(stops)
-        for header, rows in (
-            wording.table(report.by_tier, "tier"),
-            wording.table(report.by_building, "building"),
-            (wording.LINK_HEADER, wording.link_rows(report)),
-        ):
-            if rows:
-                output.say()
-                output.print_table(header, rows)
-        if report.total and report.total.judged:
-            output.say(f"\n{wording.MEANING}")
-    for sentence in wording.caveats(report):
-        output.warn(sentence)
-
-
-def summary(warehouse: Warehouse, scope: Scope) -> Summary:
-    from fleetgauge.analytics.performance import network as analysis
-    from fleetgauge.app.wording import network as wording
-
-    report = analysis.network(warehouse, scope)
-    return Summary(
-        wording.answer(report),
-        {
-            "observed_from": report.observed_from,
-            "observed_to": report.observed_to,
-            "total": report.total and asdict(report.total),
-        },
-    )
+        found = analysis.network(warehouse, Scope(from_day, to_day, cluster, platform))
+    output.answer(blocks(found), found, as_json=as_json)

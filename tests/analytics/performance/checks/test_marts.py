@@ -236,7 +236,7 @@ def test_without_fault_records_escapes_are_unknown_and_not_zero(checked):
 def test_the_command_leads_with_the_answer(checked, empty):
     lines = cli("performance", "checks", "--cluster", "all", workspace=checked).stdout.splitlines()
     assert lines[0].startswith("Of 6 nodes judged by tests: 1 slow.")
-    assert "--all lists every one" in cli("performance", "checks", workspace=checked).stdout
+    assert "--all` lists every one" in cli("performance", "checks", workspace=checked).stdout
     assert cli("performance", "checks", workspace=empty).stdout.startswith("No checks found.")
     for option in ("--cluster", "--platform"):
         assert cli("performance", "checks", option, "typo", workspace=checked).exit_code == 2
