@@ -51,8 +51,11 @@ def by_age(found: Survival) -> list[Block]:
     if len(found.groups) > 1 and any(lives.weibull for lives in found.groups):
         blocks += [Paragraph(f"{found.by} {name(g.group)}: {g.statement}") for g in found.groups]
     risks: list[dict[str, Cell]] = [
-        {"Class": name(risk.cause), "Units": cells.whole(risk.first_failures)}
-        | {f"By {age}": ranged(share, ".2%") for age, share in risk.incidence.items()}
+        {
+            "Class": name(risk.cause),
+            "Units": cells.whole(risk.first_failures),
+            **{f"By {age}": ranged(share, ".2%") for age, share in risk.incidence.items()},
+        }
         for risk in found.overall.risks
     ]
     return [
