@@ -15,7 +15,6 @@ from pydantic import (
 )
 
 from fleetgauge.warehouse.dbt_files import project_config
-from fleetgauge.warehouse.files.edited_text import read_edited_text as read_edited_text
 from fleetgauge.warehouse.files.edited_text import read_toml
 
 _DBT_DEFAULTS = project_config()["vars"]
