@@ -126,3 +126,8 @@ def _required(warehouse: Warehouse, known_id: str) -> Interruption:
             f"No interruption has the id '{known_id}'; `fleetgauge explain` lists them."
         )
     return found
+
+
+def class_owners(warehouse: Warehouse) -> dict[str, str]:
+    """Who answers for each failure class."""
+    return {r["failure_class"]: r["owner"] for r in warehouse.rows("from dim_failure_classes")}

@@ -280,12 +280,12 @@ def _of_no_platform(warehouse: Warehouse, scope: Scope) -> list[Note]:
 
 def _nothing_observed(warehouse: Warehouse, scope: Scope) -> Note:
     (window,) = warehouse.rows(
-        "select min(observed_from) as first, max(observed_to) as after from dim_clusters "
+        "select min(observed_from) as first, max(observed_to) - 1 as last from dim_clusters "
         "where coalesce(cluster = ?::varchar, true)",
         [scope.cluster],
     )
     message = (
-        "Nothing was observed in this period. The records run --from {first} --to {after}."
+        "Nothing was observed in this period. The records run from {first} through {last}."
         if window["first"]
         else "There are no figures yet. Ingest job records that hold GPUs, or an inventory with "
         "faults or interruptions."

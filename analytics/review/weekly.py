@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, fields
 from datetime import date
 
-from fleetgauge.analytics.rates.reliability import Rates, UnknownBecause, Verdict
+from fleetgauge.analytics.rates.reliability import Rates, Reliability, Verdict
 from fleetgauge.analytics.review.weeks import Week
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.analytics.scope_sql import in_scope, scope_parameters
@@ -36,25 +36,12 @@ _OCCUPANCY = """
 
 
 @dataclass(frozen=True)
-class BasisWeek(Rates):
+class BasisWeek(Reliability):
     """A week of the clusters that share a basis."""
 
-    clusters: list[str]
-    observed_from: date
-    observed_to: date
     incident_squares: int
-    availability: float | None
-    unexplained_failures: int | None
-    target_per_8k_per_day: float
-    target_mtbi_gpu_hours: float
-    target_availability: float | None
     gpu_hours_lost: float | None
     """All that the week's interruptions cost, also after its end."""
-    by_class: dict[str, int]
-    by_owner: dict[str, int]
-    incidents: int
-    verdict: Verdict
-    unknown_because: UnknownBecause | None
 
     @property
     def days(self) -> int:

@@ -241,9 +241,9 @@ def _unplaced_events(warehouse: Warehouse, cluster: str | None) -> list[Note]:
 def _nothing_ran(warehouse: Warehouse, outside: list[waste.Outside]) -> Note:
     if any(each.reason == "never_trained" for each in outside):
         return Note(None, "nothing_trained", "None of these jobs trained, so there is no goodput.")
-    (days,) = warehouse.rows("select min(day) as first, max(day) + 1 as after from fct_goodput")
+    (days,) = warehouse.rows("select min(day) as first, max(day) as last from fct_goodput")
     message = (
-        "Nothing of this ran in the period. The ledger runs --from {first} --to {after}."
+        "Nothing of this ran in the period. The ledger runs from {first} through {last}."
         if days["first"]
         else "There is no goodput yet. Ingest job records that hold GPUs to estimate it, and "
         "training logs to measure it."

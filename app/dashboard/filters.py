@@ -9,6 +9,7 @@ from fleetgauge.analytics import Scope
 from fleetgauge.analytics.scope import platforms
 from fleetgauge.app.dashboard import address
 from fleetgauge.app.dashboard.address import AddressError
+from fleetgauge.app.document.as_streamlit import labelled
 from fleetgauge.warehouse import Warehouse
 
 _DAY = timedelta(days=1)
@@ -40,10 +41,22 @@ def choose_scope(warehouse: Warehouse) -> Scope:
 
     if windows:
         options = address.bound("cluster", cluster, with_cluster)
-        st.sidebar.selectbox("Cluster", list(windows), None, placeholder="All clusters", **options)
+        st.sidebar.selectbox(
+            labelled("--cluster", "Cluster"),
+            list(windows),
+            None,
+            placeholder="All clusters",
+            **options,
+        )
     if offered:
         options = address.bound("platform", platform)
-        st.sidebar.selectbox("Platform", offered, None, placeholder="All platforms", **options)
+        st.sidebar.selectbox(
+            labelled("--platform", "Platform"),
+            offered,
+            None,
+            placeholder="All platforms",
+            **options,
+        )
     names = [cluster] if cluster else known[platform] if platform else list(windows)
     days = _all_days([windows[name] for name in names])
     return Scope(*(_choose_days(*days) if days else _stated_days()), cluster, platform)
@@ -85,7 +98,10 @@ def _choose_days(first: date, after: date) -> tuple[date, date]:
     starts = address.bound("from", from_day, lambda day: period(day, max(to_day, day + _DAY)))
     ends = address.bound("to", to_day - _DAY, lambda day: period(min(from_day, day), day + _DAY))
     least, most = min(first, from_day), max(after, to_day) - _DAY
-    for label, options in (("First day (UTC)", starts), ("Last day (UTC)", ends)):
+    for label, options in (
+        (labelled("--from", "First day (UTC)"), starts),
+        (labelled("--to", "Last day (UTC)"), ends),
+    ):
         st.sidebar.date_input(
             label, min_value=least, max_value=most, format="YYYY-MM-DD", **options
         )

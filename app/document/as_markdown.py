@@ -43,7 +43,7 @@ def _block(block: Printed) -> str:
         case Lines():
             return _titled(block.title, "\n".join(f"    {one_line(line)}" for line in block.lines))
         case Facts():
-            return "\n".join(f"- **{_text(f.label)}:** {_sentences(f.line)}" for f in block.facts)
+            return "\n".join(f"- **{_text(f.label)}:** {_inline(f.line)}" for f in block.facts)
         case Heading():
             return f"### {_text(block.text)}"
         case Caveat():
@@ -58,8 +58,11 @@ def _titled(title: str, body: str) -> str:
 
 
 def _sentences(text: str) -> str:
-    pieces = (f"`{piece}`" if is_code else _escaped(piece) for piece, is_code in code_spans(text))
-    return _LIST_START.sub(r"\1\\\2", "".join(pieces))
+    return _LIST_START.sub(r"\1\\\2", _inline(text))
+
+
+def _inline(text: str) -> str:
+    return "".join(f"`{part}`" if is_code else _escaped(part) for part, is_code in code_spans(text))
 
 
 def _table(table: Table) -> str:

@@ -124,13 +124,14 @@ def _facts(facts: Sequence[Fact]) -> None:
             with places[position % len(places)].container(border=True, height="stretch"):
                 _tile(fact)
     if lines := [f"**{plain(f.label)}:** {message(f.line)}" for f in facts if f.tile is None]:
-        st.markdown("  \n".join(lines))
+        # Under tiles they are the small print.
+        (st.caption if tiles else st.markdown)("  \n".join(lines))
 
 
 def _tile(fact: Fact) -> None:
     target = fact.target
     st.metric(
-        plain(f"{fact.label} ({fact.unit})" if fact.unit else fact.label),
+        plain(fact.label) + f" ({fact.unit})" * bool(fact.unit),
         fact.tile,
         f"{target.gap} vs {target.text}" if target and target.gap else None,
         "inverse" if target and not target.is_higher_better else "normal",

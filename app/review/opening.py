@@ -7,10 +7,11 @@ from fleetgauge.analytics.review.headline import RECENT_WEEKS
 from fleetgauge.analytics.review.rollouts import Decision
 from fleetgauge.analytics.review.weekly import BasisWeek
 from fleetgauge.app import wording
-from fleetgauge.app.review.figure_names import FIGURES, listed
 from fleetgauge.app.topics.hardware.actions import action_places
-from fleetgauge.app.wording import goodput as goodput_wording
-from fleetgauge.app.wording import recent as recent_wording
+from fleetgauge.app.review.figure_names import FIGURES
+from fleetgauge.app.topics.goodput import sentences as goodput_wording
+from fleetgauge.app.topics.reliability import change as recent_wording
+from fleetgauge.app.wording import listed
 
 _STANDINGS = {
     "met": "which meets",
@@ -145,11 +146,11 @@ def _levels(review: Review) -> str:
 
 def _level(review: Review, figure: Figure) -> str:
     naming, this = FIGURES[figure.name], review.this_week
-    text = naming.label
+    text = naming.full_label
     if figure.basis and len(this.by_basis) > 1:
         text += f" of {listed(this.by_basis[figure.basis].clusters)}"
     if figure.low is None or figure.high is None:
-        text += f" was {naming.value(figure.value).text}"
+        text += f" was {naming.write(figure.value).text}"
     else:
         text += f" was {goodput_wording.span(figure.low, figure.high)}"
     if figure.name == "goodput" and this.goodput:
@@ -158,10 +159,10 @@ def _level(review: Review, figure: Figure) -> str:
             text += ", as the jobs were short beside the assumed start-up"
     if figure.standing:
         verb = {"met": "meeting", "missed": "under", "undecided": "which may miss"}[figure.standing]
-        text += f", {verb} its target of {naming.value(figure.target).text}"
+        text += f", {verb} its target of {naming.write(figure.target).text}"
     if figure.verdict in ("better", "worse"):
         text += (
-            f", and {figure.verdict} than last week's {naming.value(figure.last_week).text} by "
+            f", and {figure.verdict} than last week's {naming.write(figure.last_week).text} by "
             "more than noise"
         )
     return f"{text}."

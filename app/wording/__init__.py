@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import Protocol
 
-from fleetgauge.analytics import Downtime, Finding, Note, Reliability
+from fleetgauge.analytics import Finding, Note
 from fleetgauge.analytics.rates.reliability import UnknownBecause
 
 UNKNOWN = "unknown"
@@ -17,11 +18,6 @@ UNKNOWN_BECAUSE: dict[UnknownBecause, str] = {
     "little_exposure": "there is too little to tell; ingest a longer period",
     "doubtful_records": "flaws in the records may skew the rate either way",
     "hidden_stops": "the records may hide many interruptions",
-}
-_VERDICTS = {
-    "met": "better than",
-    "missed": "worse than",
-    "undecided": "too few events to tell this from",
 }
 
 
@@ -91,36 +87,6 @@ def no_verdict(because: UnknownBecause) -> str:
     return f"No verdict on the target: {UNKNOWN_BECAUSE[because]}."
 
 
-def incidents(figures: Reliability) -> str:
-    if figures.gpu_hours_per_incident is None:
-        return f"{figures.incidents:,}"
-    interval = mtbi_interval(
-        figures.gpu_hours_per_incident_low, figures.gpu_hours_per_incident_high
-    )
-    every = whole(figures.gpu_hours_per_incident)
-    return f"{figures.incidents:,}, one every {every} GPU-hours (95%: {interval})"
-
-
-def at_worst(figures: Reliability) -> str | None:
-    """None where the records hide no stop."""
-    if not (stops := round(figures.hidden_stops)):
-        return None
-    hidden = counted(stops, "stop")
-    return f"{whole(figures.mtbi_at_least)} GPU-hours, with the {hidden} that can't be judged"
-
-
-def watched(figures: Reliability) -> str | None:
-    """None where all was watched."""
-    if figures.watched_share is None or figures.watched_share == 1:
-        return None
-    text = f"{percent(min(figures.watched_share, 0.999), 1)} of GPU-hours had fault records"
-    if figures.left_out_gpu_hours:
-        text += f"; {whole(figures.left_out_gpu_hours)} without are left out"
-    if figures.left_out_interruptions:
-        text += f", with {counted(figures.left_out_interruptions, 'interruption')}"
-    return text
-
-
 class Observed(Protocol):
     @property
     def observed_from(self) -> date: ...
@@ -140,27 +106,10 @@ def unexplained(count: int) -> str:
     )
 
 
-def faults(downtime: Downtime) -> str:
-    text = f"{downtime.faults:,} on {counted(downtime.nodes_with_faults, 'node')}"
-    instant = downtime.zero_length_faults
-    return f"{text} ({instant:,} of zero length)" if instant else text
-
-
-def outages(downtime: Downtime) -> str:
-    text = f"{downtime.outages:,}"
-    if downtime.planned_outages:
-        text += f" ({downtime.planned_outages:,} planned)"
-    days = downtime.node_days_down
-    return text if days is None else f"{text}, {days:,.2f} node-days down"
-
-
-def nodes_down(downtime: Downtime) -> str:
-    if downtime.nodes_down_share is None:
-        return f"{UNKNOWN}: it needs an inventory, and the end of each outage"
-    return (
-        f"{percent(downtime.nodes_down_share)} on average, {downtime.nodes_down_p99:,} at the 99th "
-        f"percentile of time, {downtime.nodes_down_max:,} at most"
-    )
+def listed(names: Sequence[str], most: int = 4) -> str:
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def note(found: Note | Finding) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from fleetgauge import analytics
-from fleetgauge.analytics import Goodput, Group, Note, Scope, Status
+from fleetgauge.analytics import Goodput, Group, Scope, Status
 from fleetgauge.analytics.rates import gates
 from fleetgauge.analytics.scope import is_simulated
 from fleetgauge.app import openmetrics, wording
@@ -22,10 +22,14 @@ from fleetgauge.app.cli.parameters import (
     ToOption,
     WorkspaceOption,
 )
-from fleetgauge.app.cli.status_json import effective_document, group_document, headline_document
-from fleetgauge.app.cli.status_text import print_status
 from fleetgauge.app.topics.data_quality.findings import suite_notes
 from fleetgauge.app.topics.interruptions.listing import unattributed
+from fleetgauge.app.topics.reliability import status as topic
+from fleetgauge.app.topics.reliability.as_json import (
+    effective_document,
+    group_document,
+    headline_document,
+)
 from fleetgauge.warehouse import UsageError, Warehouse
 
 
@@ -92,7 +96,7 @@ def status(
             gate = gates.gate(least, found, goodput, stale, gates.clouded(warehouse, scope))
         if result_format is Format.OPENMETRICS:
             _print_openmetrics(warehouse, scope, found, goodput, by, groups)
-    notes = [*found.notes, *failed_suites, *_cautions(groups, by)]
+    notes = [*found.notes, *failed_suites, *topic.split_notes(groups, by)]
     if as_json or result_format is Format.JSON:
         split: dict[str, object] = (
             {"by": by, "groups": [group_document(g) for g in groups]} if by else {}
@@ -103,7 +107,8 @@ def status(
             headline_document(found, goodput) | split | {"notes": [asdict(note) for note in notes]}
         )
     elif result_format is Format.TABLE:
-        print_status(found, goodput, effective, by or "class", groups)
+        output.say_if_simulated(any(figures.simulated for figures in found.by_basis))
+        output.answer(topic.blocks(found, goodput, effective, by or "class", groups))
         if gaps.unattributed:
             output.say(f"\nUnattributed: {unattributed(gaps)}.")
     for note in notes:
@@ -145,29 +150,3 @@ def _print_openmetrics(
         is_simulated=is_simulated(warehouse, scope.cluster),
     )
     print(gauges.text(), end="")
-
-
-def _cautions(groups: list[Group], dimension: str | None) -> list[Note]:
-    components = dict.fromkeys(group.component for group in groups if group.component)
-    if not components:
-        return _unplaced(groups, dimension)
-    message = (
-        "Versions ran at different times and on different nodes, so these rates don't show which "
-        "is better; `fleetgauge firmware compare` does."
-    )
-    notes = [Note(None, "versions_not_comparable", message)]
-    for component in components:
-        own = [group for group in groups if group.component == component]
-        notes += _unplaced(own, f"version of {component}")
-    return notes
-
-
-def _unplaced(groups: list[Group], dimension: str | None) -> list[Note]:
-    count = sum(group.interruptions for group in groups if group.name is None)
-    if not count or all(group.name is None for group in groups):
-        return []
-    message = (
-        f"{wording.counted(count, 'interruption')} can't be tied to one {dimension}, so the "
-        "other rows' MTBI may be too high."
-    )
-    return [Note(None, "unplaced_interruptions", message)]

@@ -4,12 +4,11 @@ from functools import partial
 
 from fleetgauge.analytics.review import Review
 from fleetgauge.analytics.review.drivers import Driver
-from fleetgauge.app.charts.review import class_bars
 from fleetgauge.app.document import cells
 from fleetgauge.app.document.blocks import Block, Chart, Paragraph, Section, Table
 from fleetgauge.app.document.cells import Cell
-from fleetgauge.app.review.figure_names import on_basis
-from fleetgauge.app.review.sections import NEEDS_RECORDS
+from fleetgauge.app.review.charts import class_bars
+from fleetgauge.app.review.sections import NEEDS_RECORDS, on_basis
 
 _TITLE = "Failure classes"
 _UNIT = "interruptions per 8K GPUs per day"

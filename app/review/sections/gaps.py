@@ -6,9 +6,9 @@ from fleetgauge.app import wording
 from fleetgauge.app.document import cells
 from fleetgauge.app.document.blocks import Block, Paragraph, Section, Table
 from fleetgauge.app.document.cells import Cell, Word
-from fleetgauge.app.review.figure_names import listed
 from fleetgauge.app.review.sections import as_of_now
 from fleetgauge.app.topics.interruptions.listing import unattributed
+from fleetgauge.app.wording import listed
 
 
 def section(review: Review) -> Section:

@@ -6,9 +6,12 @@ from fleetgauge.app import wording
 from fleetgauge.app.document import cells
 from fleetgauge.app.document.blocks import Block, Caveat, Paragraph, Section, Table
 from fleetgauge.app.document.cells import Cell, Span, Word
-from fleetgauge.app.review.figure_names import FIGURES, listed, on_basis
 from fleetgauge.app.review.sections import NEEDS_RECORDS
-from fleetgauge.app.wording import effective as effective_wording
+from fleetgauge.app.review.figure_names import FIGURES
+from fleetgauge.app.review.sections import NEEDS_RECORDS, on_basis
+from fleetgauge.app.topics.goodput import effective as effective_wording
+from fleetgauge.app.topics.reliability.figures import HEADLINE
+from fleetgauge.app.wording import listed
 
 _WORDS: dict[str | None, Cell] = {
     "better": Word("better", "good"),
@@ -25,16 +28,16 @@ _WORDS: dict[str | None, Cell] = {
 def section(review: Review) -> Section:
     if not review.headline:
         return Section("Headline", [NEEDS_RECORDS])
-    bases = review.this_week.by_basis
+    bases, figures = review.this_week.by_basis, _with_unjudged(review)
     blocks: list[Block] = []
     if len(bases) > 1:
-        for basis, own in bases.items():
-            rows = [_row(review, figure) for figure in review.headline if figure.basis == basis]
-            blocks.append(Table.of(on_basis(review, basis, listed(own.clusters)), rows))
-        if rows := [_row(review, figure) for figure in review.headline if figure.basis is None]:
-            blocks.append(Table.of("Jobs", rows))
+        titles = {
+            basis: on_basis(review, basis, listed(own.clusters)) for basis, own in bases.items()
+        }
+        for basis, title in (titles | {None: "Jobs"}).items():
+            blocks.append(Table.of(title, (_row(review, f) for f in figures if f.basis == basis)))
     else:
-        blocks.append(Table.of("", [_row(review, figure) for figure in review.headline]))
+        blocks.append(Table.of("", (_row(review, figure) for figure in figures)))
     blocks += [Caveat(wording.note(note)) for note in review.cautions + review.doubts]
     blocks += [Paragraph(text, "note") for text in _notes(review)]
     if len(review.clusters) > 1:
@@ -42,23 +45,39 @@ def section(review: Review) -> Section:
     return Section("Headline", blocks)
 
 
+def _with_unjudged(review: Review) -> list[Figure]:
+    """The figures that the review judges, then the rest of those that `status` shows."""
+    judged = {figure.name for figure in review.headline}
+    return review.headline + [
+        Figure(
+            name,
+            basis,
+            getattr(week, name),
+            getattr(review.last_week.by_basis.get(basis), name, None),
+        )
+        for basis, week in review.this_week.by_basis.items()
+        for name, figure in HEADLINE.items()
+        if name not in judged and figure.fact(getattr(week, name), week)
+    ]
+
+
 def _row(review: Review, figure: Figure) -> dict[str, Cell]:
     naming = FIGURES[figure.name]
-    label = naming.label
+    label = naming.full_label
     if figure.name == "gpu_hours":
         label += f" {wording.BASES[figure.basis]}"
     change = cells.difference(figure.value, figure.last_week)
     has_last = any(each.last_week is not None for each in review.headline)
     is_weekly = figure.name not in ("recent_per_8k_per_day", "lasting_per_8k_per_day")
-    interval = Span(naming.value(figure.low), naming.value(figure.high))
+    interval = Span(naming.write(figure.low), naming.write(figure.high))
     return {
         "Figure": label,
-        "This week": naming.value(figure.value),
+        "This week": naming.write(figure.value),
         "95% interval": "" if figure.low is None else interval,
-        "Last week": naming.value(figure.last_week) if has_last and is_weekly else "",
-        "Change": "" if change is None else naming.change(change),
+        "Last week": naming.write(figure.last_week) if has_last and is_weekly else "",
+        "Change": "" if change is None else naming.write_change(change),
         "Verdict": "" if change is None else _WORDS[figure.verdict],
-        "Target": "" if figure.target is None else naming.value(figure.target),
+        "Target": "" if figure.target is None else naming.write(figure.target),
         "Standing": _WORDS[figure.standing],
     }
 
@@ -103,22 +122,19 @@ def _notes(review: Review) -> list[str]:
 
 
 def _by_cluster(review: Review) -> Table:
-    header = (
-        *("Cluster", "GPU-hours", "Interruptions", "Per 8K GPUs per day", "95% interval"),
-        *("Last week", "Availability", "Goodput", "Goodput's range", "Occupancy"),
-    )
-    rows: list[list[Cell]] = [
-        [
-            on_basis(review, each.rates.basis, str(each.rates.name)),
-            cells.whole(each.rates.gpu_hours),
-            cells.whole(each.rates.interruptions),
-            cells.rate(each.rates.per_8k_per_day),
-            Span(cells.rate(each.rates.per_8k_low), cells.rate(each.rates.per_8k_high)),
-            cells.rate(each.last_per_8k_per_day),
-            *map(cells.percent, (each.rates.availability, each.goodput)),
-            Span(cells.percent(each.goodput_low), cells.percent(each.goodput_high)),
-            cells.percent(each.occupancy),
-        ]
+    rows: list[dict[str, Cell]] = [
+        {
+            "Cluster": on_basis(review, each.rates.basis, str(each.rates.name)),
+            "GPU-hours": cells.whole(each.rates.gpu_hours),
+            "Interruptions": cells.whole(each.rates.interruptions),
+            "Per 8K GPUs per day": cells.rate(each.rates.per_8k_per_day),
+            "95% interval": cells.span(cells.rate, each.rates.per_8k_low, each.rates.per_8k_high),
+            "Last week": cells.rate(each.last_per_8k_per_day),
+            "Availability": cells.percent(each.rates.availability),
+            "Goodput": cells.percent(each.goodput),
+            "Goodput's range": cells.span(cells.percent, each.goodput_low, each.goodput_high),
+            "Occupancy": cells.percent(each.occupancy),
+        }
         for each in review.clusters
     ]
-    return Table("By cluster", header, rows)
+    return Table.of("By cluster", rows)

@@ -6,8 +6,7 @@ from fleetgauge.app import wording
 from fleetgauge.app.document import cells
 from fleetgauge.app.document.blocks import Block, Paragraph, Section, Table
 from fleetgauge.app.document.cells import Cell, Word
-from fleetgauge.app.review.figure_names import on_basis
-from fleetgauge.app.review.sections import NEEDS_RECORDS
+from fleetgauge.app.review.sections import NEEDS_RECORDS, on_basis
 
 _TITLE = "Costliest incidents"
 _LONGEST_TEXT = 240

@@ -6,7 +6,9 @@ from fleetgauge.app import wording
 from fleetgauge.app.document import cells
 from fleetgauge.app.document.blocks import Block, Paragraph, Section, Table
 from fleetgauge.app.document.cells import Cell
-from fleetgauge.app.review.figure_names import FIGURES, Naming, listed
+from fleetgauge.app.review.figure_names import FIGURES
+from fleetgauge.app.topics.reliability.figures import Figure
+from fleetgauge.app.wording import listed
 
 _REASONS = {
     "added": "added",
@@ -38,15 +40,15 @@ def section(review: Review) -> Section:
 
 def _row(figure: Restated, has_bases: bool) -> list[Cell]:
     # A later release may have published a figure that this one doesn't know.
-    naming = FIGURES.get(figure.name, Naming(figure.name, cells.rate, cells.signed))
-    label = f"{naming.label} {figure.part or ''}".strip()
+    naming = FIGURES.get(figure.name, Figure(figure.name, cells.rate, cells.signed))
+    label = f"{naming.full_label} {figure.part or ''}".strip()
     if has_bases and figure.basis:
         label += f" (GPUs {wording.BASES[figure.basis]})"
     change = cells.difference(figure.now, figure.published)
     return [
         label,
-        *map(naming.value, (figure.published, figure.now)),
-        "" if change is None else naming.change(change),
+        *map(naming.write, (figure.published, figure.now)),
+        "" if change is None else naming.write_change(change),
     ]
 
 

@@ -5,9 +5,10 @@ from fleetgauge.analytics.review.spare_cover import SpareCover
 from fleetgauge.app.document import cells
 from fleetgauge.app.document.blocks import Paragraph, Section, Table
 from fleetgauge.app.document.cells import Cell, Word
-from fleetgauge.app.review.figure_names import listed
 from fleetgauge.app.topics.spares.basis import finding
 from fleetgauge.app.topics.spares.cover import cover, goal
+from fleetgauge.app.document.cells import Cell, Number, Word
+from fleetgauge.app.wording import listed
 
 _TITLE = "Spare cover"
 

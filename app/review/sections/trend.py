@@ -10,12 +10,11 @@ import pandas as pd
 from fleetgauge.analytics.review import Review, Week
 from fleetgauge.analytics.review.rollouts import FleetChange
 from fleetgauge.app import wording
-from fleetgauge.app.charts.review import weekly_chart
 from fleetgauge.app.document import cells
 from fleetgauge.app.document.blocks import Block, Chart, Paragraph, Section, Table
 from fleetgauge.app.document.cells import Cell, Span
-from fleetgauge.app.review.figure_names import on_basis
-from fleetgauge.app.review.sections import NEEDS_RECORDS
+from fleetgauge.app.review.charts import weekly_chart
+from fleetgauge.app.review.sections import NEEDS_RECORDS, on_basis
 
 _RATE = "Per 8K GPUs per day"
 _NEEDS_WEEKS = Paragraph("A trend needs two weeks; ingest the records of earlier ones.")

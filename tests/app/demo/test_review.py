@@ -5,7 +5,10 @@ from math import ceil, floor
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from fleetgauge.app.topics.reliability.figures import HEADLINE, Figure
+from fleetgauge.warehouse import Warehouse
 from tests import exposures
+from tests.app.dashboard.test_addresses import opened
 from tests.support import cli
 
 
@@ -105,3 +108,14 @@ def test_an_exposure_lists_what_is_really_read(demo, name):
     assert {"fct_interruptions", "mart_reliability_daily"} <= read
     assert read - declared == set()
     assert declared - exposures.named_in_code() == set()
+
+
+def test_one_entry_puts_a_figure_in_status_the_overview_and_the_review(demo, monkeypatch, tmp_path):
+    monkeypatch.setitem(HEADLINE, "largest_incident", Figure("Largest incident"))
+    largest = cli("status", "--json", workspace=demo).json["largest_incident"]
+    assert f"  Largest incident     {largest:,}\n" in cli("status", workspace=demo).stdout
+    with Warehouse.open(demo.root) as warehouse:
+        page = opened(warehouse, "overview", {})
+    assert any(f"**Largest incident:** {largest}" in each.value for each in page.caption)
+    cli("review", "--draft", "--output", tmp_path / "review.md", workspace=demo)
+    assert "\n| Largest incident | " in (tmp_path / "review.md").read_text()

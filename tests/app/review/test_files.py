@@ -10,13 +10,13 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from fleetgauge.app.charts.review import class_bars
 from fleetgauge.app.document import as_html, as_markdown, as_xlsx
 from fleetgauge.app.document.blocks import Chart, Document, Paragraph, Section, Table
+from fleetgauge.app.review.charts import class_bars
 from tests.app.review.conftest import CHANGE, JOB_NAME, REASON
 from tests.support import cli
 
-OUR_MARKDOWN = {"h1", "h2", "h3", "p", "table", "thead", "tbody", "tr", "th", "td"}
+OUR_MARKDOWN = {"h1", "h2", "h3", "p", "ul", "li", "table", "thead", "tbody", "tr", "th", "td"}
 
 
 class Page(HTMLParser):

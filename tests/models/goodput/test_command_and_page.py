@@ -37,7 +37,7 @@ def test_a_period_takes_its_own_days(run):
     assert found["goodput"] == pytest.approx(1000 / 1530)
     nothing = run("goodput", "worked", "--from", "2027-01-01", "--json")
     assert (nothing.json["goodput"], nothing.json["gpu_hours"]) == (None, {})
-    assert "The ledger runs --from 2026-03-01" in nothing.stderr
+    assert "The ledger runs from 2026-03-01 through" in nothing.stderr
 
 
 def test_only_runs_with_a_target_are_held_to_one(run):
@@ -92,7 +92,8 @@ def page(root, year):
 def test_the_page_shows_all_runs_or_one(warehouse):
     root = str(warehouse.workspace.root)
     app = AppTest.from_function(page, args=(root, 2026), default_timeout=60).run()
-    assert "<b>*llm*</b>" in list(app.radio[0].set_value("Team").run().dataframe[0].value["Team"])
+    tables = [table.value for table in app.radio[0].set_value("Team").run().dataframe]
+    assert "<b>*llm*</b>" in list(next(t for t in tables if "Measured" in t)["Team"])
     app.selectbox[0].select("worked").run()
     assert not app.exception
     assert "60.06%" in app.markdown[0].value.replace("\\", "")

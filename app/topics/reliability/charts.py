@@ -1,19 +1,18 @@
 """The charts of interruptions and downtime."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-import altair as alt
-import pandas as pd
-
 from fleetgauge.analytics import Group
 from fleetgauge.app.document import chart_style as style
+from fleetgauge.app.document.chart_style import alt, pd
 
 if TYPE_CHECKING:
     from fleetgauge.analytics.rates.recent import Driver
 
-_COUNTS = alt.Axis(tickMinStep=1, tickCount=6, format=",d")
 _RATE_TITLE = "Interruptions per 8K GPUs per day"
 
 
@@ -66,7 +65,7 @@ def pareto_chart(classes: Sequence[Group], owners: Mapping[str, str]) -> alt.Lay
     room = alt.Scale(domain=[0, 1.2 * frame["interruptions"].max()])
     by_class = alt.Chart(frame).encode(
         y=alt.Y("name:N", sort=None, title=None, axis=alt.Axis(labelOverlap=False)),
-        x=alt.X("interruptions:Q", title="Interruptions", scale=room, axis=_COUNTS),
+        x=alt.X("interruptions:Q", title="Interruptions", scale=room, axis=_counts_axis()),
         tooltip=[
             alt.Tooltip("name:N", title="Class"),
             alt.Tooltip("per_8k_per_day:Q", title="Per 8K GPUs per day", format=".2f"),
@@ -82,7 +81,7 @@ def pareto_chart(classes: Sequence[Group], owners: Mapping[str, str]) -> alt.Lay
     return alt.LayerChart(layer=[style.pickable(bars, "name"), labels], height=alt.Step(24))
 
 
-def drivers_chart(drivers: Sequence["Driver"]) -> alt.Chart:
+def drivers_chart(drivers: Sequence[Driver]) -> alt.Chart:
     frame = pd.DataFrame(map(asdict, drivers))
     bars = (
         alt.Chart(frame, height=style.HEIGHT)
@@ -126,3 +125,7 @@ def nodes_down_chart(steps: pd.DataFrame) -> alt.Chart:
         )
     )
     return chart
+
+
+def _counts_axis() -> alt.Axis:
+    return alt.Axis(tickMinStep=1, tickCount=6, format=",d")

@@ -1,14 +1,14 @@
 """The charts of the goodput ledger."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
-import altair as alt
-import pandas as pd
-
 from fleetgauge.analytics import Goodput, Loss
 from fleetgauge.app.document import chart_style as style
-from fleetgauge.app.wording.goodput import BUCKETS
+from fleetgauge.app.document.chart_style import alt, pd
+from fleetgauge.app.topics.goodput.sentences import BUCKETS
 
 _BAR_HEIGHT = 28
 

@@ -39,6 +39,6 @@ def effective_document(found: EffectiveThroughput | None) -> dict[str, object]:
     return {f"effective_{name}": found and getattr(found, name) for name in names}
 
 
-def group_document(group: Group) -> dict[str, object]:
+def group_document(group: Group | Goodput) -> dict[str, object]:
     document = asdict(group)
     return {"group": document.pop("name")} | document

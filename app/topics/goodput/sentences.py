@@ -3,12 +3,14 @@
 from datetime import timedelta
 
 from fleetgauge.analytics import Goodput, Ledger
-from fleetgauge.analytics.training.waste import Idle, LostRun, Outside
+from fleetgauge.analytics.training.waste import Outside
 from fleetgauge.app import wording
+from fleetgauge.app.document import cells
+from fleetgauge.app.document.cells import Number
 from fleetgauge.warehouse.workspace.settings import Metrics
 
 BUCKETS = {
-    "productive": "steps that were kept",
+    "productive": "steps that advanced training",
     "slowdown": "what slow steps took over the baseline",
     "lost_work": "steps that a restart threw away",
     "checkpoint": "blocked on a save",
@@ -21,12 +23,6 @@ BUCKETS = {
     "idle": "held, but telemetry shows no use",
     "other": "the remainder",
 }
-CAUSES = {
-    "unconfirmed": "failed, and not known to be kept",
-    "during_steps": "while the job's other GPUs trained",
-}
-MOST_SHOWN = 5
-Table = tuple[list[str], list[list[str]]]
 _STANDINGS = {True: "met", False: "missed", None: "undecided"}
 
 
@@ -67,9 +63,9 @@ def answer(figures: Goodput) -> str:
     losses = {bucket: share for bucket, share in figures.shares.items() if bucket != "productive"}
     worst = max(losses, key=losses.__getitem__)
     loss = "loss" if figures.method == "measured" else "likely loss"
-    return (
-        f"{text} The largest {loss} is {worst}, at {losses[worst]:.2%}." if losses[worst] else text
-    )
+    if losses[worst]:
+        text += f" The largest {loss} is {worst}, at {losses[worst]:.2%}."
+    return text
 
 
 def extent(figures: Goodput) -> str:
@@ -91,47 +87,15 @@ def assumptions(settings: Metrics, ledger: Ledger) -> str:
 
 
 def outside(found: Outside) -> str:
-    hours, runs = f"{amount(found.hours)} hours", wording.counted(found.runs, "run")
+    hours, runs = f"{amount(found.hours).text} hours", wording.counted(found.runs, "run")
     if found.reason == "between_jobs":
         return f"{hours} between one job and the next, in {runs}, with no GPU held"
-    held = hours if found.gpu_hours is None else f"{amount(found.gpu_hours)} GPU-hours"
+    held = hours if found.gpu_hours is None else f"{amount(found.gpu_hours).text} GPU-hours"
     return f"{held} in {runs} that never trained, such as evaluations"
 
 
-def lost_runs(runs: list[LostRun]) -> Table:
-    header = ["Costliest runs", "Name", "User", "GPU-hours lost", "Share", "Most to", "Method"]
-    return header, [
-        [
-            *(run.run_id, run.job_name or "", run.user_name or ""),
-            *(amount(run.gpu_hours_lost), wording.percent(run.lost_share, 1)),
-            f"{run.largest_bucket} ({amount(run.largest_gpu_hours)})",
-            run.method,
-        ]
-        for run in runs[:MOST_SHOWN]
-    ]
-
-
-def idle_tables(ledger: Ledger) -> list[Table]:
-    """Those of the three that name anyone."""
-    holders = {"job": ledger.idle_by_job, "user": ledger.idle_by_user, "team": ledger.idle_by_team}
-    tables = []
-    for kind, worst in holders.items():
-        if any(each.name for each in worst):
-            rows = [_idle_row(kind, each) for each in worst[:MOST_SHOWN]]
-            tables.append((list(rows[0]), [list(row.values()) for row in rows]))
-    return tables
-
-
-def _idle_row(kind: str, idle: Idle) -> dict[str, str]:
-    row = {f"Idlest {kind}s": idle.name or f"({wording.UNKNOWN})"}
-    if kind == "job":
-        row |= {"Name": idle.job_name or "", "User": idle.user_name or ""}
-    else:
-        row["Jobs"] = f"{idle.jobs:,}"
-    row["Idle GPU-hours"] = amount(idle.idle_gpu_hours)
-    return row if idle.cost is None else row | {"Cost": amount(idle.cost)}
-
-
-def amount(number: float | None) -> str:
+def amount(number: float | None) -> Number:
     """Hours or money, which for one small run are fractions."""
-    return f"{number:,.2f}" if number is not None and number < 1000 else wording.whole(number)
+    if number is not None and number < 1000:
+        return Number(number, f"{number:,.2f}", "#,##0.00")
+    return cells.whole(number)

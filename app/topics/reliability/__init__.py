@@ -1,0 +1,1 @@
+"""How often work is interrupted, against the target."""
