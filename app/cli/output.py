@@ -2,19 +2,15 @@
 
 import json
 import math
-import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict, is_dataclass
 from datetime import date, time, timedelta
 from decimal import Decimal
 from threading import Timer
 
-from rich import box
 from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from fleetgauge.app import wording
 from fleetgauge.app.document import as_terminal
@@ -24,7 +20,6 @@ from fleetgauge.app.document.as_terminal import tell as tell
 from fleetgauge.app.document.blocks import Block
 from fleetgauge.warehouse.progress import Progress
 
-_LOOKS_NUMERIC = re.compile(r"(at least )?-?[\d,.]+(e[-+]\d+)?%?( to [\d,.]+%?)?|unknown|NULL|")
 _LONG_STEP_S = 2
 
 
@@ -40,13 +35,9 @@ def answer(
         print_json(document)
         as_terminal.show_caveats(blocks)
     else:
-        say_if_simulated(simulated)
+        if simulated:
+            say(wording.SIMULATED, "yellow")
         as_terminal.show(blocks)
-
-
-def say_if_simulated(is_simulated: bool) -> None:
-    if is_simulated:
-        say(wording.SIMULATED, "yellow")
 
 
 def warn(text: str) -> None:
@@ -55,24 +46,6 @@ def warn(text: str) -> None:
 
 def complain(error: object) -> None:
     tell(f"Error: {error}")
-
-
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    cells = [[printable(cell) for cell in row] for row in rows]
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
-    for position, name in enumerate(header):
-        is_numeric = all(_LOOKS_NUMERIC.fullmatch(row[position]) for row in cells)
-        table.add_column(
-            Text(printable(name)), justify="right" if is_numeric else "left", overflow="fold"
-        )
-    for row in cells:
-        table.add_row(*map(Text, row))
-    as_terminal._console().print(table)
-
-
-def print_facts(facts: Iterable[tuple[str, str]]) -> None:
-    for name, value in facts:
-        say(f"  {name:<21}{value}")
 
 
 def print_json(document: object) -> None:

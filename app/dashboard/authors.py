@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fleetgauge.app.dashboard.access import is_read_only
-from fleetgauge.app.visitors import VISITOR_HEADER, Visitor
+from fleetgauge.app.serving.visitors import VISITOR_HEADER, Visitor
 
 _VISITOR = "visitor"
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from fleetgauge.analytics.scope import is_simulated
 from fleetgauge.app import wording
-from fleetgauge.app.dashboard import address, authors, builds, tables
+from fleetgauge.app.dashboard import address, authors, builds
 from fleetgauge.app.dashboard.filters import choose_scope
 from fleetgauge.app.dashboard.navigation import View, find_views
 from fleetgauge.app.dashboard.notices import show_first_steps
@@ -38,7 +38,6 @@ def _show(view: View) -> None:
 
 
 def _show_page(view: View, workspace: Workspace, *, is_built: bool) -> None:
-    tables.begin_page(simulated=False)
     as_streamlit.begin_page()
     if not workspace.sources():
         if hasattr(view.module, "show_without_data"):
@@ -50,7 +49,6 @@ def _show_page(view: View, workspace: Workspace, *, is_built: bool) -> None:
             return
     with builds.open_cached(workspace) as warehouse:
         scope = choose_scope(warehouse)
-        tables.begin_page(simulated=is_simulated(warehouse))
         if is_simulated(warehouse):
             as_streamlit.mark_simulated()
         if not warehouse.is_current():

@@ -1,10 +1,8 @@
-"""What a page says around its figures: the answer, what is missing, and which filter it skips."""
-
-from collections.abc import Iterable
+"""What a page says around its figures: what is missing, and which filter it skips."""
 
 import streamlit as st
 
-from fleetgauge.analytics import Note, Scope
+from fleetgauge.analytics import Scope
 from fleetgauge.analytics.platforms import as_cluster
 from fleetgauge.analytics.scope import is_simulated
 from fleetgauge.app import wording
@@ -40,15 +38,6 @@ def show_empty(what: str, ingest: str, *commands: str) -> None:
     st.info(f"**{plain(what)}** {plain(f'Ingest {ingest}.')}", icon=":material/upload_file:")
     if commands:
         st.code("\n".join(commands), language="bash", wrap_lines=True)
-
-
-def show_answer(sentence: str) -> None:
-    st.markdown(f"**{plain(sentence)}**")
-
-
-def show_notes(notes: Iterable[Note]) -> None:
-    for note in notes:
-        st.warning(plain(wording.note(note)))
 
 
 def on_all_platforms(scope: Scope, what: str) -> Scope:

@@ -16,8 +16,8 @@ from streamlit import net_util
 
 from fleetgauge.app.dashboard.browser import open_when_listening
 from fleetgauge.app.dashboard.preparing import prepare_each_build
-from fleetgauge.app.token_gate import TokenGate
-from fleetgauge.app.tokens import TOKEN_VARIABLE
+from fleetgauge.app.serving.token_gate import TokenGate
+from fleetgauge.app.serving.tokens import TOKEN_VARIABLE
 from fleetgauge.warehouse import Workspace
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import sys
 from typing import NoReturn
 
 from fleetgauge.app.dashboard.access import READ_ONLY_VARIABLE, PublicUrl
-from fleetgauge.app.tokens import TOKEN_VARIABLE
+from fleetgauge.app.serving.tokens import TOKEN_VARIABLE
 from fleetgauge.warehouse import FleetgaugeError, Workspace
 
 LOOPBACK = "127.0.0.1"

@@ -7,9 +7,9 @@ from fleetgauge.analytics.review.headline import RECENT_WEEKS
 from fleetgauge.analytics.review.rollouts import Decision
 from fleetgauge.analytics.review.weekly import BasisWeek
 from fleetgauge.app import wording
-from fleetgauge.app.topics.hardware.actions import action_places
 from fleetgauge.app.review.figure_names import FIGURES
 from fleetgauge.app.topics.goodput import sentences as goodput_wording
+from fleetgauge.app.topics.hardware.actions import action_places
 from fleetgauge.app.topics.reliability import change as recent_wording
 from fleetgauge.app.wording import listed
 

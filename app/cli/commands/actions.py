@@ -2,14 +2,8 @@ from typing import Annotated
 
 import typer
 
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.opening import answering
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    ClusterOption,
-    JsonOption,
-    WorkspaceOption,
-)
 from fleetgauge.app.document.blocks import Caveat, Paragraph
 
 
@@ -17,9 +11,9 @@ def actions(
     scontrol: Annotated[
         bool, typer.Option("--scontrol", help="Print only the scontrol lines. None is ever run.")
     ] = False,
-    cluster: ClusterOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    cluster: options.Cluster = None,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Rank the nodes to drain, reset, retire, return or release, by gain net of cost.
 

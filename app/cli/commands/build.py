@@ -3,9 +3,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands.sources import warn_of_unlisted_files
-from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
 from fleetgauge.warehouse import Workspace
 from fleetgauge.warehouse.workspace.own_code import MISSING_MODELS, OwnCode
 
@@ -21,8 +20,8 @@ def build(
         str | None,
         typer.Option(help="The engine: duckdb, or spark. The settings give the default."),
     ] = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
     own_code: Annotated[
         OwnCode, typer.Option(help="Whether the workspace's own models and Spark settings run.")
     ] = OwnCode.RUN,

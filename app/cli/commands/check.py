@@ -1,19 +1,13 @@
 import typer
 
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.opening import open_warehouse
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    DataDocsOption,
-    JsonOption,
-    WorkspaceOption,
-)
 
 
 def check(
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
-    data_docs: DataDocsOption = None,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
+    data_docs: options.DataDocs = None,
 ) -> None:
     """Check freshness, gaps and coverage. Fails if a flaw in the data makes a figure wrong.
 

@@ -3,20 +3,19 @@ from typing import Annotated
 
 import typer
 
-from fleetgauge.app.cli import output
-from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, PortOption, WorkspaceOption
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.dashboard import server
 from fleetgauge.app.dashboard.access import PublicUrl
-from fleetgauge.app.tokens import token_for
+from fleetgauge.app.serving.tokens import token_for
 from fleetgauge.warehouse import Warehouse, Workspace, WorkspaceError
 
 
 def dashboard(
-    port: PortOption = None,
+    port: options.Port = None,
     host: Annotated[
         str, typer.Option(help="The address to listen on. It speaks plain HTTP.")
     ] = server.LOOPBACK,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
     public_url: Annotated[
         str | None,
         typer.Option(metavar="URL", help="Behind a proxy: the address that people open."),

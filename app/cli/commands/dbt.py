@@ -2,8 +2,7 @@ from typing import Annotated
 
 import typer
 
-from fleetgauge.app.cli import output
-from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, WorkspaceOption
+from fleetgauge.app.cli import options, output
 from fleetgauge.warehouse import Workspace
 
 # Every option but --workspace and --help is dbt's.
@@ -12,7 +11,7 @@ CONTEXT_SETTINGS = {"ignore_unknown_options": True}
 
 def dbt(
     arguments: Annotated[list[str], typer.Argument(help="dbt's command and its options.")],
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
 ) -> None:
     """Run dbt itself on the workspace's data, leaving the published build as it is.
 

@@ -2,18 +2,12 @@ from typing import Annotated
 
 import typer
 
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands.build import build_with_progress
 from fleetgauge.app.cli.commands.dashboard import dashboard
 from fleetgauge.app.cli.commands.review import review_last_week
 from fleetgauge.app.cli.commands.simulate import simulate_with_progress
 from fleetgauge.app.cli.commands.status import status
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    JsonOption,
-    PortOption,
-    WorkspaceOption,
-)
 from fleetgauge.warehouse import FleetgaugeError, Workspace, WorkspaceError
 from fleetgauge.warehouse.store import raw_store
 
@@ -26,9 +20,9 @@ def demo(
     no_serve: Annotated[
         bool, typer.Option("--no-serve", help="Stop before the dashboard.")
     ] = False,
-    port: PortOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    port: options.Port = None,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Simulate a fleet, write its review and open the dashboard. It needs no input or network.
 

@@ -1,21 +1,22 @@
 import socket
 from contextlib import suppress
 
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.opening import open_warehouse
-from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, PortOption, WorkspaceOption
 from fleetgauge.app.dashboard.server import LOOPBACK, entrance, free_port
-from fleetgauge.app.tokens import token_for
+from fleetgauge.app.serving.tokens import token_for
 from fleetgauge.warehouse.build.own_models import own_files
 from fleetgauge.warehouse.workspace.own_code import is_approved
 
 
-def docs(port: PortOption = None, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+def docs(
+    port: options.Port = None, workspace: options.Workspace = options.DEFAULT_WORKSPACE
+) -> None:
     """Serve the catalogue of tables and their lineage, until Ctrl-C.
 
     Example: fleetgauge docs --port 8600
     """
-    from fleetgauge.app.docs_server import serve_docs
+    from fleetgauge.app.serving.docs_server import serve_docs
     from fleetgauge.warehouse.build.catalogue_site import catalogue_site
 
     free_port(LOOPBACK, port)  # Says so before the wait for dbt.

@@ -5,16 +5,8 @@ import typer
 from fleetgauge import analytics
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.causes.timelines import Kind
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.opening import open_warehouse
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    ClusterOption,
-    FromOption,
-    JsonOption,
-    ToOption,
-    WorkspaceOption,
-)
 from fleetgauge.app.topics.interruptions import listing, story
 
 
@@ -26,15 +18,15 @@ def explain(
             help="An interruption, incident, job, node or GPU serial. With none, a list.",
         ),
     ] = None,
-    from_day: FromOption = None,
-    to_day: ToOption = None,
-    cluster: ClusterOption = None,
+    from_day: options.From = None,
+    to_day: options.To = None,
+    cluster: options.Cluster = None,
     kind: Annotated[Kind | None, typer.Option(help="What ID is, where it names two.")] = None,
     limit: Annotated[
         int, typer.Option(min=1, help="Show the latest so many rows. --json has them all.")
     ] = 50,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Tell what happened to an interruption, a job or a node, down to the lines of its logs.
 

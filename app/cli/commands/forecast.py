@@ -4,16 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fleetgauge.analytics import Scope
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.opening import open_warehouse
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    ClusterOption,
-    FromOption,
-    JsonOption,
-    ToOption,
-    WorkspaceOption,
-)
 from fleetgauge.warehouse import Workspace
 
 if TYPE_CHECKING:
@@ -40,11 +32,11 @@ def forecast(
     fast_detect_seconds: Annotated[float | None, _number("What if detection took so long?")] = None,
     replicas: Annotated[int | None, _number("What if so many replicas recovered alone?")] = None,
     replica_pause_seconds: Annotated[float | None, _number("The others' time to regroup.")] = None,
-    from_day: FromOption = None,
-    to_day: ToOption = None,
-    cluster: ClusterOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    from_day: options.From = None,
+    to_day: options.To = None,
+    cluster: options.Cluster = None,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Forecast the goodput of a job, its best checkpoint interval, and what would raise it.
 

@@ -4,24 +4,18 @@ from typing import Annotated
 import typer
 
 from fleetgauge.app import wording
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands.build import build_with_progress
 from fleetgauge.app.cli.commands.sources import source_document
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    JsonOption,
-    NoBuildOption,
-    WorkspaceOption,
-)
 from fleetgauge.warehouse import Workspace
 from fleetgauge.warehouse.store import raw_store
 
 
 def forget(
     file: Annotated[str, typer.Argument(help="Its path, name, folder or id from `sources`.")],
-    no_build: NoBuildOption = False,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    no_build: options.NoBuild = False,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Take an ingested file out again, and build. `restore` undoes it; the file is not touched.
 

@@ -6,16 +6,8 @@ import typer
 from fleetgauge import analytics
 from fleetgauge.analytics import Goodput, Ledger, Scope
 from fleetgauge.analytics.causes.attribution import class_owners
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.opening import open_warehouse
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    ClusterOption,
-    FromOption,
-    JsonOption,
-    ToOption,
-    WorkspaceOption,
-)
 from fleetgauge.app.topics.goodput import ledger as topic
 from fleetgauge.app.topics.reliability.as_json import group_document
 
@@ -24,17 +16,17 @@ def goodput(
     run: Annotated[
         str | None, typer.Argument(metavar="[RUN]", help="A run's id, or a job's id or name.")
     ] = None,
-    from_day: FromOption = None,
-    to_day: ToOption = None,
+    from_day: options.From = None,
+    to_day: options.To = None,
     by: Annotated[
         str | None,
         typer.Option(
             metavar="DIMENSION", help="workload, team, user, cluster, run, method, week or day."
         ),
     ] = None,
-    cluster: ClusterOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    cluster: options.Cluster = None,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Show where the GPU-hours of all runs, or of one, went.
 
@@ -50,9 +42,10 @@ def goodput(
     if by or (run is None and any(group.name for group in groups)):
         blocks.append(topic.groups_table(dimension, groups))
     blocks += [*topic.waste_tables(ledger), *topic.loss_blocks(ledger, owners)]
-    output.say_if_simulated(bool(ledger.total and ledger.total.simulated and not as_json))
     document = _document(ledger) | {"by": dimension, "groups": [*map(group_document, groups)]}
-    output.answer(blocks, document, as_json=as_json)
+    output.answer(
+        blocks, document, as_json=as_json, simulated=bool(ledger.total and ledger.total.simulated)
+    )
 
 
 def _document(ledger: Ledger) -> dict[str, object]:

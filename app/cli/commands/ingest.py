@@ -5,19 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands.build import build_with_progress
 from fleetgauge.app.cli.commands.sources import warn_of_unlisted_files
 from fleetgauge.app.cli.ingest_report import print_summary, report_problems
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    DataDocsOption,
-    JsonOption,
-    NoBuildOption,
-    WorkspaceOption,
-    parse_day,
-    parse_time,
-)
 from fleetgauge.app.topics.data_quality import files
 from fleetgauge.warehouse import FleetgaugeError, UsageError, Workspace
 from fleetgauge.warehouse.workspace.own_code import OwnCode
@@ -50,13 +41,14 @@ def ingest(
     ] = None,
     job: Annotated[str | None, _option("ID", "For a file about one job.")] = None,
     as_of: Annotated[
-        datetime | None, _option("TIME", "When the export was made.", parser=parse_time)
+        datetime | None, _option("TIME", "When the export was made.", parser=options.parse_time)
     ] = None,
     start_date: Annotated[
-        date | None, _option("DATE", "When the records begin.", parser=parse_day)
+        date | None, _option("DATE", "When the records begin.", parser=options.parse_day)
     ] = None,
     boot_time: Annotated[
-        datetime | None, _option("TIME", "For times in seconds since boot.", parser=parse_time)
+        datetime | None,
+        _option("TIME", "For times in seconds since boot.", parser=options.parse_time),
     ] = None,
     nodes: Annotated[int | None, _option("N", "The size of a fleet with no inventory.")] = None,
     gpus_per_node: Annotated[int | None, _option("N", "Goes with --nodes.")] = None,
@@ -76,7 +68,7 @@ def ingest(
     max_reject_share: Annotated[
         float | None, _option("SHARE", "Refuse a file with more rejects than this, 0 to 1.")
     ] = None,
-    data_docs: DataDocsOption = None,
+    data_docs: options.DataDocs = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="A table is the whole record: drop earlier versions.")
     ] = False,
@@ -86,13 +78,13 @@ def ingest(
     reset_options: Annotated[
         bool, typer.Option("--reset-options", help="Drop the options that a file was read with.")
     ] = False,
-    no_build: NoBuildOption = False,
+    no_build: options.NoBuild = False,
     list_formats: Annotated[
         bool,
         typer.Option("--list-formats", callback=_list_formats, is_eager=True, help="List them."),
     ] = False,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Read files, check them, and build. Formats are detected.
 

@@ -1,9 +1,8 @@
-from fleetgauge.app.cli import output
-from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, WorkspaceOption
+from fleetgauge.app.cli import options, output
 from fleetgauge.warehouse import Workspace
 
 
-def init(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+def init(workspace: options.Workspace = options.DEFAULT_WORKSPACE) -> None:
     """Make a workspace with commented settings. Files that exist are kept.
 
     Example: fleetgauge init --workspace /srv/fleetgauge

@@ -3,14 +3,8 @@ from typing import Annotated
 import typer
 
 from fleetgauge import analytics
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands.build import build_with_progress
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    JsonOption,
-    NoBuildOption,
-    WorkspaceOption,
-)
 from fleetgauge.app.document.blocks import Paragraph
 from fleetgauge.warehouse import Warehouse
 
@@ -31,9 +25,9 @@ def override(
     exclude: Annotated[bool, typer.Option("--exclude", help="It was no interruption.")] = False,
     dispute: Annotated[bool, typer.Option("--dispute", help="Mark it; it still counts.")] = False,
     reset: Annotated[bool, typer.Option("--reset", help="Undo its earlier overrides.")] = False,
-    no_build: NoBuildOption = False,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    no_build: options.NoBuild = False,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Correct an interruption in overrides.csv, and build. The correction outlives every rebuild.
 

@@ -4,18 +4,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fleetgauge.app import wording
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands.build import build_with_progress
 from fleetgauge.app.cli.commands.ingest import outcome_document
 from fleetgauge.app.cli.commands.review import review_last_week
 from fleetgauge.app.cli.commands.sources import warn_of_unlisted_files
 from fleetgauge.app.cli.ingest_report import report_problems
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    DataDocsOption,
-    JsonOption,
-    WorkspaceOption,
-)
 from fleetgauge.app.topics.data_quality import files
 from fleetgauge.app.topics.data_quality.findings import as_finding
 from fleetgauge.warehouse import Warehouse, Workspace
@@ -26,13 +20,13 @@ if TYPE_CHECKING:
 
 
 def refresh(
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
     review: Annotated[
         bool,
         typer.Option("--review", help="Then write the review of the last week that has ended."),
     ] = False,
-    data_docs: DataDocsOption = None,
+    data_docs: options.DataDocs = None,
 ) -> None:
     """For cron: read every source, build, and run the suites. Fails if any is stale or broken.
 

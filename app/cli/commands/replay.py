@@ -3,17 +3,9 @@ from typing import Annotated
 import typer
 
 from fleetgauge.analytics import Scope
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.number_lists import parse_numbers
 from fleetgauge.app.cli.opening import open_warehouse
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    ClusterOption,
-    FromOption,
-    JsonOption,
-    ToOption,
-    WorkspaceOption,
-)
 
 
 def replay(
@@ -30,11 +22,11 @@ def replay(
     spare_blocks: Annotated[
         list[str] | None, typer.Option(metavar="N,…", help="Whole blocks kept spare.")
     ] = None,
-    from_day: FromOption = None,
-    to_day: ToOption = None,
-    cluster: ClusterOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    from_day: options.From = None,
+    to_day: options.To = None,
+    cluster: options.Cluster = None,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Replay the jobs and outages under other segments, domains and spares.
 

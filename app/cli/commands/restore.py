@@ -3,15 +3,9 @@ from typing import Annotated
 import typer
 
 from fleetgauge.app import wording
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands.build import build_with_progress
 from fleetgauge.app.cli.commands.sources import source_document
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    JsonOption,
-    NoBuildOption,
-    WorkspaceOption,
-)
 from fleetgauge.app.document.blocks import Paragraph
 from fleetgauge.app.topics.data_quality import files
 from fleetgauge.warehouse import UsageError, Workspace
@@ -27,9 +21,9 @@ def restore(
         bool,
         typer.Option("--manifest", help="Get back what a damaged or older manifest.json lacks."),
     ] = False,
-    no_build: NoBuildOption = False,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    no_build: options.NoBuild = False,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Undo a `forget`, and build.
 

@@ -6,13 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fleetgauge.app import wording
-from fleetgauge.app.cli import output
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    ClusterOption,
-    JsonOption,
-    WorkspaceOption,
-)
+from fleetgauge.app.cli import options, output
 from fleetgauge.warehouse import Workspace
 
 if TYPE_CHECKING:
@@ -41,9 +35,9 @@ def review(
     draft: Annotated[
         bool, typer.Option("--draft", help="Don't keep its figures for later reviews to check.")
     ] = False,
-    cluster: ClusterOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    cluster: options.Cluster = None,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Write the weekly review: how we are doing, what changed, why, and what to do.
 

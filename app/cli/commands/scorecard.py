@@ -4,7 +4,7 @@ import typer
 
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.survival import Score, Selection, questions
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands._lifetimes import (
     ClassOption,
     EntryOption,
@@ -13,14 +13,6 @@ from fleetgauge.app.cli.commands._lifetimes import (
     flat,
 )
 from fleetgauge.app.cli.opening import open_warehouse
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    ClusterOption,
-    FromOption,
-    JsonOption,
-    ToOption,
-    WorkspaceOption,
-)
 from fleetgauge.app.topics.survival.scorecard import blocks
 from fleetgauge.app.topics.survival.terms import conditions
 
@@ -34,11 +26,11 @@ def scorecard(
     units: UnitsOption = None,
     classes: ClassOption = None,
     entry: EntryOption = None,
-    from_day: FromOption = None,
-    to_day: ToOption = None,
-    cluster: ClusterOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    from_day: options.From = None,
+    to_day: options.To = None,
+    cluster: options.Cluster = None,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Score manufacturers, platforms and sites, on the same dates and at the same ages.
 

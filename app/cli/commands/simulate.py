@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fleetgauge.app.cli import output
-from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
+from fleetgauge.app.cli import options, output
 from fleetgauge.warehouse import FleetgaugeError, UsageError
 
 if TYPE_CHECKING:
@@ -30,8 +29,8 @@ def simulate(
     without_habits: Annotated[
         str, typer.Option(metavar="NAMES", help="Leave these habits out, with commas.")
     ] = "",
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Write a simulated fleet's files, and the truth behind them. No workspace is touched.
 

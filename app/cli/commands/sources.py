@@ -2,8 +2,7 @@ from typing import Annotated
 
 import typer
 
-from fleetgauge.app.cli import output
-from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.document.blocks import Paragraph
 from fleetgauge.app.topics.data_quality import files
 from fleetgauge.warehouse import Workspace
@@ -19,8 +18,8 @@ def sources(
             "--superseded", help="List the rows that later versions corrected or removed."
         ),
     ] = False,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """List the files that were ingested.
 

@@ -9,9 +9,8 @@ import duckdb
 import typer
 
 from fleetgauge.app import wording
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.opening import open_warehouse
-from fleetgauge.app.cli.parameters import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
 from fleetgauge.app.topics.sql.result import no_rows, table
 from fleetgauge.warehouse import QueryError, UsageError, Warehouse
 from fleetgauge.warehouse.files.spreadsheet_text import write_csv
@@ -35,8 +34,8 @@ def sql(
     result_format: Annotated[
         Format, typer.Option("--format", help="What to print.")
     ] = Format.TABLE,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Query the warehouse, read-only.
 

@@ -9,21 +9,13 @@ from fleetgauge import analytics
 from fleetgauge.analytics import Goodput, Group, Scope, Status
 from fleetgauge.analytics.rates import gates
 from fleetgauge.analytics.scope import is_simulated
-from fleetgauge.app import openmetrics, wording
+from fleetgauge.app import wording
 from fleetgauge.app.cli import fail_under as gating
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.opening import open_warehouse
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    ClusterOption,
-    FromOption,
-    JsonOption,
-    PlatformOption,
-    ToOption,
-    WorkspaceOption,
-)
 from fleetgauge.app.topics.data_quality.findings import suite_notes
 from fleetgauge.app.topics.interruptions.listing import unattributed
+from fleetgauge.app.topics.reliability import openmetrics
 from fleetgauge.app.topics.reliability import status as topic
 from fleetgauge.app.topics.reliability.as_json import (
     effective_document,
@@ -40,8 +32,8 @@ class Format(StrEnum):
 
 
 def status(
-    from_day: FromOption = None,
-    to_day: ToOption = None,
+    from_day: options.From = None,
+    to_day: options.To = None,
     by: Annotated[
         str | None,
         typer.Option(
@@ -50,10 +42,10 @@ def status(
             "or an inventory column.",
         ),
     ] = None,
-    cluster: ClusterOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
-    platform: PlatformOption = None,
+    cluster: options.Cluster = None,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
+    platform: options.Platform = None,
     last_days: Annotated[
         int | None,
         typer.Option(min=1, max=36_500, metavar="N", help="The N days before today, or --to."),

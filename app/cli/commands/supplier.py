@@ -5,17 +5,9 @@ import typer
 
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.supplier import SupplierPack, supplier_pack
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands._lifetimes import ClassOption, flat
 from fleetgauge.app.cli.opening import open_warehouse
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    ClusterOption,
-    FromOption,
-    JsonOption,
-    ToOption,
-    WorkspaceOption,
-)
 from fleetgauge.app.topics.survival import supplier as packs
 from fleetgauge.warehouse import UsageError
 
@@ -38,11 +30,11 @@ def supplier(
         Path | None,
         typer.Option("--output", metavar="FILE", help="A .xlsx or .zip; by default in reports/."),
     ] = None,
-    from_day: FromOption = None,
-    to_day: ToOption = None,
-    cluster: ClusterOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    from_day: options.From = None,
+    to_day: options.To = None,
+    cluster: options.Cluster = None,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Write a pack for a supplier: failure rate, serials, returns, lost GPU-hours and evidence.
 

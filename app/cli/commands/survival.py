@@ -5,7 +5,7 @@ import typer
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.survival import Lives, Selection, Survival, questions
 from fleetgauge.analytics.survival.results import DAYS_PER_YEAR, Cox
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands._lifetimes import (
     ClassOption,
     EntryOption,
@@ -14,14 +14,6 @@ from fleetgauge.app.cli.commands._lifetimes import (
     flat,
 )
 from fleetgauge.app.cli.opening import open_warehouse
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    ClusterOption,
-    FromOption,
-    JsonOption,
-    ToOption,
-    WorkspaceOption,
-)
 from fleetgauge.app.topics.survival import lifetimes
 from fleetgauge.app.topics.survival.terms import conditions
 
@@ -53,11 +45,11 @@ def survival(
         str | None,
         typer.Option(metavar="COLUMN", help="In a lifetimes table, the class of each failure."),
     ] = None,
-    from_day: FromOption = None,
-    to_day: ToOption = None,
-    cluster: ClusterOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    from_day: options.From = None,
+    to_day: options.To = None,
+    cluster: options.Cluster = None,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Show how long hardware lasts: curves, infant mortality or wear-out, and hazard ratios.
 

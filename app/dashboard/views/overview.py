@@ -8,14 +8,11 @@ from fleetgauge.analytics.actions import blind_spots
 from fleetgauge.analytics.causes.attribution import class_owners
 from fleetgauge.analytics.rates.trends import Grain
 from fleetgauge.app import wording
-from fleetgauge.app.dashboard import address, filters
+from fleetgauge.app.dashboard import address, filters, notices
 from fleetgauge.app.dashboard.action_list import actions_in
 from fleetgauge.app.document import as_streamlit
-from fleetgauge.app.document.streamlit_text import plain
-from fleetgauge.app.topics.hardware import actions
-from fleetgauge.app.dashboard import address, filters, notices
-from fleetgauge.app.document import as_streamlit
 from fleetgauge.app.document.blocks import Block, Caveat, Chart, Heading, Paragraph, Pick
+from fleetgauge.app.topics.hardware import actions
 from fleetgauge.app.topics.reliability import change, charts, status
 from fleetgauge.warehouse import Warehouse
 

@@ -6,7 +6,6 @@ from fleetgauge.app import wording
 from fleetgauge.app.document import cells
 from fleetgauge.app.document.blocks import Block, Caveat, Paragraph, Section, Table
 from fleetgauge.app.document.cells import Cell, Span, Word
-from fleetgauge.app.review.sections import NEEDS_RECORDS
 from fleetgauge.app.review.figure_names import FIGURES
 from fleetgauge.app.review.sections import NEEDS_RECORDS, on_basis
 from fleetgauge.app.topics.goodput import effective as effective_wording

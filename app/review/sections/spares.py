@@ -7,7 +7,6 @@ from fleetgauge.app.document.blocks import Paragraph, Section, Table
 from fleetgauge.app.document.cells import Cell, Word
 from fleetgauge.app.topics.spares.basis import finding
 from fleetgauge.app.topics.spares.cover import cover, goal
-from fleetgauge.app.document.cells import Cell, Number, Word
 from fleetgauge.app.wording import listed
 
 _TITLE = "Spare cover"

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fleetgauge.app.openmetrics import Gauges
+from fleetgauge.app.topics.reliability.openmetrics import Gauges
 from fleetgauge.warehouse import Workspace
 from tests.support import cli, write
 

@@ -8,7 +8,7 @@ from streamlit.testing.v1 import AppTest
 from fleetgauge.analytics import Scope
 from fleetgauge.app.dashboard.access import READ_ONLY_VARIABLE
 from fleetgauge.app.dashboard.navigation import find_views
-from fleetgauge.app.visitors import Visitor
+from fleetgauge.app.serving.visitors import Visitor
 from fleetgauge.warehouse import UsageError
 from tests.support import values
 

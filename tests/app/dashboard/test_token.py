@@ -10,9 +10,9 @@ import pytest
 from starlette.datastructures import Headers
 
 from fleetgauge.app.dashboard import browser
-from fleetgauge.app.token_gate import TokenGate
-from fleetgauge.app.tokens import TOKEN_VARIABLE, token_file, token_for
-from fleetgauge.app.visitors import VISITOR_HEADER, Visitor
+from fleetgauge.app.serving.token_gate import TokenGate
+from fleetgauge.app.serving.tokens import TOKEN_VARIABLE, token_file, token_for
+from fleetgauge.app.serving.visitors import VISITOR_HEADER, Visitor
 from fleetgauge.warehouse import Workspace
 from tests.support import cli, snapshot
 

@@ -3,14 +3,8 @@ from typing import Annotated
 
 import typer
 
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.opening import open_warehouse
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    ClusterOption,
-    JsonOption,
-    WorkspaceOption,
-)
 from fleetgauge.warehouse import UsageError, Workspace
 
 
@@ -36,9 +30,9 @@ def plan(
     margin: Annotated[float, typer.Option(help="The rise in incidents that is tolerable.")] = 0.1,
     seed: Annotated[int, typer.Option(help="Another seed draws other racks.")] = 0,
     platform: Annotated[str | None, typer.Option(metavar="NAME", help="Only its racks.")] = None,
-    cluster: ClusterOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    cluster: options.Cluster = None,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Size a canary, and draw its racks at random.
 

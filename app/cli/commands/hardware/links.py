@@ -2,14 +2,8 @@ from typing import Annotated
 
 import typer
 
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.opening import answering
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    ClusterOption,
-    JsonOption,
-    WorkspaceOption,
-)
 
 
 def links(
@@ -21,9 +15,9 @@ def links(
             help="List all that are degraded, suspect, transient, healthy or unknown. Repeatable.",
         ),
     ] = None,
-    cluster: ClusterOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    cluster: options.Cluster = None,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """List the degraded NVLinks, and the parts that they point to.
 

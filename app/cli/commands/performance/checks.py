@@ -5,17 +5,8 @@ import typer
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.performance.checks import checks as find_checks
 from fleetgauge.analytics.scope import is_simulated, require_cluster, require_platform
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.opening import open_warehouse
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    ClusterOption,
-    FromOption,
-    JsonOption,
-    PlatformOption,
-    ToOption,
-    WorkspaceOption,
-)
 from fleetgauge.app.wording import SIMULATED
 
 MOST_ROWS = 10
@@ -25,12 +16,12 @@ def checks(
     show_all: Annotated[
         bool, typer.Option("--all", help=f"List every row, and not the first {MOST_ROWS}.")
     ] = False,
-    from_day: FromOption = None,
-    to_day: ToOption = None,
-    cluster: ClusterOption = None,
-    platform: PlatformOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    from_day: options.From = None,
+    to_day: options.To = None,
+    cluster: options.Cluster = None,
+    platform: options.Platform = None,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Find slow nodes and links by their tests, what to test next, and what escapes each check.
 

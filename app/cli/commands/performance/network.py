@@ -1,24 +1,15 @@
 from fleetgauge.analytics import Scope
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.opening import answering
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    ClusterOption,
-    FromOption,
-    JsonOption,
-    PlatformOption,
-    ToOption,
-    WorkspaceOption,
-)
 
 
 def network(
-    from_day: FromOption = None,
-    to_day: ToOption = None,
-    cluster: ClusterOption = None,
-    platform: PlatformOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    from_day: options.From = None,
+    to_day: options.To = None,
+    cluster: options.Cluster = None,
+    platform: options.Platform = None,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Count the backend network's link flaps by tier and building, and those that stopped a job.
 

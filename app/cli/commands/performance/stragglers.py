@@ -6,29 +6,20 @@ from fleetgauge.analytics import Scope
 from fleetgauge.analytics.performance import stragglers as analysis
 from fleetgauge.analytics.performance.job_pace import job_pace
 from fleetgauge.analytics.scope import is_simulated, require_platform
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.opening import answering
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    ClusterOption,
-    FromOption,
-    JsonOption,
-    PlatformOption,
-    ToOption,
-    WorkspaceOption,
-)
 
 
 def stragglers(
     jobs: Annotated[
         int, typer.Option(metavar="N", min=0, max=10**9, help="How many of the slow jobs to list.")
     ] = 10,
-    from_day: FromOption = None,
-    to_day: ToOption = None,
-    cluster: ClusterOption = None,
-    platform: PlatformOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    from_day: options.From = None,
+    to_day: options.To = None,
+    cluster: options.Cluster = None,
+    platform: options.Platform = None,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Name the nodes that slow jobs share, and list the jobs that ran slow.
 

@@ -4,17 +4,8 @@ from typing import Annotated
 import typer
 
 from fleetgauge.analytics import Scope
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.opening import answering
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    ClusterOption,
-    FromOption,
-    JsonOption,
-    PlatformOption,
-    ToOption,
-    WorkspaceOption,
-)
 from fleetgauge.warehouse import UsageError
 
 
@@ -27,12 +18,12 @@ def throughput(
         tuple[str, str] | None,
         typer.Option(metavar="A B", help="Set two runs or jobs side by side, per GPU."),
     ] = None,
-    from_day: FromOption = None,
-    to_day: ToOption = None,
-    cluster: ClusterOption = None,
-    platform: PlatformOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    from_day: options.From = None,
+    to_day: options.To = None,
+    cluster: options.Cluster = None,
+    platform: options.Platform = None,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Show tokens/s, TFLOP/s and MFU per GPU, and what versions, size and placement do to them.
 

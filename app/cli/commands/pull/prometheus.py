@@ -3,15 +3,8 @@ from typing import Annotated
 
 import typer
 
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands.ingest import report_and_build
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    JsonOption,
-    NoBuildOption,
-    WorkspaceOption,
-    parse_time,
-)
 from fleetgauge.warehouse import Workspace
 
 
@@ -22,13 +15,13 @@ def prometheus(
         typer.Option(
             "--from",
             metavar="DATE",
-            parser=parse_time,
+            parser=options.parse_time,
             help="A day or time in UTC. By default, where the last pull ended, else a day ago.",
         ),
     ] = None,
     until: Annotated[
         datetime | None,
-        typer.Option("--to", metavar="DATE", parser=parse_time, help="The end, excluded."),
+        typer.Option("--to", metavar="DATE", parser=options.parse_time, help="The end, excluded."),
     ] = None,
     selectors: Annotated[
         list[str] | None,
@@ -39,9 +32,9 @@ def prometheus(
     cluster: Annotated[
         str | None, typer.Option("--cluster", metavar="NAME", help="The cluster of the samples.")
     ] = None,
-    no_build: NoBuildOption = False,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    no_build: options.NoBuild = False,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Fetch new raw samples, and build. A token is read from FLEETGAUGE_PROMETHEUS_TOKEN.
 

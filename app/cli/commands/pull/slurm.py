@@ -3,29 +3,22 @@ from typing import Annotated
 
 import typer
 
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands.ingest import report_and_build
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    FromOption,
-    JsonOption,
-    NoBuildOption,
-    WorkspaceOption,
-)
 from fleetgauge.warehouse import Workspace
 
 
 def slurm(
-    first_day: FromOption = None,
+    first_day: options.From = None,
     cluster: Annotated[
         str | None,
         typer.Option(
             "--cluster", metavar="NAME", help="Slurm's name for it, if not the local one."
         ),
     ] = None,
-    no_build: NoBuildOption = False,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    no_build: options.NoBuild = False,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Export jobs, node events and nodes from Slurm, from where the last pull ended, and build.
 

@@ -4,16 +4,9 @@ from typing import Annotated
 import typer
 
 from fleetgauge.analytics import Scope
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands.spares import _planning as planning
 from fleetgauge.app.cli.opening import open_warehouse
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    FromOption,
-    JsonOption,
-    ToOption,
-    WorkspaceOption,
-)
 from fleetgauge.app.document.blocks import Caveat
 from fleetgauge.warehouse import FleetgaugeError
 
@@ -26,11 +19,11 @@ def backtest(
     step_days: Annotated[
         int, typer.Option(metavar="DAYS", help="How long each plan is scored for.")
     ] = 30,
-    from_day: FromOption = None,
-    to_day: ToOption = None,
+    from_day: options.From = None,
+    to_day: options.To = None,
     cluster: planning.ClusterOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Plan on the past alone, score on what followed, and repeat.
 

@@ -4,17 +4,9 @@ import typer
 
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.capacity import geometry as model
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.number_lists import parse_numbers
 from fleetgauge.app.cli.opening import open_warehouse
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    ClusterOption,
-    FromOption,
-    JsonOption,
-    ToOption,
-    WorkspaceOption,
-)
 
 
 def geometry(
@@ -32,11 +24,11 @@ def geometry(
             metavar="K,…", help="Failed nodes in a row that a ring steps over. By default, 0,1,2."
         ),
     ] = None,
-    from_day: FromOption = None,
-    to_day: ToOption = None,
-    cluster: ClusterOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    from_day: options.From = None,
+    to_day: options.To = None,
+    cluster: options.Cluster = None,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Show the GPUs wasted by domain size and tensor-parallel size, on your outages.
 

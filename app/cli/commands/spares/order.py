@@ -5,16 +5,8 @@ from typing import Annotated
 import typer
 
 from fleetgauge.analytics import Scope
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands.spares import _planning as planning
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    FromOption,
-    JsonOption,
-    ToOption,
-    WorkspaceOption,
-    parse_day,
-)
 from fleetgauge.warehouse import Workspace
 
 
@@ -25,7 +17,9 @@ def order(
     target: planning.TargetOption = None,
     start: Annotated[
         date | None,
-        typer.Option(metavar="DATE", parser=parse_day, help="The first day; today by default."),
+        typer.Option(
+            metavar="DATE", parser=options.parse_day, help="The first day; today by default."
+        ),
     ] = None,
     horizon_days: Annotated[int, typer.Option(metavar="DAYS", help="How far to plan.")] = 365,
     lead_days: Annotated[
@@ -44,11 +38,11 @@ def order(
     domain_faults_per_year: planning.DomainFaultsOption = None,
     domain_repair_hours: planning.DomainRepairOption = None,
     independent: planning.IndependentOption = False,
-    from_day: FromOption = None,
-    to_day: ToOption = None,
+    from_day: options.From = None,
+    to_day: options.To = None,
     cluster: planning.ClusterOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Find how many racks to order, and by when.
 

@@ -4,16 +4,9 @@ import typer
 
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.scope import require_cluster
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands.spares import _planning as planning
 from fleetgauge.app.cli.opening import open_warehouse
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    FromOption,
-    JsonOption,
-    ToOption,
-    WorkspaceOption,
-)
 from fleetgauge.app.document.blocks import Caveat
 
 
@@ -27,11 +20,11 @@ def parts(
     backtest: Annotated[
         bool, typer.Option("--backtest", help="Score such stocks on your own past repairs.")
     ] = False,
-    from_day: FromOption = None,
-    to_day: ToOption = None,
+    from_day: options.From = None,
+    to_day: options.To = None,
     cluster: planning.ClusterOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Find the stock of each part to stage at each site.
 

@@ -4,16 +4,9 @@ from typing import Annotated
 import typer
 
 from fleetgauge.analytics import Scope
-from fleetgauge.app.cli import output
+from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands.spares import _planning as planning
 from fleetgauge.app.cli.opening import open_warehouse
-from fleetgauge.app.cli.parameters import (
-    DEFAULT_WORKSPACE,
-    FromOption,
-    JsonOption,
-    ToOption,
-    WorkspaceOption,
-)
 from fleetgauge.warehouse import UsageError, Workspace
 
 
@@ -56,11 +49,11 @@ def plan(
     domain_faults_per_year: planning.DomainFaultsOption = None,
     domain_repair_hours: planning.DomainRepairOption = None,
     independent: planning.IndependentOption = False,
-    from_day: FromOption = None,
-    to_day: ToOption = None,
+    from_day: options.From = None,
+    to_day: options.To = None,
     cluster: planning.ClusterOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    as_json: JsonOption = False,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: options.Json = False,
 ) -> None:
     """Find the racks to provision, or the nodes to hold spare.
 

@@ -28,33 +28,33 @@ def parse_time(text: str) -> datetime:
     return time
 
 
-WorkspaceOption = Annotated[
+Workspace = Annotated[
     Path,
     typer.Option(
         "--workspace", metavar="DIR", envvar="FLEETGAUGE_WORKSPACE", help="The workspace folder."
     ),
 ]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
-FromOption = Annotated[
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+From = Annotated[
     date | None,
     typer.Option("--from", metavar="DATE", parser=parse_day, help="The first day, in UTC."),
 ]
-ToOption = Annotated[
+To = Annotated[
     date | None,
     typer.Option("--to", metavar="DATE", parser=parse_day, help="The day after the last."),
 ]
-ClusterOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only this cluster.")]
-PlatformOption = Annotated[
+Cluster = Annotated[str | None, typer.Option(metavar="NAME", help="Only this cluster.")]
+Platform = Annotated[
     str | None, typer.Option(metavar="NAME", help="Only the nodes of this platform.")
 ]
-DataDocsOption = Annotated[
+DataDocs = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="Write Great Expectations' report of the checks here."),
 ]
-NoBuildOption = Annotated[
+NoBuild = Annotated[
     bool, typer.Option("--no-build", help="Leave the warehouse as it is until the next build.")
 ]
-PortOption = Annotated[
+Port = Annotated[
     int | None,
     typer.Option(
         min=1, max=65_535, help="The port to serve on. By default, 8501 or the next free."

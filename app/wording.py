@@ -1,8 +1,7 @@
 """How figures are put into words, the same in every output. Unknown is never shown as 0."""
 
 from collections import Counter
-from collections.abc import Iterable
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from typing import Protocol
 
@@ -61,26 +60,6 @@ def limits(low: float | None, high: float | None) -> str:
     if low is None or (high is None and not low):
         return UNKNOWN
     return f"at least {rate(low)}" if high is None else rate_interval(low, high)
-
-
-def answer(figures: Reliability) -> str:
-    """The sentence to read first."""
-    count, hours = counted(figures.interruptions, "interruption"), whole(figures.gpu_hours)
-    if not figures.gpu_hours and not figures.left_out_gpu_hours:
-        return f"{count}, but no GPU-hours, so no MTBI."
-    if because := figures.unknown_because:
-        found = f"{count} in {hours} GPU-hours."
-        if because in ("little_watched", "hidden_stops") and figures.mtbi_at_most:
-            found = f"At best, one interruption every {whole(figures.mtbi_at_most)} GPU-hours."
-        return f"{found} {no_verdict(because)}"
-    found = f"One interruption every {whole(figures.mtbi_gpu_hours)} GPU-hours"
-    if figures.mtbi_gpu_hours is None:
-        found = f"No interruption in {hours} GPU-hours"
-    # The verdict is on incidents, so they lead where they tell another story.
-    elif 0 < figures.incidents < 0.8 * figures.interruptions:
-        found = f"One incident every {whole(figures.gpu_hours_per_incident)} GPU-hours"
-    target = whole(figures.target_mtbi_gpu_hours)
-    return f"{found}: {_VERDICTS[figures.verdict]} the target MTBI of {target}."
 
 
 def no_verdict(because: UnknownBecause) -> str:

@@ -11,7 +11,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from fleetgauge.app.dashboard.server import LOOPBACK
-from fleetgauge.app.token_gate import TokenGate
+from fleetgauge.app.serving.token_gate import TokenGate
 
 # A description may hold an image from anywhere, and a later dbt may add a font or a tracker.
 _ONLY_FROM_HERE = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"

@@ -14,7 +14,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from fleetgauge.app.visitors import VISITOR_HEADER, Visitor
+from fleetgauge.app.serving.visitors import VISITOR_HEADER, Visitor
 
 _COOKIE_LASTS_S = 30 * 86400
 _REFUSAL = (

@@ -1,1 +1,0 @@
-"""Charts: frames and results in, Altair out. They compute no metric."""
