@@ -61,7 +61,7 @@ def printable(text: object) -> str:
 
 
 def _runs_on(last: Printed, block: Printed) -> bool:
-    if isinstance(block, Paragraph):
+    if isinstance(block, Paragraph) and block.kind != "lead":
         return isinstance(last, Verdict | Heading | Paragraph) or block.kind == "note"
     return isinstance(last, Heading) or (isinstance(last, Facts) and isinstance(block, Facts))
 

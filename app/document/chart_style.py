@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -81,3 +81,26 @@ def pickable(marks: alt.Chart, *fields: str) -> alt.Chart:
         alt.selection_point(PICK, fields=list(fields), toggle=False)
     )
     return chart
+
+
+def colours(field: str, by_value: Mapping[str, str]) -> alt.Color:
+    scale = alt.Scale(domain=[*by_value], range=[*by_value.values()])
+    return alt.Color(f"{field}:N", scale=scale, legend=alt.Legend(title=None, orient="top"))
+
+
+def tooltip(**fields: str | tuple[str, str]) -> list[alt.Tooltip]:
+    """Each field's title or, for a number, its title and its format."""
+    return [
+        alt.Tooltip(f"{name}:N", title=how)
+        if isinstance(how, str)
+        else alt.Tooltip(f"{name}:Q", title=how[0], format=how[1])
+        for name, how in fields.items()
+    ]
+
+
+def target_line(field: str, value: float, label: str) -> list[alt.Chart]:
+    """The layers of a dashed line across a chart, with its label in the right margin."""
+    goal = alt.Chart(pd.DataFrame({field: [value], "label": [label]})).encode(y=f"{field}:Q")
+    text = goal.mark_text(color=TARGET, align="left", dx=6)
+    line = goal.mark_rule(color=TARGET, strokeDash=[6, 4])
+    return [line, text.encode(x=alt.value("width"), text="label:N")]

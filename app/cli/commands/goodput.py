@@ -5,7 +5,6 @@ import typer
 
 from fleetgauge import analytics
 from fleetgauge.analytics import Goodput, Ledger, Scope
-from fleetgauge.analytics.causes.attribution import class_owners
 from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.opening import open_warehouse
 from fleetgauge.app.topics.goodput import ledger as topic
@@ -37,11 +36,10 @@ def goodput(
         ledger = analytics.goodput_ledger(warehouse, scope, run)
         groups = analytics.goodput_by(warehouse, dimension, scope, ledger.run_id)
         settings = warehouse.workspace.settings().metrics
-        owners = class_owners(warehouse)
     blocks = topic.blocks(ledger, settings)
     if by or (run is None and any(group.name for group in groups)):
         blocks.append(topic.groups_table(dimension, groups))
-    blocks += [*topic.waste_tables(ledger), *topic.loss_blocks(ledger, owners)]
+    blocks += [*topic.waste_tables(ledger), *topic.loss_blocks(ledger)]
     document = _document(ledger) | {"by": dimension, "groups": [*map(group_document, groups)]}
     output.answer(
         blocks, document, as_json=as_json, simulated=bool(ledger.total and ledger.total.simulated)

@@ -92,7 +92,7 @@ def ingest(
     """
     from fleetgauge import ingest as ingesting
 
-    options = ingesting.ReadOptions(
+    read_options = ingesting.ReadOptions(
         replace=replace,
         append=append,
         reset_options=reset_options,
@@ -118,7 +118,7 @@ def ingest(
         outcomes = ingesting.ingest(
             Workspace(workspace),
             paths,
-            options,
+            read_options,
             max_reject_share=max_reject_share,
             data_docs=data_docs,
             progress=progress,

@@ -7,6 +7,7 @@ import typer
 
 from fleetgauge.app import wording
 from fleetgauge.app.cli import options, output
+from fleetgauge.app.document.blocks import Block, Caveat, Paragraph, Verdict
 from fleetgauge.warehouse import Workspace
 
 if TYPE_CHECKING:
@@ -54,16 +55,12 @@ def review(
         )
     found = written.review
     summary = opening.summary(found)
-    if as_json:
-        output.print_json(_document(written, summary))
-    else:
-        output.say_if_simulated(found.simulated)
-        output.say(f"Review of {found.week}", "bold")
-        for paragraph in summary:
-            output.say(f"\n{paragraph}")
-        output.say(f"\n{_outcome(written)}")
-    for warning in (*opening.warnings(found), *map(wording.note, found.cautions)):
-        output.warn(warning)
+    blocks: list[Block] = [
+        Verdict(f"Review of {found.week}"),
+        *(Paragraph(text, "lead") for text in (*summary, _outcome(written))),
+        *map(Caveat, (*opening.warnings(found), *map(wording.note, found.cautions))),
+    ]
+    output.answer(blocks, _document(written, summary), as_json=as_json, simulated=found.simulated)
     if asked is None:
         _warn_if_behind(found)
 
@@ -114,8 +111,8 @@ def _document(written: "Written", summary: list[str]) -> dict[str, object]:
         "files": written.files,
         "edition": found.issue.number if written.is_published else None,
         "summary": summary,
-        **{name: [asdict(each) for each in getattr(found, name)] for name in lists},
+        **{name: getattr(found, name) for name in lists},
         "restatements": [asdict(r) | {"week": str(r.week)} for r in found.issue.restatements],
-        "gaps": asdict(found.gaps),
-        "notes": [asdict(note) for note in (*found.partial, *found.cautions, *found.doubts)],
+        "gaps": found.gaps,
+        "notes": [*found.partial, *found.cautions, *found.doubts],
     }

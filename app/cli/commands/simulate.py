@@ -38,8 +38,8 @@ def simulate(
     """
     left_out = _habits_in(without_habits)
     chosen = [name for name in _habits_in(habits) if name not in left_out]
-    options = {"missing_logs": missing_logs, "job_gpus": job_gpus, "habits": chosen}
-    simulation = simulate_with_progress(directory, gpus=gpus, days=days, seed=seed, **options)
+    given = {"missing_logs": missing_logs, "job_gpus": job_gpus, "habits": chosen}
+    simulation = simulate_with_progress(directory, gpus=gpus, days=days, seed=seed, **given)
     if as_json:
         output.print_json(asdict(simulation) | {"simulated": True})
     else:

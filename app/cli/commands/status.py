@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from typing import Annotated
@@ -13,15 +12,12 @@ from fleetgauge.app import wording
 from fleetgauge.app.cli import fail_under as gating
 from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.opening import open_warehouse
+from fleetgauge.app.document.blocks import Block, Caveat, Paragraph
 from fleetgauge.app.topics.data_quality.findings import suite_notes
 from fleetgauge.app.topics.interruptions.listing import unattributed
 from fleetgauge.app.topics.reliability import openmetrics
 from fleetgauge.app.topics.reliability import status as topic
-from fleetgauge.app.topics.reliability.as_json import (
-    effective_document,
-    group_document,
-    headline_document,
-)
+from fleetgauge.app.topics.reliability.as_json import group_document, status_document
 from fleetgauge.warehouse import UsageError, Warehouse
 
 
@@ -89,22 +85,20 @@ def status(
         if result_format is Format.OPENMETRICS:
             _print_openmetrics(warehouse, scope, found, goodput, by, groups)
     notes = [*found.notes, *failed_suites, *topic.split_notes(groups, by)]
-    if as_json or result_format is Format.JSON:
-        split: dict[str, object] = (
-            {"by": by, "groups": [group_document(g) for g in groups]} if by else {}
-        )
-        split |= {"unattributed_share": gaps.share} | ({"gate": asdict(gate)} if gate else {})
-        split |= effective_document(effective)
-        output.print_json(
-            headline_document(found, goodput) | split | {"notes": [asdict(note) for note in notes]}
-        )
-    elif result_format is Format.TABLE:
-        output.say_if_simulated(any(figures.simulated for figures in found.by_basis))
-        output.answer(topic.blocks(found, goodput, effective, by or "class", groups))
+    blocks: list[Block] = [Caveat(wording.note(note)) for note in notes]
+    if result_format is not Format.OPENMETRICS:
+        blocks += topic.blocks(found, goodput, effective, by or "class", groups)
         if gaps.unattributed:
-            output.say(f"\nUnattributed: {unattributed(gaps)}.")
-    for note in notes:
-        output.warn(wording.note(note))
+            blocks.append(Paragraph(f"Unattributed: {unattributed(gaps)}."))
+    document = status_document(found, goodput, effective) | {"unattributed_share": gaps.share}
+    document |= {"by": by, "groups": [*map(group_document, groups)]} if by else {}
+    document |= {"gate": gate} if gate else {}
+    output.answer(
+        blocks,
+        document | {"notes": notes},
+        as_json=as_json or result_format is Format.JSON,
+        simulated=result_format is Format.TABLE and any(f.simulated for f in found.by_basis),
+    )
     if gate and gate.verdict != "passed":
         for sentence in gating.failures(gate):
             output.tell(sentence)

@@ -4,7 +4,6 @@ import streamlit as st
 
 from fleetgauge import analytics
 from fleetgauge.analytics import Scope
-from fleetgauge.analytics.causes.attribution import class_owners
 from fleetgauge.app.dashboard import address
 from fleetgauge.app.dashboard.notices import JOB_EXPORTS, begin, show_empty
 from fleetgauge.app.document import as_streamlit
@@ -38,7 +37,7 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
     )
     ledger = analytics.goodput_ledger(warehouse, scope, run)
     blocks = topic.blocks(ledger, warehouse.workspace.settings().metrics)
-    blocks += topic.loss_blocks(ledger, class_owners(warehouse))
+    blocks += topic.loss_blocks(ledger)
     if total := ledger.total:
         days = (total.observed_to - total.observed_from).days
         grain = "day" if days <= _MOST_DAYS_SHOWN_DAILY else "week"

@@ -77,9 +77,9 @@ def _causes(warehouse: Warehouse, scope: Scope, rates: Reliability) -> list[Bloc
 
 def _open_interruptions(pick: Pick, *, by_basis: bool) -> None:
     days = filters.period(pick["first_day"], pick["after_day"]) if "first_day" in pick else {}
-    chosen = pick.get("failure_class") or pick.get("name")
     address.go(
-        "interruptions", {"basis": pick["basis"] if by_basis else None, **days, "class": chosen}
+        "interruptions",
+        {"basis": pick["basis"] if by_basis else None, **days, "class": pick.get("name")},
     )
 
 

@@ -1,14 +1,12 @@
 """Which classes moved the rate, and which make up the gap to the target?"""
 
-from functools import partial
-
 from fleetgauge.analytics.review import Review
 from fleetgauge.analytics.review.drivers import Driver
 from fleetgauge.app.document import cells
 from fleetgauge.app.document.blocks import Block, Chart, Paragraph, Section, Table
 from fleetgauge.app.document.cells import Cell
-from fleetgauge.app.review.charts import class_bars
 from fleetgauge.app.review.sections import NEEDS_RECORDS, on_basis
+from fleetgauge.app.topics.reliability.charts import bars_chart
 
 _TITLE = "Failure classes"
 _UNIT = "interruptions per 8K GPUs per day"
@@ -42,17 +40,14 @@ def section(review: Review) -> Section:
 
 
 def _chart(review: Review, drivers: list[Driver]) -> Chart:
-    changes = {d.failure_class: d.change for d in drivers if d.change and round(d.change, 2)}
-    if changes:
-        ranked = dict(sorted(changes.items(), key=lambda item: -item[1]))
-        title, draw = (
-            "What moved the rate",
-            partial(class_bars, ranked, f"Change in {_UNIT}", "+,.2f"),
-        )
+    moved = sorted((d for d in drivers if round(d.change or 0, 2)), key=lambda d: -(d.change or 0))
+    if moved:
+        title, axis = "What moved the rate", f"Change in {_UNIT}"
+        bars = {driver.failure_class: cells.signed(driver.change) for driver in moved}
     else:
-        rates = {driver.failure_class: driver.rate for driver in drivers}
-        title, draw = "The rate by class", partial(class_bars, rates, f"Rate, in {_UNIT}", ",.2f")
-    return Chart(on_basis(review, drivers[0].basis, title), draw)
+        title, axis = "The rate by class", f"Rate, in {_UNIT}"
+        bars = {driver.failure_class: cells.rate(driver.rate) for driver in drivers}
+    return Chart(on_basis(review, drivers[0].basis, title), lambda: bars_chart(bars, axis))
 
 
 def _table(review: Review, drivers: list[Driver]) -> Table:

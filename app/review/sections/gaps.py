@@ -3,10 +3,10 @@
 from fleetgauge.analytics import Finding
 from fleetgauge.analytics.review import Review
 from fleetgauge.app import wording
-from fleetgauge.app.document import cells
 from fleetgauge.app.document.blocks import Block, Paragraph, Section, Table
 from fleetgauge.app.document.cells import Cell, Word
 from fleetgauge.app.review.sections import as_of_now
+from fleetgauge.app.topics.data_quality.checkup import remedies
 from fleetgauge.app.topics.interruptions.listing import unattributed
 from fleetgauge.app.wording import listed
 
@@ -16,17 +16,8 @@ def section(review: Review) -> Section:
     blocks: list[Block] = []
     if sentences := [*_unattributed(review), *_logs(review)]:
         blocks.append(Paragraph(" ".join(sentences)))
-    if remedies := gaps.attribution.remedies:
-        header = ("Missing", "Unattributed", "Unexplained failures", "What to do")
-        rows: list[list[Cell]] = [
-            [
-                each.missing,
-                *map(cells.whole, (each.unattributed, each.unexplained)),
-                _without_backticks(each.advice),
-            ]
-            for each in remedies
-        ]
-        blocks.append(Table("What would explain more of this week's stops", header, rows))
+    if gaps.attribution.remedies:
+        blocks.append(remedies("What would explain more of this week's stops", gaps.attribution))
     if gaps.findings:
         blocks.append(_findings(review))
     if gaps.unanswered:

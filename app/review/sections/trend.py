@@ -1,20 +1,18 @@
 """The weeks up to this one, with the changes made in them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import date
 from functools import partial
 from string import ascii_uppercase
-
-import pandas as pd
 
 from fleetgauge.analytics.review import Review, Week
 from fleetgauge.analytics.review.rollouts import FleetChange
 from fleetgauge.app import wording
 from fleetgauge.app.document import cells
-from fleetgauge.app.document.blocks import Block, Chart, Paragraph, Section, Table
-from fleetgauge.app.document.cells import Cell, Span
-from fleetgauge.app.review.charts import weekly_chart
+from fleetgauge.app.document.blocks import Block, Chart, Paragraph, Rows, Section, Table
+from fleetgauge.app.document.cells import Cell
 from fleetgauge.app.review.sections import NEEDS_RECORDS, on_basis
+from fleetgauge.app.topics.reliability.charts import Step, steps_chart
 
 _RATE = "Per 8K GPUs per day"
 _NEEDS_WEEKS = Paragraph("A trend needs two weeks; ingest the records of earlier ones.")
@@ -27,15 +25,12 @@ def section(review: Review) -> Section:
     for basis in review.this_week.by_basis:
         blocks += _of_basis(review, basis, marks)
     goodput = {
-        week: (own.observed_from, own.observed_to, own.goodput)
+        week: _step(own, own.goodput, own.goodput_low, own.goodput_high)
         for week, figures in review.trend.items()
         if (own := figures.goodput)
     }
     target = next((f.target for f in review.headline if f.name == "goodput"), None)
-    ranges = [
-        (own.goodput_low, own.goodput_high) for f in review.trend.values() if (own := f.goodput)
-    ]
-    blocks += _share("Goodput", "Goodput by week", goodput, target, marks, ranges)
+    blocks += _share("Goodput", "Goodput by week", goodput, target, marks)
     if not blocks:
         return Section("Trend", [_NEEDS_WEEKS if review.headline else NEEDS_RECORDS])
     key = (
@@ -62,70 +57,55 @@ def _of_basis(review: Review, basis: str | None, marks: Mapping[str, date]) -> l
     if len(weeks) < 2:
         return []
     this = review.this_week.by_basis[basis]
-    frame = pd.DataFrame(
-        [
-            (
-                w.observed_from,
-                w.observed_to,
-                w.per_8k_per_day,
-                w.per_8k_low,
-                w.per_8k_high,
-                w.days < 7,
-            )
-            for w in weeks.values()
-        ],
-        columns=["first", "after", "value", "low", "high", "is_partial"],
-    )
     title = on_basis(review, basis, "Interruption rate by week")
-    rows: list[list[Cell]] = [
-        [
-            str(week),
-            *map(cells.whole, (own.days, own.gpu_hours, own.interruptions)),
-            cells.rate(own.per_8k_per_day),
-            Span(cells.rate(own.per_8k_low), cells.rate(own.per_8k_high)),
-        ]
+    rows: Rows = (
+        {
+            "Week": str(week),
+            "Days": cells.whole(own.days),
+            f"GPU-hours {wording.BASES[basis]}": cells.whole(own.gpu_hours),
+            "Interruptions": cells.whole(own.interruptions),
+            _RATE: cells.rate(own.per_8k_per_day),
+            "95% interval": cells.span(cells.rate, own.per_8k_low, own.per_8k_high),
+        }
         for week, own in weeks.items()
-    ]
-    header = ("Week", "Days", f"GPU-hours {wording.BASES[basis]}", "Interruptions", _RATE)
-    draw = partial(weekly_chart, frame, _RATE, target=this.target_per_8k_per_day, marks=marks)
-    up = {
-        week: (own.observed_from, own.observed_to, own.availability)
-        for week, own in weeks.items()
-        if own.availability is not None
-    }
+    )
+    rates = [_step(w, w.per_8k_per_day or 0, w.per_8k_low, w.per_8k_high) for w in weeks.values()]
+    draw = partial(steps_chart, rates, _RATE, this.target_per_8k_per_day, marks, height=190)
+    up = {week: _step(w, w.availability) for week, w in weeks.items() if w.availability is not None}
     up_title = on_basis(review, basis, "Availability by week")
     return [
-        Chart(title, draw, Table(title, (*header, "95% interval"), rows)),
+        Chart(title, draw, Table.of(title, rows)),
         *_share("Availability", up_title, up, this.target_availability, marks),
     ]
+
+
+def _step(
+    week: wording.Observed, value: float, low: float | None = None, high: float | None = None
+) -> Step:
+    days = week.observed_from, week.observed_to
+    return Step(*days, value, low, high, is_partial=(days[1] - days[0]).days < 7)
 
 
 def _share(
     name: str,
     title: str,
-    weeks: Mapping[Week, tuple[date, date, float]],
+    weeks: Mapping[Week, Step],
     target: float | None,
     marks: Mapping[str, date],
-    ranges: Sequence[tuple[float, float]] = (),
 ) -> list[Chart]:
     if len(weeks) < 2:
         return []
-    frame = pd.DataFrame(
-        [(first, after, value, (after - first).days < 7) for first, after, value in weeks.values()],
-        columns=["first", "after", "value", "is_partial"],
+    rows: Rows = (
+        {
+            "Week": str(week),
+            "Days": cells.whole((step.after_day - step.first_day).days),
+            name: cells.percent(step.value),
+            "Range": "" if step.low is None else cells.span(cells.percent, step.low, step.high),
+        }
+        for week, step in weeks.items()
     )
-    rows: list[list[Cell]] = [
-        [str(week), cells.whole((after - first).days), cells.percent(value)]
-        for week, (first, after, value) in weeks.items()
-    ]
-    header = ["Week", "Days", name]
-    if ranges:
-        frame["low"], frame["high"] = zip(*ranges, strict=True)
-        header.append("Range")
-        for row, ends in zip(rows, ranges, strict=True):
-            row.append(Span(*map(cells.percent, ends)))
-    draw = partial(weekly_chart, frame, name, target=target, marks=marks, is_share=True)
-    return [Chart(title, draw, Table(title, header, rows))]
+    draw = partial(steps_chart, [*weeks.values()], name, target, marks, is_share=True, height=130)
+    return [Chart(title, draw, Table.of(title, rows))]
 
 
 def _lettered(review: Review) -> dict[str, list[FleetChange]]:

@@ -34,7 +34,6 @@ def occupancy_chart(days: pd.DataFrame, target: float) -> alt.LayerChart:
         )
         for use, own in zip(_USES, hours, strict=True)
     )
-    colours = alt.Scale(domain=list(_USES), range=list(_USES.values()))
     bars = (
         alt.Chart(frame)
         .mark_rect(opacity=0.8)
@@ -43,18 +42,11 @@ def occupancy_chart(days: pd.DataFrame, target: float) -> alt.LayerChart:
             x2="end:T",
             y=alt.Y("top:Q", title="Share of GPU-hours", axis=alt.Axis(format="%")),
             y2="bottom:Q",
-            color=alt.Color("use:N", scale=colours, legend=alt.Legend(title=None, orient="top")),
-            tooltip=[
-                alt.Tooltip("day:N", title="Day"),
-                alt.Tooltip("use:N", title="Use"),
-                alt.Tooltip("share:Q", title="Share", format=".1%"),
-                alt.Tooltip("gpu_hours:Q", title="GPU-hours", format=",.0f"),
-            ],
+            color=style.colours("use", _USES),
+            tooltip=style.tooltip(
+                day="Day", use="Use", share=("Share", ".1%"), gpu_hours=("GPU-hours", ",.0f")
+            ),
         )
     )
-    goal = alt.Chart(pd.DataFrame({"top": [target], "label": [f"Target {target * 100:g}%"]}))
-    line = goal.mark_rule(color=style.TARGET, strokeDash=[6, 4], strokeWidth=2).encode(y="top:Q")
-    label = goal.mark_text(color=style.TARGET, align="left", dx=6).encode(
-        x=alt.value("width"), y="top:Q", text="label:N"
-    )
-    return alt.LayerChart(layer=[bars, line, label], height=style.HEIGHT)
+    goal = style.target_line("top", target, f"Target {target * 100:g}%")
+    return alt.LayerChart(layer=[bars, *goal], height=style.HEIGHT)

@@ -14,6 +14,7 @@ from fleetgauge.app.document.blocks import (
     Details,
     Heading,
     Paragraph,
+    Rows,
     SideBySide,
     Table,
     Verdict,
@@ -147,14 +148,17 @@ def _unknown_causes(gaps: AttributionGaps) -> list[Block]:
     text += f" ({wording.percent(gaps.share, 1)}) unattributed" if gaps.share else " unattributed"
     if gaps.unexplained:
         text += f", and {wording.counted(gaps.unexplained, 'other stop')} unexplained"
-    rows: Iterable[dict[str, Cell]] = (
+    return [Heading("Stops with no known cause"), Paragraph(f"{text}."), remedies("", gaps)]
+
+
+def remedies(title: str, gaps: AttributionGaps) -> Table:
+    rows: Rows = (
         {
             "With no": remedy.missing,
             "Unattributed": cells.whole(remedy.unattributed),
             "Unexplained": cells.whole(remedy.unexplained),
-            "To shrink it": remedy.advice,
+            "To shrink it": remedy.advice.replace("`", ""),
         }
         for remedy in gaps.remedies
     )
-    table = Table.of("", rows, name="missing inputs")
-    return [Heading("Stops with no known cause"), Paragraph(f"{text}."), table]
+    return Table.of(title, rows, name="missing inputs")

@@ -28,12 +28,12 @@ def looks_chart(looks: Sequence[Look], margin: float) -> alt.LayerChart:
     )
     days = alt.Chart(frame).encode(
         x=style.time_axis("at"),
-        tooltip=[
-            alt.Tooltip("day:N", title="Through"),
-            alt.Tooltip("rate_ratio:Q", title="Rate ratio", format=".2f"),
-            alt.Tooltip("low:Q", title="95% low", format=".2f"),
-            alt.Tooltip("high:Q", title="95% high", format=".2f"),
-        ],
+        tooltip=style.tooltip(
+            day="Through",
+            rate_ratio=("Rate ratio", ".2f"),
+            low=("95% low", ".2f"),
+            high=("95% high", ".2f"),
+        ),
     )
     scale = alt.Scale(type="log", domain=[bottom, top], nice=False)
     ticks = [t for t in (0.05, 0.1, 0.2, 0.5, 0.7, 1, 1.5, 2, 5, 10, 50) if bottom <= t <= top]
@@ -42,10 +42,6 @@ def looks_chart(looks: Sequence[Look], margin: float) -> alt.LayerChart:
         y=alt.Y("floor:Q", title="Rate ratio", scale=scale, axis=axis), y2="ceiling:Q"
     )
     line = days.mark_line(color=style.MEASURED, point=len(frame) < 10).encode(y="shown:Q")
-    marks = alt.Chart(pd.DataFrame({"same": [1], "margin": [1 + margin], "label": ["Margin"]}))
-    same = marks.mark_rule(color=style.NEUTRAL).encode(y="same:Q")
-    limit = marks.mark_rule(color=style.TARGET, strokeDash=[6, 4]).encode(y="margin:Q")
-    label = marks.mark_text(color=style.TARGET, align="left", dx=6).encode(
-        x=alt.value("width"), y="margin:Q", text="label:N"
-    )
-    return alt.LayerChart(layer=[band, same, limit, line, label], height=style.HEIGHT)
+    same = alt.Chart(pd.DataFrame({"same": [1]})).mark_rule(color=style.NEUTRAL).encode(y="same:Q")
+    limit = style.target_line("margin", 1 + margin, "Margin")
+    return alt.LayerChart(layer=[band, same, *limit, line], height=style.HEIGHT)

@@ -1,6 +1,6 @@
 """Where did the GPU-hours go?"""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from fleetgauge.analytics import Goodput, Ledger, Loss
@@ -22,6 +22,7 @@ from fleetgauge.app.document.blocks import (
 from fleetgauge.app.document.cells import Cell
 from fleetgauge.app.topics.goodput import charts, sentences
 from fleetgauge.app.topics.goodput.sentences import amount
+from fleetgauge.app.topics.reliability.charts import bars_chart
 from fleetgauge.warehouse.workspace.settings import Metrics
 
 _MOST_ROWS = 5
@@ -44,24 +45,32 @@ def blocks(ledger: Ledger, settings: Metrics, last_week: Goodput | None = None) 
         "Target": sentences.verdict(total),
     }
     note = "" if total.method == "measured" else sentences.assumptions(settings, ledger)
-    chart = Chart("Where the rest went", lambda: charts.buckets_chart(total))
+    lost = {
+        b: cells.percent(share)
+        for b, share in sorted(total.shares.items(), key=lambda item: -item[1])
+        if share and b != "productive"
+    }
+    chart = Chart(
+        "Where the rest went", lambda: bars_chart(lost, "Share of all GPU-hours", of_classes=False)
+    )
     return [
         Verdict(sentences.answer(total)),
         *caveats,
         Facts([*Facts.of(facts).facts, *outside]),
-        SideBySide([[_buckets(total, last_week)], [chart] if total.goodput < 1 else []], [3, 2]),
+        SideBySide([[_buckets(total, last_week)], [chart] if lost else []], [3, 2]),
         _causes(ledger, total),
         Paragraph(note, "note"),
     ]
 
 
-def loss_blocks(ledger: Ledger, owners: Mapping[str, str]) -> list[Block]:
+def loss_blocks(ledger: Ledger) -> list[Block]:
     """What interruptions cost. A click gives a class as `name`."""
     if not ledger.lost_by_class:
         return []
+    bars = {loss.name: amount(loss.gpu_hours_lost) for loss in ledger.lost_by_class}
     by_class = Chart(
         "What interruptions cost",
-        lambda: charts.losses_chart(ledger.lost_by_class, owners),
+        lambda: bars_chart(bars, "GPU-hours lost"),
         _losses("What interruptions cost", "Class", ledger.lost_by_class),
         note="Click a class for all its interruptions.",
         pick={},

@@ -34,11 +34,9 @@ def counts_chart(counts: pd.DataFrame, grain: str) -> alt.Chart:
             y=alt.Y("top:Q", title=f"Interruptions a {grain}", axis=counts_axis).scale(zero=True),
             y2="bottom:Q",
             color=alt.Color("failure_class:N", scale=style.class_scale(order.index), legend=legend),
-            tooltip=[
-                alt.Tooltip("failure_class:N", title="Class"),
-                alt.Tooltip("first_day:N", title="From"),
-                alt.Tooltip("interruptions:Q", title="Interruptions", format=","),
-            ],
+            tooltip=style.tooltip(
+                failure_class="Class", first_day="From", interruptions=("Interruptions", ",")
+            ),
         )
     )
     return style.pickable(bars, "failure_class", "first_day", "after_day")
@@ -61,11 +59,7 @@ def timeline_chart(events: list[Event], occurred_at: datetime) -> alt.LayerChart
         .encode(
             x=alt.X("minutes:Q", title="Minutes from the interruption").scale(domain=reach),
             y=alt.Y("record:N", title=None, sort=None),
-            tooltip=[
-                alt.Tooltip("node:N", title="Node"),
-                alt.Tooltip("message:N", title="It says"),
-                alt.Tooltip("minutes:Q", title="Minutes", format=".1f"),
-            ],
+            tooltip=style.tooltip(node="Node", message="It says", minutes=("Minutes", ".1f")),
         )
     )
     moment = (

@@ -33,12 +33,10 @@ def benchmark_speeds(counts: Sequence[dict[str, object]]) -> alt.Chart:
             x2="high:Q",
             y=alt.Y("runs:Q", title="Runs (square-root scale)", scale=alt.Scale(type="sqrt")),
             y2="floor:Q",
-            color=_colours("verdict", {"normal": style.MEASURED, "slow": style.TARGET}),
-            tooltip=[
-                alt.Tooltip("speed_ratio:Q", title="From", format=".0%"),
-                alt.Tooltip("verdict:N", title="Verdict"),
-                alt.Tooltip("runs:Q", title="Runs", format=","),
-            ],
+            color=style.colours("verdict", {"normal": style.MEASURED, "slow": style.TARGET}),
+            tooltip=style.tooltip(
+                speed_ratio=("From", ".0%"), verdict="Verdict", runs=("Runs", ",")
+            ),
         )
     )
     return chart
@@ -59,7 +57,7 @@ def flaps_and_stops(tiers: Sequence[Flaps]) -> alt.Chart:
             x=alt.X("flaps:Q", title="Flaps followed by a stop"),
             y=alt.Y("tier:N", sort=None, title=None),
             yOffset=alt.YOffset("kind:N", sort=[*kinds]),
-            color=_colours("kind", kinds),
+            color=style.colours("kind", kinds),
             tooltip=["tier:N", "kind:N", alt.Tooltip("flaps:Q", format=",.1f")],
         )
     )
@@ -94,7 +92,7 @@ def version_changes(changes: Sequence[VersionChange]) -> alt.LayerChart:
         for each in changes[:_MOST_CHANGES]
     )
     verdicts = {"slower": style.TARGET, "faster": style.MEASURED, "undecided": style.NEUTRAL}
-    rows = alt.Chart(frame).encode(color=_colours("verdict", verdicts))
+    rows = alt.Chart(frame).encode(color=style.colours("verdict", verdicts))
     return _intervals(rows, "Change of speed per GPU, with its 95% interval", "+.2~%")
 
 
@@ -111,8 +109,3 @@ def _intervals(rows: alt.Chart, title: str, spec: str) -> alt.LayerChart:
         alt.Chart(pd.DataFrame({"zero": [0]})).mark_rule(color=style.NEUTRAL).encode(x="zero:Q"),
     ]
     return alt.LayerChart(layer=layers).properties(height=alt.Step(30))
-
-
-def _colours(field: str, colours: dict[str, str]) -> alt.Color:
-    scale = alt.Scale(domain=[*colours], range=[*colours.values()])
-    return alt.Color(f"{field}:N", title=None, scale=scale)

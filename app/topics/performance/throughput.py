@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.performance.throughput import RunComparison, ThroughputReport, throughput
 from fleetgauge.app.document.blocks import Block, Caveat, Paragraph, Verdict
+from fleetgauge.app.topics.goodput import effective
 from fleetgauge.app.topics.performance import Summary, effects, paces
-from fleetgauge.app.wording import counted, effective
 from fleetgauge.warehouse import Warehouse
 
 _SETUPS = "in a training_setups table"

@@ -2,17 +2,12 @@
 
 from dataclasses import asdict, fields
 
-from fleetgauge.analytics import (
-    Downtime,
-    EffectiveThroughput,
-    Goodput,
-    Group,
-    Reliability,
-    Status,
-)
+from fleetgauge.analytics import Downtime, EffectiveThroughput, Goodput, Group, Reliability, Status
 
 
-def headline_document(found: Status, goodput: Goodput | None) -> dict[str, object]:
+def status_document(
+    found: Status, goodput: Goodput | None, throughput: EffectiveThroughput | None
+) -> dict[str, object]:
     """With two bases the figures are under `by_basis` only, since they can't be summed."""
     by_basis = [asdict(figures) for figures in found.by_basis]
     headline = dict.fromkeys(field.name for field in fields(Reliability))
@@ -31,12 +26,9 @@ def headline_document(found: Status, goodput: Goodput | None) -> dict[str, objec
         "goodput_high": goodput and goodput.goodput_high,
         "goodput_method": goodput and goodput.method,
     }
+    for name in ("tokens_per_gpu_s", "tflops_per_gpu", "mfu", "coverage"):
+        headline[f"effective_{name}"] = throughput and getattr(throughput, name)
     return headline | downtime | {"by_basis": by_basis}
-
-
-def effective_document(found: EffectiveThroughput | None) -> dict[str, object]:
-    names = ("tokens_per_gpu_s", "tflops_per_gpu", "mfu", "coverage")
-    return {f"effective_{name}": found and getattr(found, name) for name in names}
 
 
 def group_document(group: Group | Goodput) -> dict[str, object]:

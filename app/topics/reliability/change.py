@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 
 from fleetgauge.analytics import Group, Reliability
 from fleetgauge.app import wording
+from fleetgauge.app.document import cells
 from fleetgauge.app.document.blocks import Block, Chart, Paragraph, Pick, SideBySide, Verdict
+from fleetgauge.app.document.cells import Number
 from fleetgauge.app.document.chart_style import pd
 from fleetgauge.app.topics.reliability import charts
 
@@ -24,12 +26,14 @@ def blocks(
     periods: pd.DataFrame,
     grain: str,
 ) -> list[Block]:
-    """A click gives the basis, `first_day` and `after_day`, and may give a `failure_class`."""
+    """A click gives the basis, `first_day` and `after_day`, and may give a class as `name`."""
     said: list[Block] = [Verdict(lasting(level))] if level else []
-    own = periods[periods["basis"] == rates.basis]
+    own = periods[periods["basis"] == rates.basis].dropna(subset="per_8k_per_day")
+    columns = ["observed_from", "observed_to", "per_8k_per_day", "per_8k_low", "per_8k_high"]
+    steps = [charts.Step(*row) for row in own[columns].itertuples(index=False)]
     trend = Chart(
         "",
-        lambda: charts.rate_chart(own, rates.target_per_8k_per_day),
+        lambda: charts.steps_chart(steps, "Per 8K GPUs per day", rates.target_per_8k_per_day),
         note=f"By {grain}, with 95% intervals. Click a {grain} for its interruptions.",
         pick={"basis": rates.basis},
     )
@@ -37,9 +41,10 @@ def blocks(
         needs = "It takes two weeks of sound records to compare one week with the last."
         return [*said, Paragraph(needs, "note"), trend]
     both: Pick = {"first_day": recent.before.from_day, "after_day": recent.latest.to_day}
+    moved = {each.failure_class: cells.signed(each.per_8k_change) for each in recent.drivers}
     drivers = Chart(
         "",
-        lambda: charts.drivers_chart(recent.drivers),
+        lambda: charts.bars_chart(moved, "Change per 8K GPUs per day"),
         note="Each class's part of the last seven days' change.",
         pick={"basis": rates.basis, **both},
     )
@@ -54,6 +59,12 @@ def cause_blocks(
     if not rates.interruptions:
         return [Paragraph("There is no interruption to explain.", "note")]
     own = [group for group in classes if group.basis == rates.basis]
+    bars = {
+        str(g.name): Number(
+            g.interruptions, f"{g.interruptions:,} ({g.share:.1%}), {owners[str(g.name)]}"
+        )
+        for g in own
+    }
     by_owner = ", ".join(f"{owner} {count:,}" for owner, count in rates.by_owner.items())
     return [
         Verdict(
@@ -62,7 +73,7 @@ def cause_blocks(
         ),
         Chart(
             "",
-            lambda: charts.pareto_chart(own, owners),
+            lambda: charts.bars_chart(bars, "Interruptions"),
             note="Click a class for its interruptions.",
             pick={"basis": rates.basis},
         ),

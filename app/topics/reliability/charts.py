@@ -1,131 +1,138 @@
-"""The charts of interruptions and downtime."""
+"""A figure over time, a figure by class, and the nodes that were down."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
 
-from fleetgauge.analytics import Group
 from fleetgauge.app.document import chart_style as style
+from fleetgauge.app.document.cells import Number
 from fleetgauge.app.document.chart_style import alt, pd
 
-if TYPE_CHECKING:
-    from fleetgauge.analytics.rates.recent import Driver
-
-_RATE_TITLE = "Interruptions per 8K GPUs per day"
+_MARK = "#444444"
+_BAR_HEIGHT = 22
 
 
-def rate_chart(periods: pd.DataFrame, target: float) -> alt.LayerChart:
-    """The rate in each period as a step, within its 95% band, against the target."""
-    known = periods.dropna(subset="per_8k_per_day")
-    # A period with little exposure has a band so tall that it would flatten all the rest.
-    tallest_shown = 1.5 * max(known["per_8k_per_day"].max(), known["per_8k_high"].median())
-    top = 1.05 * max(min(known["per_8k_high"].max(), tallest_shown), target)
-    frame = known[["interruptions", "gpu_hours", "per_8k_per_day", "per_8k_low", "per_8k_high"]]
+@dataclass(frozen=True)
+class Step:
+    """A figure over some days, with its interval or range if it has one."""
+
+    first_day: date
+    after_day: date
+    value: float
+    low: float | None = None
+    high: float | None = None
+    is_partial: bool = False
+
+
+def steps_chart(
+    steps: Sequence[Step],
+    title: str,
+    target: float | None,
+    marks: Mapping[str, date] | None = None,
+    *,
+    is_share: bool = False,
+    height: int = style.HEIGHT,
+) -> alt.LayerChart:
+    """A partial step is dashed, and `marks` are labelled lines. A click gives the step's days."""
+    frame = pd.DataFrame(steps).astype({"low": float, "high": float})
+    first, after = pd.to_datetime(frame["first_day"]), pd.to_datetime(frame["after_day"])
     frame = frame.assign(
-        start=style.in_utc(known["observed_from"]),
-        end=style.in_utc(known["observed_to"]),
-        first_day=known["observed_from"].dt.strftime("%Y-%m-%d"),
-        after_day=known["observed_to"].dt.strftime("%Y-%m-%d"),
+        start=style.in_utc(first),
+        end=style.in_utc(after),
+        first_day=first.dt.strftime("%Y-%m-%d"),
+        after_day=after.dt.strftime("%Y-%m-%d"),
     )
-    tooltip = [
-        alt.Tooltip("first_day:N", title="From"),
-        alt.Tooltip("per_8k_per_day:Q", title="Per 8K GPUs per day", format=".2f"),
-        alt.Tooltip("per_8k_low:Q", title="95% low", format=".2f"),
-        alt.Tooltip("per_8k_high:Q", title="95% high", format=".2f"),
-        alt.Tooltip("interruptions:Q", title="Interruptions", format=","),
-        alt.Tooltip("gpu_hours:Q", title="GPU-hours", format=",.0f"),
+    mondays = pd.date_range(first.min(), after.max(), freq="W-MON")
+    ticks = mondays[:: -(len(mondays) // 15 + 1)][::-1].as_unit("ms").astype("int64").tolist()
+    when: dict[str, Any] = {"values": ticks} if len(ticks) > 1 else {"tickCount": "day"}
+    spec = ".2%" if is_share else ",.2f"
+    spans = alt.Chart(frame).encode(
+        x=style.time_axis("start").axis(format="%b %-d", labelFlush=False, **when),
+        x2="end:T",
+        tooltip=style.tooltip(
+            first_day="From", value=(title, spec), low=("Low", spec), high=("High", spec)
+        ),
+    )
+    scale = alt.Scale(domain=_limits(frame, target, is_share=is_share), nice=False)
+    y = alt.Y("value:Q", title=title, scale=scale).axis(
+        format="%" if is_share else ",~r", tickCount=5
+    )
+    dashes = alt.condition("datum.is_partial", alt.value([3, 2]), alt.value([1, 0]))
+    band = spans.mark_rect(color=style.MEASURED, opacity=0.2, clip=True)
+    layers = [
+        spans.mark_rule(color=style.MEASURED, strokeWidth=3).encode(y=y, strokeDash=dashes),
+        band.encode(y="low:Q", y2="high:Q"),
     ]
-    spans = alt.Chart(frame).encode(x=style.time_axis("start"), x2="end:T", tooltip=tooltip)
-    scale = alt.Scale(domain=[0, top], nice=False)
-    band = spans.mark_rect(color=style.MEASURED, opacity=0.2, clip=True).encode(
-        y=alt.Y("per_8k_low:Q", title=_RATE_TITLE, scale=scale), y2="per_8k_high:Q"
-    )
-    steps = spans.mark_rule(color=style.MEASURED, strokeWidth=2.5).encode(y="per_8k_per_day:Q")
-    goal = alt.Chart(pd.DataFrame({"rate": [target], "label": [f"Target {target:g}"]}))
-    line = goal.mark_rule(color=style.TARGET, strokeDash=[6, 4]).encode(y="rate:Q")
-    label = goal.mark_text(color=style.TARGET, align="left", dx=6).encode(
-        x=alt.value("width"), y="rate:Q", text="label:N"
-    )
-    # All of a period's height takes a click, as its step is thin.
-    columns = style.pickable(
-        spans.mark_rect(fillOpacity=0, cursor="pointer"), "first_day", "after_day"
-    )
-    return alt.LayerChart(layer=[band, steps, line, label, columns], height=style.HEIGHT)
+    if target is not None:
+        label = f"Target {target * 100:.4g}%" if is_share else f"Target {target:g}"
+        layers += style.target_line("value", target, label)
+    if marks:
+        days = style.in_utc(pd.to_datetime(pd.Series(list(marks.values()))))
+        marked = alt.Chart(pd.DataFrame({"start": days, "label": list(marks)})).encode(x="start:T")
+        text = marked.mark_text(color=_MARK, fontWeight="bold", dy=-8)
+        layers.append(marked.mark_rule(color=_MARK, strokeDash=[2, 3]))
+        layers.append(text.encode(y=alt.value(0), text="label:N"))
+    # All of a step's height takes a click, as its line is thin.
+    columns = spans.mark_rect(fillOpacity=0, cursor="pointer")
+    layers.append(style.pickable(columns, "first_day", "after_day"))
+    return alt.LayerChart(layer=layers, height=height)
 
 
-def pareto_chart(classes: Sequence[Group], owners: Mapping[str, str]) -> alt.LayerChart:
-    """Each class's interruptions, largest first, with its share and its owner."""
+def _limits(steps: pd.DataFrame, target: float | None, *, is_share: bool) -> list[float]:
+    values = [*steps["value"], *filter(None, [target])]
+    if is_share:
+        values += [*steps["low"].dropna(), *steps["high"].dropna()]
+        margin = max(0.15 * (max(values) - min(values)), 0.001)
+        return [max(min(values) - margin, 0), max(min(max(values) + margin, 1), *values)]
+    # A step with little exposure has a band so tall that it would flatten all the rest.
+    tallest = 1.5 * max(*values, steps["high"].median())
+    return [0, 1.05 * max(*values, min(steps["high"].max(), tallest))]
+
+
+def bars_chart(
+    bars: Mapping[str, Number], title: str, *, of_classes: bool = True
+) -> alt.LayerChart:
+    """A bar for each name, in the order given, with its figure's text. A click gives the `name`."""
     frame = pd.DataFrame(
-        asdict(group)
-        | {"label": f"{group.interruptions:,} ({group.share:.1%}), {owners[str(group.name)]}"}
-        for group in classes
+        {"name": n, "value": bar.value, "label": bar.text} for n, bar in bars.items()
     )
-    room = alt.Scale(domain=[0, 1.2 * frame["interruptions"].max()])
-    by_class = alt.Chart(frame).encode(
-        y=alt.Y("name:N", sort=None, title=None, axis=alt.Axis(labelOverlap=False)),
-        x=alt.X("interruptions:Q", title="Interruptions", scale=room, axis=_counts_axis()),
-        tooltip=[
-            alt.Tooltip("name:N", title="Class"),
-            alt.Tooltip("per_8k_per_day:Q", title="Per 8K GPUs per day", format=".2f"),
-            alt.Tooltip("per_8k_low:Q", title="95% low", format=".2f"),
-            alt.Tooltip("per_8k_high:Q", title="95% high", format=".2f"),
-            alt.Tooltip("cumulative_share:Q", title="Running total", format=".1%"),
-        ],
+    low, high = min(0, frame["value"].min()), max(0, frame["value"].max())
+    room = (0.08 + 0.008 * frame["label"].str.len().max()) * (high - low) or 1
+    is_share = all(bar.unit == "fraction" for bar in bars.values())
+    rows = alt.Chart(frame).encode(
+        x=alt.X("value:Q", title=title)
+        .scale(domain=[low - room * (low < 0), high + room], nice=False)
+        .axis(tickCount=6, format="~%" if is_share else ",~r"),
+        y=alt.Y("name:N", sort=list(bars), title=None).axis(ticks=False, labelOverlap=False),
+        tooltip=style.tooltip(name="Class" if of_classes else "Name", label=title),
     )
-    bars = by_class.mark_bar(cursor="pointer").encode(
-        color=alt.Color("name:N", scale=style.class_scale(frame["name"]), legend=None)
-    )
-    labels = by_class.mark_text(align="left", dx=5, color=style.INK).encode(text="label:N")
-    return alt.LayerChart(layer=[style.pickable(bars, "name"), labels], height=alt.Step(24))
-
-
-def drivers_chart(drivers: Sequence[Driver]) -> alt.Chart:
-    frame = pd.DataFrame(map(asdict, drivers))
-    bars = (
-        alt.Chart(frame, height=style.HEIGHT)
-        .mark_bar(cursor="pointer", height=alt.RelativeBandSize(min(len(frame) / 8, 1)))
-        .encode(
-            y=alt.Y("failure_class:N", sort=None, title=None, axis=alt.Axis(labelOverlap=False)),
-            x=alt.X("per_8k_change:Q", title="Change per 8K GPUs per day").axis(tickCount=5),
-            color=alt.Color(
-                "failure_class:N", scale=style.class_scale(frame["failure_class"]), legend=None
-            ),
-            tooltip=[
-                alt.Tooltip("failure_class:N", title="Class"),
-                alt.Tooltip("before:Q", title="The seven days before", format=","),
-                alt.Tooltip("latest:Q", title="The last seven days", format=","),
-            ],
-        )
-    )
-    return style.pickable(bars, "failure_class")
+    colour = alt.Color("name:N", scale=style.class_scale(bars), legend=None)
+    marks = rows.mark_bar(cursor="pointer", color=style.MEASURED)
+    labels = rows.mark_text(
+        align=alt.expr("datum.value < 0 ? 'right' : 'left'"),
+        dx=alt.expr("datum.value < 0 ? -4 : 4"),
+        color=style.INK,
+    ).encode(text="label:N")
+    marks = style.pickable(marks.encode(color=colour) if of_classes else marks, "name")
+    return alt.LayerChart(layer=[labels, marks], height=alt.Step(_BAR_HEIGHT))
 
 
 def nodes_down_chart(steps: pd.DataFrame) -> alt.Chart:
     last = steps.tail(1)
     corners = pd.concat([steps, last.assign(started_at=last["ended_at"])])
-    frame = pd.DataFrame(
-        {
-            "at": style.in_utc(corners["started_at"]),
-            "from": corners["started_at"].dt.strftime("%Y-%m-%d %H:%M"),
-            "nodes_down": corners["nodes_down"],
-        }
+    frame = corners[["nodes_down"]].assign(
+        at=style.in_utc(corners["started_at"]),
+        since=corners["started_at"].dt.strftime("%Y-%m-%d %H:%M"),
     )
-    chart: alt.Chart = (
-        alt.Chart(frame, height=200)
-        .mark_area(interpolate="step-after", color=style.MEASURED, opacity=0.7)
-        .encode(
-            x=style.time_axis("at"),
-            y=alt.Y("nodes_down:Q", title="Nodes down", axis=alt.Axis(tickMinStep=1, format=",d")),
-            tooltip=[
-                alt.Tooltip("from:N", title="From (UTC)"),
-                alt.Tooltip("nodes_down:Q", title="Nodes down"),
-            ],
-        )
+    area = alt.Chart(frame, height=200).mark_area(
+        interpolate="step-after", color=style.MEASURED, opacity=0.7
+    )
+    chart: alt.Chart = area.encode(
+        x=style.time_axis("at"),
+        y=alt.Y("nodes_down:Q", title="Nodes down", axis=alt.Axis(tickMinStep=1, format=",d")),
+        tooltip=style.tooltip(since="From (UTC)", nodes_down=("Nodes down", ",")),
     )
     return chart
-
-
-def _counts_axis() -> alt.Axis:
-    return alt.Axis(tickMinStep=1, tickCount=6, format=",d")

@@ -32,15 +32,14 @@ def curve_chart(plan: Plan, planned: int, unit: str, figure: str) -> alt.LayerCh
         scale=alt.Scale(zero=False),
         axis=alt.Axis(format=",.3f" if figure == "cost" else "%"),
     )
-    tooltip = [
-        alt.Tooltip("spares:Q", title=f"Spare {unit}s", format=","),
-        alt.Tooltip("cover:Q", title="Cover", format=".2%"),
-        alt.Tooltip("goodput:Q", title="Goodput", format=".2%"),
-        alt.Tooltip("cost:Q", title="Cost", format=",.4f"),
-    ]
+    tooltip = style.tooltip(
+        spares=(f"Spare {unit}s", ","),
+        cover=("Cover", ".2%"),
+        goodput=("Goodput", ".2%"),
+        cost=("Cost", ",.4f"),
+    )
     line = alt.Chart(points).mark_line(color=style.MEASURED, point={"size": 15})
-    colours = alt.Scale(domain=list(_MARKS), range=list(_MARKS.values()))
-    colour = alt.Color("mark:N", scale=colours, legend=alt.Legend(title=None, orient="top"))
+    colour = style.colours("mark", _MARKS)
     marks = alt.Chart(marked).mark_point(size=160, strokeWidth=3, opacity=1).encode(color=colour)
     layers = [layer.encode(x=x, y=y, tooltip=tooltip) for layer in (line, marks)]
     return alt.LayerChart(layer=layers, height=style.HEIGHT + 40)

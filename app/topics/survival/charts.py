@@ -70,12 +70,11 @@ def hazard_chart(fit: Weibull, clock: str) -> alt.LayerChart:
         for band in fit.bands
         for series, count in (("Seen", band.failures), ("Weibull fit", band.fitted_failures))
     )
-    colours = alt.Scale(domain=["Seen", "Weibull fit"], range=[style.MEASURED, style.TARGET])
     base = alt.Chart(frame).encode(
         x=alt.X("start:Q", title=f"{clock} ({unit})"),
         x2="end:Q",
         y=alt.Y("rate:Q", title="Failures per 100 unit-years"),
-        color=alt.Color("series:N", scale=colours, title=None),
+        color=style.colours("series", {"Seen": style.MEASURED, "Weibull fit": style.TARGET}),
         tooltip=[alt.Tooltip("rate:Q", title="Per 100 unit-years", format=",.2f")],
     )
     seen = base.transform_filter(alt.datum.series == "Seen").mark_rect(opacity=0.45)

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from fleetgauge.app.document import as_html, as_markdown, as_xlsx
+from fleetgauge.app.document import cells as typed
 from fleetgauge.app.document.blocks import Chart, Document, Paragraph, Section, Table
-from fleetgauge.app.review.charts import class_bars
+from fleetgauge.app.topics.reliability.charts import bars_chart
 from tests.app.review.conftest import CHANGE, JOB_NAME, REASON
 from tests.support import cli
 
@@ -134,7 +135,7 @@ def test_a_workbook_takes_formulas_and_control_characters_as_text():
 
 def test_a_name_in_a_chart_stays_text():
     name = '<a href="x">&'
-    chart = Chart(name, lambda: class_bars({name: 1.0}, name, ".1f"))
+    chart = Chart(name, lambda: bars_chart({name: typed.whole(1)}, name))
     page = Page(
         as_html.render(Document("Review", "", None, [], [Section("Part", [chart])])).decode()
     )

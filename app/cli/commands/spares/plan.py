@@ -115,8 +115,8 @@ def plan(
     output.answer(blocks, document, as_json=as_json, simulated=found.basis.simulated)
 
 
-def _refuse_beside_fleet(**options: object) -> None:
-    for name, value in options.items():
+def _refuse_beside_fleet(**given: object) -> None:
+    for name, value in given.items():
         if value is not None and value != []:
             option = f"--{name.replace('_', '-')}"
             raise UsageError(f"--fleet plans for the fleet as it is; leave out {option}.")
