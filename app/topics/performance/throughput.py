@@ -7,6 +7,7 @@ from fleetgauge.analytics.performance.throughput import RunComparison, Throughpu
 from fleetgauge.app.document.blocks import Block, Caveat, Paragraph, Verdict
 from fleetgauge.app.topics.goodput import effective
 from fleetgauge.app.topics.performance import Summary, effects, paces
+from fleetgauge.app.wording import counted
 from fleetgauge.warehouse import Warehouse
 
 _SETUPS = "in a training_setups table"
