@@ -1,6 +1,7 @@
 """A build that starts from the last draft gives the rows that building every model whole would."""
 
 import random
+import re
 from datetime import date, datetime, timedelta
 
 import duckdb
@@ -164,7 +165,10 @@ def without_a_row(path):
 
 def test_a_model_maps_only_its_own_inputs_and_goes_through_one_step(compiled):
     assert {node.is_test for node in partitioned_nodes(compiled).values()} == {True, False}
+    views = {n.name for n in compiled.nodes if re.match(r"create\s+view", n.statements[0])}
+    assert views
     for node in partitioned_nodes(compiled).values():
+        assert node.is_test or views.isdisjoint(node.inputs), node.name
         assert node.mappings.keys() <= node.inputs.keys(), node.name
         for link in node.mappings.values():
             if isinstance(link, Through):
