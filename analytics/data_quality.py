@@ -206,7 +206,7 @@ def attribution_gaps(warehouse: Warehouse, scope: Scope | None = None) -> Attrib
 
     def count(table: str, condition: str) -> int:
         key = "interruption_id" if table == "fct_interruptions" else "stop_id"
-        chosen = f"{in_scope('occurred_at')} and {stop_on_platform(scope, key)}"
+        chosen = f"{in_scope('occurred_at')} and {stop_on_platform(key)}"
         query = f"select count(*) as n from {table} where {condition} and {chosen}"
         return int(warehouse.rows(query, parameters)[0]["n"])
 

@@ -34,8 +34,7 @@ class Scope:
 
     def call(self, macro: str, *leading: object, **named: object) -> tuple[str, list[object]]:
         """SQL that calls a stored macro which takes `only_platform`, and its parameters."""
-        # Left out where it can be, as the macros of an older build don't take it.
-        named |= {} if self.platform is None else {"only_platform": self.platform}
+        named["only_platform"] = self.platform
         values = [*leading, *self.on_all_platforms().arguments]
         marks = ["?"] * len(values) + [f"{name} := ?" for name in named]
         return f"{macro}({', '.join(marks)})", [*values, *named.values()]

@@ -22,11 +22,10 @@ def on_platform(column: str = "platform") -> str:
     return f"($platform::varchar is null or {column} = $platform::varchar)"
 
 
-def stop_on_platform(scope: Scope, stop_id: str = "interruption_id") -> str:
+def stop_on_platform(stop_id: str = "interruption_id") -> str:
     """The platform, for interruptions and unexplained failures. It takes `$platform`."""
-    if scope.platform is None:  # An older build has no such macro.
-        return "$platform::varchar is null"
-    return f"{stop_id} in (select stop_id from stop_platforms() where platform = $platform)"
+    stops = "select stop_id from stop_platforms() where platform = $platform::varchar"
+    return f"($platform::varchar is null or {stop_id} in ({stops}))"
 
 
 def scope_parameters(scope: Scope) -> dict[str, object]:

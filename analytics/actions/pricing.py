@@ -15,22 +15,13 @@ _NOTHING_KNOWN = {
     "fault_job_gpu_hours": None,
 }
 """For a cluster that only tests or logs name."""
-_NODES = """
-    select
-        cluster, node, any_value(gpus) as gpus,
-        count(hours_down) as outages, sum(least(hours_down, 30 * 24)) as hours,
-        count(job_gpu_hours_lost) as watched_faults, sum(job_gpu_hours_lost) as job_gpu_hours
-    from dim_nodes
-    left join (from fct_fault_costs where coalesce(is_hardware, true)) using (cluster, node)
-    where node in (select unnest(?::varchar[]))
-    group by cluster, node
-"""
 
 
 class Prices:
     def __init__(self, warehouse: Warehouse, proposals: Sequence[Proposal]) -> None:
         names = sorted({node for each in proposals for node in each.members})
-        self._nodes = {(r["cluster"], r["node"]): r for r in warehouse.rows(_NODES, [names])}
+        costs = warehouse.rows("from node_fault_costs(?)", [names])
+        self._nodes = {(r["cluster"], r["node"]): r for r in costs}
         self._clusters = {row["cluster"]: row for row in warehouse.rows("from mart_action_costs")}
         settings = warehouse.workspace.settings().metrics
         self._restart_hours = (

@@ -67,42 +67,14 @@ class Pool:
         return [*range(self.located_nodes), *unlocated]
 
 
-_WINDOWS = """
-    select
-        cluster, simulated, has_availability,
-        greatest(observed_from, ?::date) as from_day, least(observed_to, ?::date) as to_day
-    from dim_clusters
-    where cluster = coalesce(?::varchar, cluster) and observed_from is not null
-        and from_day < to_day
-    order by cluster
-"""
-_NODES = """
-    with placed as (
-        select node, name as domain, min(position) as position, min(block_sizes) as block_sizes
-        from dim_topology
-        where cluster = $cluster and kind = 'block'
-        group by all
-    )
-    select
-        node, gpus, building, pod, rack, position, block_sizes,
-        -- A domain of one node says nothing of where it is.
-        case when count(*) over (partition by domain) > 1 then domain end as domain
-    from dim_nodes
-    left join placed using (node, domain)
-    where cluster = $cluster and gpus > 0 and node in (
-        select node from fct_exposure
-        where cluster = $cluster and kind = 'installed'
-            and ended_at > $from_day and started_at < $to_day
-    )
-"""
 _SPANS = """
     select
         node, kind,
-        epoch(greatest(started_at, $from_day::timestamp) - $from_day::timestamp) as started_s,
-        epoch(least(ended_at, $to_day::timestamp) - $from_day::timestamp) as ended_s
+        epoch(greatest(started_at, $first_day::timestamp) - $first_day::timestamp) as started_s,
+        epoch(least(ended_at, $end_day::timestamp) - $first_day::timestamp) as ended_s
     from fct_exposure
     where cluster = $cluster and kind in ('installed', 'down')
-        and ended_at > $from_day and started_at < $to_day
+        and ended_at > $first_day and started_at < $end_day
     order by node, started_s
 """
 
@@ -111,9 +83,9 @@ def load_pools(warehouse: Warehouse, scope: Scope) -> list[Pool]:
     """The pools that were installed in the period, clipped to their cluster's observed window."""
     require_cluster(warehouse, scope.cluster)
     pools = []
-    for window in warehouse.rows(_WINDOWS, scope.arguments):
-        period = {name: window[name] for name in ("cluster", "from_day", "to_day")}
-        nodes = warehouse.rows(_NODES, period)
+    for window in warehouse.rows("from observed_periods(?, ?, ?)", scope.arguments):
+        period = {name: window[name] for name in ("cluster", "first_day", "end_day")}
+        nodes = warehouse.rows("from pool_nodes($cluster, $first_day, $end_day)", period)
         spans = {
             node: list(own)
             for node, own in groupby(warehouse.rows(_SPANS, period), lambda span: span["node"])
@@ -127,7 +99,7 @@ def _pool(
     window: dict[str, Any], nodes: list[dict[str, Any]], spans: dict[str, list[dict[str, Any]]]
 ) -> Pool:
     nodes = _in_physical_order(nodes)
-    duration_s = (window["to_day"] - window["from_day"]).total_seconds()
+    duration_s = (window["end_day"] - window["first_day"]).total_seconds()
     absences, outages = [], 0
     for number, node in enumerate(nodes):
         installed_until_s = 0.0
@@ -143,8 +115,8 @@ def _pool(
     return Pool(
         window["cluster"],
         nodes[0]["gpus"],
-        window["from_day"],
-        window["to_day"],
+        window["first_day"],
+        window["end_day"],
         blocks=[node["domain"] for node in nodes],
         absences=[absence for absence in absences if absence.started_s < absence.ended_s],
         located_nodes=sum(bool(node["domain"] or node["rack"]) for node in nodes),

@@ -51,7 +51,7 @@ def interruptions_where(
 
 def interruptions(warehouse: Warehouse, scope: Scope) -> list[Interruption]:
     """Every interruption in a period, counted or not, oldest first."""
-    condition = f"{in_scope('occurred_at')} and {stop_on_platform(scope)}"
+    condition = f"{in_scope('occurred_at')} and {stop_on_platform()}"
     return interruptions_where(warehouse, condition, platform_parameters(scope))
 
 

@@ -29,7 +29,7 @@ class Search:
     def rows(self) -> tuple[str, dict[str, object]]:
         query = f"""
             from fct_interruptions
-            where {in_scope("occurred_at")} and {stop_on_platform(self.scope)}
+            where {in_scope("occurred_at")} and {stop_on_platform()}
                 and failure_class = coalesce($class, failure_class)
                 and owner = coalesce($owner, owner)
                 and contains(lower({_SEARCHED}), lower($words))

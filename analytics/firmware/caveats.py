@@ -15,26 +15,6 @@ from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 
 _SHORT_HISTORY_DAYS = 14
-_COMPANIONS = f"""
-    with upgrades as (
-        select cluster, node, min(device) as device, min(start) as upgraded_s
-        from query_table($spans)
-        where is_candidate and start >= $rollout_s
-        group by all
-    ),
-    others as (
-        select cluster, node, component as name, valid_from as changed_at
-        from fct_firmware_history where previous_version is not null
-        union all
-        select cluster, node, name, started_at from fct_change_nodes
-    )
-    select name, count(distinct (upgrades.cluster, upgrades.node))
-        / (select count(*) from upgrades) as share
-    from upgrades
-    inner join others on others.cluster = upgrades.cluster and others.node = upgrades.device
-    where lower(name) != lower($subject) and abs(epoch(changed_at) - upgraded_s) <= {DAY}
-    group by name having share >= 0.5 order by name
-"""
 _NAMELESS = """
     select count(*) as incidents from incident_shares()
     where node is null and list_contains($clusters, cluster) and epoch(occurred_at) >= $rollout_s
@@ -92,8 +72,9 @@ def _of_design(
             f"One side has only {rates.strata.fewest_racks} rack(s), switch(es) or lone node(s), "
             "so what is peculiar to them can pass for an effect."
         )
-    began: dict[str, object] = {"rollout_s": int(nodes.rollout_at.min())}
-    for row in warehouse.rows(_COMPANIONS, began | {"spans": load.spans, "subject": subject.name}):
+    rollout_s = int(nodes.rollout_at.min())
+    parameters = [subject.name, load.spans, rollout_s]
+    for row in warehouse.rows("from changed_together(?, ?, ?)", parameters):
         found[f"changed_together:{row['name']}"] = (
             f"{row['share']:.0%} of the upgraded nodes had {row['name']} changed within a day, so "
             "the ratio is that of both together."
@@ -103,8 +84,8 @@ def _of_design(
             "The records don't show whether some faults came before or after an upgrade, "
             "and the interval allows for both. Ingest a firmware table with the times of installs."
         )
-    period = {"clusters": load.clusters, "to_day": scope.to_day}
-    nameless = warehouse.rows(_NAMELESS, began | period)[0]["incidents"]
+    period = {"clusters": load.clusters, "rollout_s": rollout_s, "to_day": scope.to_day}
+    nameless = warehouse.rows(_NAMELESS, period)[0]["incidents"]
     rows = rates.strata.rows
     unplaced = nameless + 4 * rows.blur.sum()
     if unplaced > 0.1 * (nameless + rows.incidents.sum()):

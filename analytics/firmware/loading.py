@@ -101,29 +101,6 @@ _STEPS = f"""
     from edges
     group by label, floor(at_s / {DAY})
 """
-# Not those made with a change of this subject, nor those of a node that was down already.
-_OTHER_UPGRADES = f"""
-    with others as (
-        select distinct cluster, node, coalesce(started_at, valid_from) as began_at, valid_from
-        from fct_firmware_history as history
-        semi join query_table($nodes) using (cluster, node)
-        anti join query_table($spans) as own on own.cluster = history.cluster
-            and own.node = history.node and abs(own.start - epoch(valid_from)) <= {DAY}
-        where basis = 'installed' and previous_version is not null
-            and valid_from < coalesce($to_day::timestamp, 'infinity')
-    ),
-    judged as (
-        select coalesce(bool_or(failed_at > began_at), false) as has_failed
-        from others
-        left join fct_node_failures as failures on failures.cluster = others.cluster
-            and failures.node = others.node and failures.component = 'node'
-            and failed_at <= valid_from + interval {BOOT_HOURS} hour
-            and coalesce(ended_at + interval 1 day >= began_at, true)
-        group by others.cluster, others.node, began_at
-        having coalesce(bool_and(failed_at > began_at), true)
-    )
-    select avg(has_failed::int) as share from judged having count(*) >= {_FEWEST_OTHER_UPGRADES}
-"""
 
 
 @dataclass(frozen=True)
@@ -173,8 +150,11 @@ def loaded(
 
 def usual_boot_share(warehouse: Warehouse, load: Loaded, scope: Scope) -> float | None:
     """The share of these nodes' other upgrades that a fault followed at once."""
-    parameters = {"nodes": load.nodes, "spans": load.spans, "to_day": scope.to_day}
-    return next((float(row["share"]) for row in warehouse.rows(_OTHER_UPGRADES, parameters)), None)
+    (found,) = warehouse.rows(
+        "select count(*) as count, avg(has_failed::int) as share from other_upgrades(?, ?, ?, ?)",
+        [load.nodes, load.spans, BOOT_HOURS, scope.to_day],
+    )
+    return float(found["share"]) if found["count"] >= _FEWEST_OTHER_UPGRADES else None
 
 
 def _as(kind: type[_Table], table: pa.Table) -> _Table:

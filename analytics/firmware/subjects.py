@@ -5,34 +5,17 @@ from fleetgauge.warehouse import UsageError, Warehouse
 from fleetgauge.warehouse.query.cached import cached_per_build
 
 _MOST_LISTED = 20
-UPGRADES = """
-    from fct_firmware_history
-    where previous_version is not null
-    qualify lower(version) = arg_min(lower(version), (valid_from, node)) over (
-        partition by cluster, component, list_sort([lower(version), lower(previous_version)])
-    )
-"""
-"""The changes of version that are no roll-backs: those that go the way of the cluster's first."""
 
 
 @cached_per_build
 def subjects(warehouse: Warehouse, cluster: str | None = None) -> list[Subject]:
     """Each upgrade that some node has had, and each change. The widest come first."""
     rows = warehouse.rows(
-        f"""
-        select component as name, min(previous_version) as baseline, min(version) as candidate,
-            count(*) as nodes
-        from ({UPGRADES})
-        where coalesce(cluster = $cluster::varchar, true)
-        group by component, lower(previous_version), lower(version)
-        union all
-        select name, null, null, sum(node_count)
-        from fct_changes
-        where coalesce(cluster = $cluster::varchar, true)
-        group by name
-        order by nodes desc nulls last, name, baseline, candidate
-        """,
-        {"cluster": cluster},
+        "select name, min(baseline) as baseline, min(candidate) as candidate "
+        "from change_steps(?) as steps "
+        "group by name, lower(steps.baseline), lower(steps.candidate) "
+        "order by sum(nodes) desc nulls last, 1, 2, 3",
+        [cluster],
     )
     return [Subject(row["name"], row["baseline"], row["candidate"]) for row in rows]
 

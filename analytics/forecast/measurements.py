@@ -11,78 +11,21 @@ from fleetgauge.analytics.forecast.inputs import Input
 from fleetgauge.analytics.rates.level_changes import find_course
 from fleetgauge.analytics.rates.reliability import Note, Reliability, status
 from fleetgauge.analytics.scope import Scope
+from fleetgauge.analytics.scope_sql import in_scope, scope_parameters
 from fleetgauge.warehouse import Warehouse
-
-_IN_SCOPE = (
-    "coalesce({0} >= $1::date, true) and coalesce({0} < $2::date, true) "
-    "and coalesce(cluster = $3::varchar, true)"
-)
 
 _DAYS = f"""
     select day, sum(incidents) as incidents, sum(gpu_hours) as gpu_hours
     from mart_incidents_daily
-    where basis = $4 and gpu_hours > 0 and {_IN_SCOPE.format("day")}
+    where basis = $basis and gpu_hours > 0 and {in_scope("day")}
     group by day order by day
 """
-
-_DURATIONS = f"""
-    with events as (
-        select events.*, coalesce(attempts.gpus, events.gpus) as job_gpus,
-            attempts.started_at as allocated_at
-        from (from fct_training_events where {_IN_SCOPE.format("started_at")}) as events
-        left join fct_job_attempts as attempts using (attempt_id)
-    ),
-    saves as (
-        select *, epoch(ended_at) - epoch(started_at) as took_s,
-            epoch(started_at) - epoch(lag(coalesce(ended_at, started_at)) over in_order) as since_s,
-            step = lag(step) over in_order as is_same_step
-        from events where event = 'checkpoint' and succeeded
-        window in_order as (
-            partition by cluster, job_id, attempt_id, is_blocking order by started_at
-        )
-    ),
-    stops as (
-        select stops.*, attempts.gpus as job_gpus,
-            epoch(next_started_at) - epoch(attempts.ended_at) as waited_s
-        from (from fct_interruptions where {_IN_SCOPE.format("occurred_at")}) as stops
-        join (
-            select attempt_id, gpus, ended_at,
-                lead(started_at) over (partition by cluster, run_id order by started_at)
-                    as next_started_at
-            from fct_job_attempts where started_at is not null
-        ) as attempts using (attempt_id)
-        where is_counted and recovery in ('restart', 'rollback')
-    ),
-    samples(name, seconds, gpus) as (
-        -- A save of no length is one whose log gave only its end.
-        select if(is_blocking, 'save_s', 'background_s'), took_s, job_gpus from saves
-        where took_s > 0
-        union all
-        select 'interval_s', since_s, job_gpus from saves
-        where is_blocking and since_s > 0 and is_same_step is not true
-        union all
-        select 'detect_s', time_to_detect_s, job_gpus from stops
-        union all
-        select 'wait_s', if(recovery = 'rollback', 0, waited_s), job_gpus from stops
-        union all
-        select 'restart_s', time_to_recover_s, job_gpus from stops where recovery = 'rollback'
-        union all
-        -- Only a log that saw the launch, or the first step after a load, times a start-up.
-        select 'restart_s',
-            epoch(min(started_at) filter (event = 'step')) - epoch(coalesce(
-                min(allocated_at), min(started_at) filter (event = 'job_start'))),
-            max(job_gpus)
-        from events where attempt_id is not null and coalesce(allocated_at >= $1::date, true)
-        group by attempt_id
-        having min(started_at) filter (event in ('job_start', 'restore'))
-                <= min(started_at) filter (event = 'step')
-            or min(step - coalesce(steps, 1)) filter (event = 'step') <= 0
-    )
+# A job of unknown size counts as a typical one.
+_DURATIONS = """
     select name, list(seconds) as seconds, list(weight) as weights, max(gpus) as gpus
     from (
-        -- A job of unknown size counts as a typical one.
         select *, greatest(coalesce(gpus, median(gpus) over (partition by name)), 1) as weight
-        from samples where seconds >= 0 order by seconds, weight
+        from recovery_durations(?, ?, ?) order by seconds, weight
     )
     group by name
 """
@@ -124,7 +67,7 @@ def measure(warehouse: Warehouse, scope: Scope, job_gpus: int) -> Measurements:
 
 def _present_level_since(warehouse: Warehouse, scope: Scope, basis: str | None) -> date | None:
     """None where the rate has held throughout. Of a steady drift, the last third stands for now."""
-    days = warehouse.sql(_DAYS, [*scope.arguments, basis])
+    days = warehouse.sql(_DAYS, scope_parameters(scope) | {"basis": basis})
     course = find_course(days["incidents"].to_numpy(float), days["gpu_hours"].to_numpy(float))
     since = (course.since + 2 * len(days)) // 3 if course.is_drifting else course.since
     return days["day"].iloc[since].date() if since else None

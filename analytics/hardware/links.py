@@ -19,15 +19,6 @@ _COUNTS = f"""
         count(*) filter (where not has_counters) as from_logs
     from mart_link_health where {_IN_CLUSTER} group by all order by all
 """
-_GPUS = f"""
-    with seen as (
-        select cluster, node, count(distinct gpu) as seen
-        from mart_link_health where has_counters group by all
-    )
-    select sum(seen)::bigint as read, sum(greatest(gpus - coalesce(seen, 0), 0))::bigint as unread
-    from (from dim_nodes where in_service_to is null) full join seen using (cluster, node)
-    where {_IN_CLUSTER}
-"""
 
 
 @dataclass(frozen=True)
@@ -91,15 +82,15 @@ def link_health(
     if unknown := [state for state in states if state not in STATES]:
         raise UsageError(f"There is no state {unknown[0]}; there is {', '.join(STATES)}.")
     counts = warehouse.rows(_COUNTS, {"cluster": cluster})
-    (gpus,) = warehouse.rows(_GPUS, {"cluster": cluster})
+    (gpus,) = warehouse.rows("from link_coverage(?)", [cluster])
     return LinkHealth(
         as_of=max((row["as_of"] for row in counts), default=None),
         by_state={s: sum(row["links"] for row in counts if row["state"] == s) for s in STATES},
         unknown_because={r["unknown_because"]: r["links"] for r in counts if r["unknown_because"]},
         gpu_totals=sum(row["totals"] for row in counts),
         from_logs_only=sum(row["from_logs"] for row in counts),
-        gpus_read=gpus["read"] or 0,
-        gpus_unread=gpus["unread"] or 0,
+        gpus_read=gpus["gpus_read"],
+        gpus_unread=gpus["gpus_unread"],
         parts=_parts(links_in(warehouse, cluster, ("degraded",))),
         links=links_in(warehouse, cluster, states),
     )

@@ -32,34 +32,6 @@ SIGNATURES = {
 """In order of gravity."""
 
 _CURRENT = "from fct_memory_findings where is_current and cluster = coalesce(?::varchar, cluster)"
-_COVERAGE = """
-    with known as (
-        select cluster, node from dim_nodes
-        union select cluster, node from fct_log_coverage where log = 'kernel'
-        union select cluster, node from fct_telemetry_daily where gpu is not null
-        union select cluster, node from fct_memory_signals
-    ),
-    nodes as (
-        select cluster, node, gpus
-        from known left join dim_nodes using (cluster, node) left join dim_clusters using (cluster)
-        where cluster = coalesce(?::varchar, cluster)
-            and not coalesce(in_service_to <= observed_to, false)
-    ),
-    read as (
-        select
-            cluster, node,
-            bool_or(signal in ('remap_failed', 'retired_pages')) as criteria,
-            bool_or(signal = 'correctable' and memory = 'gpu') as gpu_errors,
-            bool_or(signal = 'correctable' and memory = 'host') as host_errors
-        from fct_memory_signals where source = 'telemetry' group by all
-    )
-    select
-        count(*) as nodes, count(*) filter (criteria) as with_return_criteria,
-        count(*) filter (gpu_errors) as with_gpu_errors,
-        count(*) filter (host_errors) as with_host_errors
-    from nodes left join read using (cluster, node)
-    where coalesce(gpus, 1) > 0
-"""
 
 
 @dataclass(frozen=True)
@@ -127,7 +99,7 @@ def memory_health(warehouse: Warehouse, scope: Scope | None = None) -> Memory:
         retirement.backtest(
             decided, faults, scope, settings.memory_horizon_days, settings.memory_swap_hours
         ),
-        Coverage(**warehouse.rows(_COVERAGE, [scope.cluster])[0]),
+        Coverage(**warehouse.rows("from memory_coverage(?)", [scope.cluster])[0]),
     )
 
 

@@ -17,18 +17,6 @@ _WARNINGS = """
     from fct_memory_findings as findings left join dim_nodes using (cluster, node)
     where kind = 'warning'
 """
-# Without job records, what a fault cost is unknown. With them, one that met no job cost nothing.
-_FAULTS = f"""
-    with costs as (
-        select fault_id, if(count(gpu_hours_lost) = count(*), sum(gpu_hours_lost), null) as lost
-        from fct_interruptions group by fault_id
-    )
-    select
-        cluster, fault_id, {in_scope("started_at")} as is_in_scope,
-        if(costs.fault_id is null and basis = 'allocated', 0, lost)::double as gpu_hours_lost
-    from fct_faults inner join dim_clusters using (cluster) left join costs using (fault_id)
-    where failure_class in ('hbm', 'host_memory') and is_job_killing and node is not null
-"""
 
 
 @dataclass(frozen=True)
@@ -79,7 +67,8 @@ def decisions(warehouse: Warehouse) -> pd.DataFrame:
 
 
 def memory_faults(warehouse: Warehouse, scope: Scope) -> pd.DataFrame:
-    return warehouse.sql(_FAULTS, scope_parameters(scope))
+    query = f"select *, {in_scope('started_at')} as is_in_scope from memory_faults()"
+    return warehouse.sql(query, scope_parameters(scope))
 
 
 def backtest(

@@ -7,71 +7,10 @@ from typing import Any
 from scipy.special import gammaincinv
 
 from fleetgauge.analytics.scope import Scope, is_simulated, require_cluster, require_platform
-from fleetgauge.analytics.scope_sql import in_scope, platform_parameters
 from fleetgauge.warehouse import Warehouse
 from fleetgauge.warehouse.query.cached import cached_per_build
 
 _MOST_LINKS = 10
-# A link between switches has no platform of its own, and takes that of a cluster with just one.
-_ON_PLATFORM = """
-    ($platform::varchar is null or platform = $platform or (platform is null and cluster in (
-        select cluster from dim_nodes group by 1 having bool_and(platform = $platform)
-    )))
-"""
-_FLAPS = f"from fct_network_flaps where {in_scope('occurred_at')} and {_ON_PLATFORM}"
-# A switch's export often covers days where the hosts' logs cover months, so each tier of a cluster
-# has its own days: from the first flap to the last in the kinds of record that show that tier, and
-# as far as kernel logs go if they are among those.
-_WATCHED = f"""
-    with flaps as (
-        select *, format = 'link_events' as is_exported
-        from fct_network_flaps inner join dim_sources using (source_id)
-        where cluster = coalesce($cluster, cluster)
-    ),
-    seen as (
-        select cluster, is_exported, occurred_at as first_at, occurred_at as last_at from flaps
-        union all
-        select cluster, false, min(watched_from), max(watched_to) - interval 1 second
-        from fct_log_coverage where log = 'kernel' group by cluster
-    )
-    select
-        cluster, tier,
-        greatest(min(first_at)::date, $from_day::date) as observed_from,
-        least(max(last_at)::date + 1, $to_day::date) as observed_to
-    from (select distinct cluster, tier, is_exported from flaps where {_ON_PLATFORM})
-    inner join seen using (cluster, is_exported)
-    group by cluster, tier
-    having observed_from < observed_to
-"""
-_GROUPS = f"""
-    with flaps as (
-        select
-            chosen.*, {{tier}} as tier_name, {{building}} as building_name,
-            1 / (observed_to - observed_from) as weight
-        from ({_FLAPS} and not is_in_outage) as chosen
-        inner join (from ({_WATCHED}) as tiers (of_cluster, of_tier))
-            on of_cluster = cluster and of_tier is not distinct from tier
-    ),
-    sized as (
-        select *, count(*) over (
-            partition by tier_name, building_name, cluster, node, link, occurred_at::date
-        ) as in_burst
-        from flaps
-    )
-    select
-        tier_name as tier, building_name as building, count(*) as flaps,
-        count(distinct (cluster, node, link)) as links,
-        sum(weight) as per_day,
-        sum(in_burst * weight * weight) / sum(weight) as burst_size,
-        count(chance) as judged,
-        count(stop_id) as followed,
-        count(distinct stop_id) as stops,
-        count(distinct stop_id) filter (is_network_interruption) as network_interruptions,
-        sum(chance) as by_chance
-    from sized
-    group by all
-    order by flaps desc, tier, building
-"""
 
 
 @dataclass(frozen=True)
@@ -137,35 +76,35 @@ def network(warehouse: Warehouse, scope: Scope | None = None) -> NetworkReport:
     scope = scope or Scope()
     require_cluster(warehouse, scope.cluster)
     require_platform(warehouse, scope)
-    simulated, parameters = is_simulated(warehouse, scope.cluster), platform_parameters(scope)
-    windows = warehouse.rows(_WATCHED, parameters)
+    simulated = is_simulated(warehouse, scope.cluster)
+    windows = warehouse.rows(*scope.query("network_windows"))
     if not windows:
         return NetworkReport(simulated, None, None, None, [], [], [], [], 0)
     first = min(each["observed_from"] for each in windows)
     after = max(each["observed_to"] for each in windows)
 
-    def groups(tier: str = "null::varchar", building: str = "null::varchar") -> list[Flaps]:
-        rows = warehouse.rows(_GROUPS.format(tier=tier, building=building), parameters)
-        return [_flaps(row) for row in rows]
+    def groups(**split: bool) -> list[Flaps]:
+        return [_flaps(row) for row in warehouse.rows(*scope.query("flap_rates", **split))]
 
+    flaps, parameters = scope.query("network_flaps")
     links = warehouse.rows(
         "select cluster, node, link, max(tier) as tier, max(building) as building, "
         "count(*) as flaps, count(distinct occurred_at::date) as days, "
         "if(count(chance) > 0, count(distinct stop_id), null) as stops, "
-        f"max(occurred_at) as last_at {_FLAPS} and not is_in_outage "
+        f"max(occurred_at) as last_at {flaps} where not is_in_outage "
         "group by cluster, node, link having flaps > 1 "
         f"order by flaps desc, cluster, node, link limit {_MOST_LINKS}",
         parameters,
     )
-    (excused,) = warehouse.rows(f"select count(*) as flaps {_FLAPS} and is_in_outage", parameters)
+    (excused,) = warehouse.rows(f"select count(*) as flaps {flaps} where is_in_outage", parameters)
     return NetworkReport(
         simulated,
         first,
         after,
         next(iter(groups()), None),
-        groups(tier="tier"),
-        groups(building="building"),
-        groups("tier", "building"),
+        groups(by_tier=True),
+        groups(by_building=True),
+        groups(by_tier=True, by_building=True),
         [FlappingLink(**row) for row in links],
         excused["flaps"],
         min((each["observed_to"] - each["observed_from"]).days for each in windows),

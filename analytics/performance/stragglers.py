@@ -21,27 +21,6 @@ _SUSPECTS = f"""
         over (partition by straggler_id)
     order by straggler_id, node
 """
-# Nodes of the same platform that are in service, were never suspected, and lately kept pace: a
-# partner, then controls. Pairs are peers only if all cross the network, so they avoid its domain.
-_GOOD_NODES = f"""
-    with good as (
-        select node, coalesce(domain, node) as place, max(paces.ended_at) as kept_pace_at
-        from mart_job_pace as paces
-        inner join fct_attempt_nodes using (cluster, attempt_id)
-        left join (select cluster, node, domain, in_service_to from dim_nodes) using (cluster, node)
-        anti join fct_stragglers using (cluster, node)
-        anti join (from fct_node_outages where ended_at is null) using (cluster, node)
-        where cluster = ? and paces.platform is not distinct from ?
-            and not is_slow and straggler_id is null and in_service_to is null
-        group by node, place
-    ),
-    ranked as (
-        select *, row_number() over best as rank, first(place) over best as partners_place
-        from good
-        window best as (order by list_contains(?::varchar[], place), kept_pace_at desc, node)
-    )
-    select node from ranked order by rank > 1, place = partners_place, rank limit {1 + CONTROLS}
-"""
 
 
 @dataclass(frozen=True)
@@ -98,7 +77,10 @@ def _straggler(
     tests: tuple[str, ...] = ()
     if len(nodes) > 1 and open_nodes:
         domains = list({row["domain"] for row in suspects} - {None})
-        good = warehouse.rows(_GOOD_NODES, [first["cluster"], first["platform"], domains])
+        good = warehouse.rows(
+            "from control_nodes(?, ?, ?) limit ?",
+            [first["cluster"], first["platform"], domains, 1 + CONTROLS],
+        )
         tests = separating_tests(
             open_nodes,
             partner=good[0]["node"] if good else None,

@@ -44,30 +44,6 @@ _BY_NODE = f"""
     order by round(throttled_gpu_hours, 6) desc nulls last, cluster, node, cause
     limit {MOST_NODES}
 """
-_COVERAGE = f"""
-    with read as (
-        select
-            cluster, node, count(distinct coalesce(gpu, '')) as gpus_read,
-            count(distinct coalesce(gpu, '')) filter (where observed_s > 0) as gpus_timed,
-            count(distinct coalesce(gpu, '')) filter (where has_impossible_counter) as impossible,
-            count(distinct coalesce(gpu, '')) filter (where is_abnormal is not null) as judged,
-            bool_or(is_abnormal) as is_abnormal
-        from {_DAYS}
-        group by all
-    ),
-    installed as (
-        select cluster, node, gpus from dim_nodes
-        where in_service_to is null and cluster = coalesce($cluster, cluster) and {on_platform()}
-    )
-    select
-        coalesce(sum(gpus_read), 0)::bigint as gpus_read,
-        coalesce(sum(gpus_timed), 0)::bigint as gpus_timed,
-        coalesce(sum(judged), 0)::bigint as gpus_judged,
-        coalesce(sum(greatest(gpus - coalesce(gpus_read, 0), 0)), 0)::bigint as gpus_unread,
-        coalesce(sum(impossible), 0)::bigint as gpus_with_impossible_counters,
-        count(*) filter (where is_abnormal) as abnormal_nodes
-    from read full join installed using (cluster, node)
-"""
 
 
 @dataclass(frozen=True)
@@ -125,7 +101,7 @@ class Throttling:
 def throttling(warehouse: Warehouse, scope: Scope | None = None) -> Throttling:
     scope = scope or Scope()
     parameters = platform_parameters(scope)
-    (coverage,) = warehouse.rows(_COVERAGE, parameters)
+    (coverage,) = warehouse.rows(*scope.query("throttling_coverage"))
     causes = [Cause(**row) for row in warehouse.rows(_BY_CAUSE, parameters)]
     return Throttling(
         **coverage,

@@ -13,14 +13,6 @@ from fleetgauge.warehouse import Warehouse
 Figure = Literal["mtbi", "availability", "goodput"]
 Verdict = Literal["passed", "under", "unknown"]
 
-_FAULTS_STOP = """
-    select cluster, from_day from fct_doubts inner join dim_clusters using (cluster)
-    where note = 'silent_faults' and to_day = observed_to and $1::date - from_day > $2
-        and cluster = coalesce($3::varchar, cluster)
-        and cluster in (select cluster from fct_blind_spots where node is not null)
-    order by cluster
-"""
-
 
 @dataclass(frozen=True)
 class Floor:
@@ -107,10 +99,12 @@ def staleness(
                 f"days; ingest newer ones, or give --to {after_last}, a larger --max-age-days or "
                 "another --cluster."
             )
-    for row in warehouse.rows(_FAULTS_STOP, [end, max_age_days, scope.cluster]):
+    silent = "from silent_clusters(?) where ?::date - silent_from > ? order by cluster"
+    for row in warehouse.rows(silent, [scope.cluster, end, max_age_days]):
         reasons.append(
-            f"Cluster {row['cluster']} has no fault on record from {row['from_day']} on, though "
-            "its other records go on; ingest a newer export, with --as-of if all has been quiet."
+            f"Cluster {row['cluster']} has no fault on record from {row['silent_from']} on, "
+            "though its other records go on; ingest a newer export, with --as-of if all has "
+            "been quiet."
         )
     return reasons
 

@@ -5,43 +5,11 @@ from datetime import datetime
 
 from fleetgauge.analytics.review.weekly import BasisWeek
 from fleetgauge.analytics.scope import Scope
-from fleetgauge.analytics.scope_sql import in_scope, scope_parameters
 from fleetgauge.warehouse import Warehouse
 
 OWNERS = ("vendor", "operator", "facility", "unknown")
 
-_COUNTED = f"""
-    with counted as (
-        select *
-        from fct_interruptions inner join (select cluster, basis from dim_clusters) using (cluster)
-        where is_counted and basis is not distinct from $basis::varchar
-            and {in_scope("occurred_at")}
-    )
-"""
-# An incident is told by its costliest interruption.
-_INCIDENTS = f"""{_COUNTED}, told as (
-        select
-            basis, incident_id, interruption_id, cluster, failure_class, owner, node, cause, job_id,
-            job_name,
-            min(occurred_at) over incident as occurred_at,
-            count(*) over incident as interruptions,
-            sum(gpus) over incident as gpus,
-            sum(gpu_hours_lost) over incident as gpu_hours_lost,
-            sum(cost) over incident as cost,
-            bool_or(
-                interruption_id in (select outage_id from fct_node_outages where ended_at is null)
-            ) over incident as is_open
-        from counted
-        left join (select attempt_id, job_name from fct_job_attempts) using (attempt_id)
-        window incident as (partition by incident_id)
-        qualify row_number() over (
-            partition by incident_id
-            order by counted.gpu_hours_lost desc nulls last, interruption_id
-        ) = 1
-    )
-    from told order by round(gpu_hours_lost, 6) desc nulls last, occurred_at, incident_id
-"""
-_ACCOUNTS = f"""{_COUNTED}
+_ACCOUNTS = """
     select
         owner,
         count(*) as interruptions,
@@ -52,7 +20,8 @@ _ACCOUNTS = f"""{_COUNTED}
         count(*) filter (correction = 'disputed') as disputed,
         median(time_to_recover_s) as median_recovery_s,
         list(failure_class order by failure_class) as classes
-    from counted
+    from counted_interruptions(?, ?, ?)
+    where basis is not distinct from ?::varchar
     group by owner
 """
 
@@ -98,7 +67,7 @@ class Account:
 
 def incidents(warehouse: Warehouse, scope: Scope, basis: str | None) -> list[Incident]:
     """The costliest first."""
-    rows = warehouse.rows(_INCIDENTS, scope_parameters(scope) | {"basis": basis})
+    rows = warehouse.rows("from incident_costs(?, ?, ?, ?)", [basis, *scope.arguments])
     return [Incident(**row) for row in rows]
 
 
@@ -106,7 +75,7 @@ def accounts(
     warehouse: Warehouse, scope: Scope, basis: str | None, last: BasisWeek | None
 ) -> list[Account]:
     """One for every owner, also one with nothing to answer for."""
-    rows = warehouse.rows(_ACCOUNTS, scope_parameters(scope) | {"basis": basis})
+    rows = warehouse.rows(_ACCOUNTS, [*scope.arguments, basis])
     found = {row.pop("owner"): row for row in rows}
     for row in rows:
         classes = row.pop("classes")

@@ -8,30 +8,6 @@ from fleetgauge.analytics.review.weekly import WeekFigures
 from fleetgauge.analytics.review.weeks import Week, Window
 from fleetgauge.warehouse import Warehouse
 
-# As dim_clusters.log_coverage, which is of all time: the share of GPU nodes' days with a log.
-_LOG_COVERAGE = """
-    with expected as (
-        select
-            cluster, node,
-            greatest($from_day::date, observed_from, in_service_from::date) as first,
-            least($to_day::date, observed_to, in_service_to::date + 1) as after
-        from dim_nodes inner join dim_clusters using (cluster)
-        where log_coverage is not null and coalesce(gpus, 1) > 0 and first < after
-            and cluster = coalesce($cluster::varchar, cluster)
-    ),
-    watched as (
-        select
-            cluster, node, max(after - first) as days,
-            sum(if(log is null, 0, greatest(
-                least(after, watched_to::date + 1) - greatest(first, watched_from::date), 0
-            ))) as days_watched
-        from expected
-        left join (from fct_log_coverage where log = 'kernel') using (cluster, node)
-        group by cluster, node
-    )
-    select cluster, sum(least(days_watched, days)) / sum(days) as share
-    from watched group by cluster order by cluster
-"""
 _JOBS = """
     select cluster, min(started_at) as first, max(counted_until) as last
     from fct_job_attempts where started_at is not null group by cluster
@@ -64,8 +40,8 @@ def partial_notes(
 
 def log_coverage(warehouse: Warehouse, week: Week, cluster: str | None) -> dict[str, float]:
     """By cluster, of those that have any kernel log."""
-    period = {"from_day": week.monday, "to_day": week.end, "cluster": cluster}
-    return {row["cluster"]: row["share"] for row in warehouse.rows(_LOG_COVERAGE, period)}
+    rows = warehouse.rows("from log_coverage(?, ?, ?)", week.scope(cluster).arguments)
+    return {row["cluster"]: row["share"] for row in rows}
 
 
 def unlike_weeks(

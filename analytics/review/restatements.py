@@ -8,7 +8,6 @@ from datetime import datetime
 from fleetgauge.analytics.review.archive import Edition, Statement
 from fleetgauge.analytics.review.weekly import WeekFigures
 from fleetgauge.analytics.review.weeks import Week
-from fleetgauge.analytics.scope_sql import in_scope, scope_parameters
 from fleetgauge.warehouse import Warehouse
 
 _OF_A_BASIS = (
@@ -66,9 +65,9 @@ def figures_of(week: WeekFigures) -> dict[str, float | None]:
 
 def state(warehouse: Warehouse, week: Week, cluster: str | None, figures: WeekFigures) -> Statement:
     rows = warehouse.rows(
-        "select interruption_id, failure_class, owner from fct_interruptions "
-        f"where is_counted and {in_scope('occurred_at')} order by 1",
-        scope_parameters(week.scope(cluster)),
+        "select interruption_id, failure_class, owner from counted_interruptions(?, ?, ?) "
+        "order by 1",
+        week.scope(cluster).arguments,
     )
     causes = {row["interruption_id"]: (row["failure_class"], row["owner"]) for row in rows}
     return Statement(figures=figures_of(figures), interruptions=causes)

@@ -5,25 +5,17 @@ from datetime import datetime
 
 from fleetgauge.analytics import firmware
 from fleetgauge.analytics.firmware.results import Action
-from fleetgauge.analytics.firmware.subjects import UPGRADES
 from fleetgauge.analytics.review.weeks import Week
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import FleetgaugeError, Warehouse
 
-_CHANGES = f"""
-    with steps as (
-        select component as name, previous_version as baseline, version as candidate,
-            valid_from as made_at, 1 as nodes, cluster
-        from ({UPGRADES})
-        union all
-        select name, null, null, started_at, node_count, cluster from fct_changes
-    )
+_CHANGES = """
     select
         min(name) as name, min(baseline) as baseline, min(candidate) as candidate,
         min(made_at) as started_at, max(made_at) as latest_at,
         if(count(nodes) = count(*), sum(nodes), null)::bigint as nodes
-    from steps
-    where made_at < $to_day::date and coalesce(cluster = $cluster::varchar, true)
+    from change_steps($cluster) as steps
+    where made_at < $to_day::date
     group by lower(steps.name), lower(steps.baseline), lower(steps.candidate)
     having latest_at >= $from_day::date
     order by started_at, name, baseline, candidate

@@ -7,17 +7,15 @@ from datetime import date
 from fleetgauge.analytics.rates.reliability import Rates, Reliability, Verdict
 from fleetgauge.analytics.review.weeks import Week
 from fleetgauge.analytics.scope import Scope
-from fleetgauge.analytics.scope_sql import in_scope, scope_parameters
 from fleetgauge.analytics.training.effective import EffectiveThroughput, effective_throughput_by
 from fleetgauge.analytics.training.ledger import Goodput, goodput_by
 from fleetgauge.warehouse import Warehouse
 
-_CAUSES = f"""
+_CAUSES = """
     select
         date_trunc('week', occurred_at)::date as monday, basis, failure_class, owner,
         count(*) as interruptions, sum(gpu_hours_lost) as gpu_hours_lost
-    from fct_interruptions inner join (select cluster, basis from dim_clusters) using (cluster)
-    where is_counted and {in_scope("occurred_at")}
+    from counted_interruptions(?, ?, ?)
     group by all
     order by all
 """
@@ -99,7 +97,7 @@ def load_recent(warehouse: Warehouse, scope: Scope) -> list[RecentRate]:
 def _reliability(warehouse: Warehouse, scope: Scope) -> Weekly:
     weekly: Weekly = defaultdict(WeekFigures)
     causes = defaultdict(list)
-    for row in warehouse.rows(_CAUSES, scope_parameters(scope)):
+    for row in warehouse.rows(_CAUSES, scope.arguments):
         causes[Week(row["monday"]), row["basis"]].append(row)
     for row in warehouse.rows("from reliability(?, ?, ?, grain := 'week')", scope.arguments):
         week = Week.of(row["observed_from"])

@@ -8,21 +8,6 @@ from typing import Self
 from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import UsageError, Warehouse
 
-# Training logs give a cluster a ledger even where it has no observed window.
-_WINDOWS = """
-    with logged as (
-        select cluster, min(day) as first, max(day) + 1 as after
-        from mart_goodput_pooled group by cluster
-    )
-    select
-        cluster,
-        coalesce(observed_from, first) as observed_from,
-        coalesce(observed_to, after) as observed_to
-    from dim_clusters full join logged using (cluster)
-    where cluster = coalesce(?::varchar, cluster) and coalesce(observed_from, first) is not null
-    order by cluster
-"""
-
 
 @dataclass(frozen=True, order=True)
 class Week:
@@ -78,7 +63,7 @@ class Window:
 
 
 def load_windows(warehouse: Warehouse, cluster: str | None) -> list[Window]:
-    return [Window(**row) for row in warehouse.rows(_WINDOWS, [cluster])]
+    return [Window(**row) for row in warehouse.rows("from record_windows(?)", [cluster])]
 
 
 def choose_week(windows: list[Window], asked: Week | None, today: date) -> Week:

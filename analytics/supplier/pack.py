@@ -8,8 +8,6 @@ from math import ceil
 from typing import Any, Literal
 
 from fleetgauge.analytics.scope import Scope
-from fleetgauge.analytics.scope_sql import scope_parameters
-from fleetgauge.analytics.supplier import records
 from fleetgauge.analytics.supplier.redaction import Redactor
 from fleetgauge.analytics.survival import Estimate, Score, Selection
 from fleetgauge.analytics.survival.results import DAYS_PER_YEAR
@@ -17,6 +15,8 @@ from fleetgauge.warehouse import UsageError, Warehouse
 
 Row = dict[str, Any]
 Verdict = Literal["above", "below", "undecided"]
+_FREE_TEXT = ("description", "reason", "outcome", "message", "file")
+"""The columns in which a name could stand."""
 
 
 @dataclass(frozen=True)
@@ -99,15 +99,16 @@ def supplier_pack(
     rate, counted, notes = _rate(
         warehouse, selection, "supplier" if kind == "parts" else known[name], name
     )
-    parameters = {"supplier": name, "column": known[name], "classes": classes, "counted": counted}
     redact = Redactor.of(warehouse)
-    faults, returns, evidence = (
-        [
-            row | {key: redact(row[key]) for key in records.FREE_TEXT if row.get(key)}
-            for row in warehouse.rows(query, scope_parameters(scope) | parameters)
-        ]
-        for query in (records.FAULTS, records.RETURNS, records.EVIDENCE)
-    )
+
+    def redacted(macro: str, *leading: object) -> list[Row]:
+        parameters = [name, known[name], *leading, *scope.arguments]
+        rows = warehouse.rows(f"from {macro}({', '.join('?' * len(parameters))})", parameters)
+        return [row | {key: redact(row[key]) for key in _FREE_TEXT if row.get(key)} for row in rows]
+
+    faults = redacted("supplier_faults", classes, counted)
+    evidence = redacted("supplier_evidence", classes, counted)
+    returns = redacted("supplier_returns")
     interruptions = sum(row["interruptions"] for row in faults)
     uncosted = interruptions - sum(row.pop("costed_interruptions") for row in faults)
     if uncosted:

@@ -19,26 +19,16 @@ _OWN_COLUMNS = {"parts": ["part", "supplier"], "links": ["tier", "building"]}
 _CAUSE_COLUMNS = ("failure_class", "class", "cause")
 _MOST_UNKNOWN_AGES = 0.05
 
+# Names are hashed, as a frame of a million spells holds numbers far more cheaply than text.
 _HARDWARE = """
-    with spells as (
-        select *, coalesce(born_at, min(started_at) over (partition by cluster, unit)) as zero_at
-        from fct_hardware_spells
-        where kind = $kind and coalesce(lower(cluster) = lower($cluster::varchar), true)
-    )
     select
         hash(cluster, unit) as unit, hash(cluster, coalesce(node, unit)) as host, units as weight,
-        hash(cluster, coalesce(rack, domain, node, unit)) as rack, hash(cluster) as cluster,
+        hash(cluster, rack) as rack, hash(cluster) as cluster,
         if(kind = 'part', hash(part, supplier), hash(platform, manufacturer)) as make,
-        if(kind = 'node', coalesce(nullif(gpus, 0), 1), 1) as size,
-        born_at is not null as is_age_known, epoch(zero_at) / 86400 as born_day,
-        epoch(installed_at) / 86400 as installed_day,
-        greatest(epoch(started_at - zero_at), 0) / 86400 as entry_days,
-        greatest(epoch(ended_at - zero_at), 0) / 86400 as exit_days,
-        epoch(repeats_until - zero_at) / 86400 as repeats_until_days,
-        epoch(ended_at) / 86400 as ended_day,
-        failed, failure_class as cause, fault_id, coalesce(simulated, false) as simulated,
+        size, is_age_known, born_day, installed_day, entry_days, exit_days, repeats_until_days,
+        ended_day, failed, failure_class as cause, fault_id, simulated,
         hash(platform) as platform {columns}
-    from spells left join dim_clusters using (cluster) left join dim_nodes using (cluster, node)
+    from spell_ages($kind, $cluster) as spells
     order by spells.cluster, spells.unit, started_at
 """
 _NODE_ATTRIBUTE = """(
@@ -138,7 +128,7 @@ def load(warehouse: Warehouse, kind: str, selection: Selection, columns: Iterabl
     if kind in ("nodes", "gpus"):
         cluster = spells["column:cluster"].iloc[0] if only else None
         period = Scope(selection.scope.from_day, selection.scope.to_day, cluster)
-        (fleet,) = warehouse.rows(*period.query("burstiness"))
+        (fleet,) = warehouse.rows("from burstiness(?, ?, ?)", period.arguments)
         spells = spells.assign(burstiness=fleet["dispersion"])
     return _with_notes(spells, kind)
 

@@ -54,9 +54,6 @@ def effective_throughput_by(
 
 
 def _load(warehouse: Warehouse, scope: Scope | None, **named: str) -> list[EffectiveThroughput]:
-    # A build by an earlier release lacks it, and its other figures still stand.
-    if not warehouse.rows("from duckdb_tables() where table_name = 'mart_throughput_daily'"):
-        return []
     call, parameters = (scope or Scope()).call("effective_throughput", **named)
     rows = warehouse.rows(f"from {call} where total_gpu_hours > 0", parameters)
     return [EffectiveThroughput(**row) for row in rows]

@@ -18,36 +18,6 @@ _SHORTEST_RUN = 3
 _REPAIRS_BEFORE_RETIRING = 3
 # A run of faults is over after a quiet stretch that its own pace would give as seldom as this.
 _RUN_ENDS = {"unrepaired": 0.01, "repaired": 0.1}
-_FAULTS = """
-    with faults as (
-        select
-            cluster, node, failed_at, ended_at as back_at, is_hardware,
-            observed_to::timestamp as now_at, least(now_at, in_service_to) as watched_to,
-            lead(failed_at) over (partition by cluster, node order by failed_at) as next_at
-        from fct_node_failures inner join dim_clusters using (cluster)
-        inner join dim_nodes using (cluster, node)
-        where is_own_fault and coalesce(is_hardware, true) and node in (select unnest(?::varchar[]))
-            and not exists (
-                from fct_node_swaps as swaps
-                where swaps.cluster = fct_node_failures.cluster
-                    and swaps.node = fct_node_failures.node and swapped_at >= failed_at
-            )
-    ),
-    work as (
-        select cluster, node, greatest(started_at, failed_at) as done_at
-        from fct_repair_cycles where parts > 0
-        union all
-        select cluster, node, started_at from fct_actions_taken
-        where action in ('return', 'retire', 'drain')
-    )
-    select *, exists (
-        from work
-        where work.cluster = faults.cluster and work.node = faults.node
-            and done_at >= faults.failed_at and coalesce(done_at < next_at, true)
-    ) as is_repaired
-    from faults
-    order by cluster, node, failed_at
-"""
 
 Fault = dict[str, Any]
 
@@ -63,7 +33,7 @@ def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Proposal]:
     }
     repeaters = scores[scores["faults"] > 1].set_index(["cluster", "node"])
     faults: dict[Any, dict[str, list[Fault]]] = defaultdict(lambda: defaultdict(list))
-    for row in warehouse.rows(_FAULTS, [list(repeaters.index.unique("node"))]):
+    for row in warehouse.rows("from fault_sequences(?)", [list(repeaters.index.unique("node"))]):
         faults[row["cluster"]][row["node"]].append(row)
     for name, of_cluster in offenders.items():
         precedents = Precedents(faults[name].values())

@@ -5,25 +5,9 @@ from collections.abc import Iterator
 from fleetgauge.analytics.actions.action import GAIN_DAYS, Proposal
 from fleetgauge.warehouse import Warehouse
 
-# One slow run is too little to take a node out on. Where its jobs were slow too, they say what it
-# costs, and the rule for stragglers speaks.
-_SLOW = f"""
-    select benchmarks.*
-    from mart_node_benchmarks as benchmarks left join dim_clusters using (cluster)
-    where verdict = 'slow' and slow_runs >= 2 and cluster = coalesce(?::varchar, cluster)
-        and coalesce(last_run_at::date >= observed_to::date - {GAIN_DAYS}, true)
-        and not exists (
-            from fct_stragglers as spells
-            where spells.cluster = benchmarks.cluster and spells.node = benchmarks.node
-                and suspects = 1 and ended_at is null
-                and last_slow_at::date >= observed_to::date - {GAIN_DAYS}
-        )
-    order by cluster, node, test, level, fabric
-"""
-
 
 def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Proposal]:
-    for row in warehouse.rows(_SLOW, [cluster]):
+    for row in warehouse.rows("from slow_in_tests(?, ?)", [GAIN_DAYS, cluster]):
         yield Proposal(
             row["cluster"],
             row["node"],

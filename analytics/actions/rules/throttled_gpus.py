@@ -13,22 +13,12 @@ _REASONS = {
     ("thermal", "rack"): "heat slows GPUs across the rack; check its air or coolant supply",
 }
 _STATES = {"power_brake": "braked", "thermal": "slowed by heat"}
-# A node's job keeps the pace of its slowest GPU, so all of the node's GPUs lose as much.
-_GPUS_LOST = """
-    select cluster, node, cause, any_value(gpus) * max(estimated_lost_s / observed_s) as gpus
-    from (
-        from mart_throttling_daily
-        where cause in ('power_brake', 'thermal') and is_active and observed_s > 0
-        qualify day = max(day) over (partition by cluster, node, cause)
-    )
-    inner join dim_nodes using (cluster, node)
-    group by cluster, node, cause
-"""
 
 
 def propose(warehouse: Warehouse, cluster: str | None) -> Iterator[Proposal]:
     """A brake at least halves the clock, so such a node is broken now."""
-    lost = {(r["cluster"], r["node"], r["cause"]): r["gpus"] for r in warehouse.rows(_GPUS_LOST)}
+    losses = warehouse.rows("from throttling_losses()")
+    lost = {(r["cluster"], r["node"], r["cause"]): r["gpus"] for r in losses}
     for each in throttled_now(warehouse, cluster):
         lost_gpus = sum(lost.get((each.cluster, node, each.cause)) or 0 for node in each.nodes)
         is_node, is_brake = each.component == "node", each.cause == "power_brake"

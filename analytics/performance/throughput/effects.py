@@ -14,22 +14,6 @@ from fleetgauge.warehouse import Warehouse
 
 _ALPHA = 0.05
 _PLACEMENT, _VERSION = "placement", "version of "
-_ATTEMPTS = """
-    select
-        attempt_id, run_id, timed.cluster, platform, model, precision, gpus, stepping_s, odd_ratio,
-        timed.started_at, date_trunc('week', timed.started_at) as week,
-        case when blocks > fewest_blocks then 'spread' when node_count > 1 then 'packed' end
-            as placement,
-        ln(coalesce(tokens_per_gpu_s, tflops_per_gpu, 1 / step_s)) as log_speed,
-        coalesce(tokens_per_gpu_s, tflops_per_gpu) is not null as is_per_gpu,
-        hash(timed.cluster, platform, model, flops_per_token, precision, sequence_length,
-            tokens_per_gpu_s is null, coalesce(tokens_per_gpu_s, tflops_per_gpu) is null) as work,
-        hash(work, gpus, global_batch) as kind
-    from {} as timed
-    left join mart_job_spread using (attempt_id)
-    where model is not null
-    order by timed.started_at, attempt_id
-"""
 
 
 @dataclass(frozen=True)
@@ -71,7 +55,7 @@ class SpreadCost:
 def load_attempts(warehouse: Warehouse, scope: Scope) -> pd.DataFrame:
     """A row per attempt that has a name, with a column for each component's version."""
     call, parameters = scope.call("timed_attempts")
-    attempts = warehouse.sql(_ATTEMPTS.format(call), parameters)
+    attempts = warehouse.sql(*scope.query("comparable_attempts"))
     versions = warehouse.sql(
         f"select attempt_id, component, version from fct_attempt_versions semi join {call} "
         "using (attempt_id)",

@@ -14,20 +14,6 @@ from fleetgauge.analytics.training.effective import EffectiveThroughput, effecti
 from fleetgauge.warehouse import Warehouse
 from fleetgauge.warehouse.query.cached import cached_per_build
 
-# Each attempt's first reason for having no MFU.
-_GAP = """
-    case
-        when mfu is not null then null
-        when tflops_per_gpu is null and gpus is null then 'gpus'
-        when tflops_per_gpu is null and tokens_per_gpu_s is null then 'tokens'
-        when tflops_per_gpu is null then 'flops'
-        when platform is null then 'platform'
-        when precision is null then 'precision'
-        when peak_tflops is null then 'peak'
-        else 'over_peak'
-    end
-"""
-
 
 @dataclass(frozen=True)
 class Gap:
@@ -74,13 +60,6 @@ def throughput(warehouse: Warehouse, scope: Scope | None = None) -> ThroughputRe
         require_platform(warehouse, scope)
     runs, attempts = paces(warehouse, "run", scope), effects.load_attempts(warehouse, scope)
     call, parameters = scope.call("timed_attempts")
-    gaps = warehouse.rows(
-        f"select {_GAP} as missing, count(distinct run_id) as runs, "
-        "if(missing like '%peak', platform, null) as platform, "
-        f"if(missing like '%peak', precision, null) as precision from {call} "
-        "where missing is not null group by all order by runs desc, missing, 3, 4",
-        parameters,
-    )
     assumptions = warehouse.rows(
         "from (select distinct run_id, unnest([gpus_assumption, platform_assumption]) "
         f"as assumption from {call}) where assumption is not null order by all",
@@ -96,6 +75,6 @@ def throughput(warehouse: Warehouse, scope: Scope | None = None) -> ThroughputRe
         effects.version_changes(attempts),
         effects.scaling(attempts),
         effects.spread_costs(attempts),
-        [Gap(**row) for row in gaps],
+        [Gap(**row) for row in warehouse.rows(*scope.query("mfu_gaps"))],
         [Assumption(**row) for row in assumptions],
     )

@@ -1,75 +1,141 @@
 {#
-    Stores DuckDB table macros that give the figures for any period. They name tables without a
-    catalogue, so that they work however the file is opened.
+    Stores DuckDB table macros, which give figures and rows for any period. They name tables
+    without a catalogue, so that they work however the file is opened.
 #}
 {% macro store_macros() %}
-    {% if execute and target.type == 'duckdb' and results | selectattr('status', 'in', ['error', 'skipped']) | list == []
-        and results | selectattr('node.resource_type', 'eq', 'unit_test') | list == [] %}
-        {% set period = 'from_day := null, to_day := null, only_cluster := null' %}
-        create or replace macro stop_platforms() as table {{ stored_stop_platforms() }};
-        create or replace macro attempt_platforms() as table {{ stored_attempt_platforms() }};
-        create or replace macro platform_days(only_platform, {{ period }}) as table {{ stored_platform_days() }};
-        create or replace macro reliability({{ period }}, grain := null, only_platform := null, per_cluster := false) as table {{ stored_reliability() }};
-        create or replace macro reliability_by(dimension, {{ period }}, only_platform := null) as table {{ stored_reliability_by() }};
-        create or replace macro reliability_by_job(dimension, {{ period }}, only_platform := null) as table {{ stored_reliability_by_job() }};
-        create or replace macro reliability_by_firmware(only_component, {{ period }}, only_platform := null) as table {{ stored_reliability_by_firmware() }};
-        create or replace macro reliability_by_cause(dimension, {{ period }}, only_platform := null) as table {{ stored_reliability_by_cause() }};
-        create or replace macro burstiness({{ period }}) as table {{ stored_burstiness() }};
-        create or replace macro count_limits(observed, {{ period }}) as table {{ stored_count_limits() }};
-        create or replace macro data_notes({{ period }}) as table {{ stored_data_notes() }};
-        create or replace macro job_incidents(job_gpus, {{ period }}) as table {{ stored_job_incidents() }};
-        create or replace macro nodes_down({{ period }}, only_platform := null) as table {{ stored_nodes_down() }};
-        create or replace macro downtime({{ period }}, only_platform := null) as table {{ stored_downtime() }};
-        create or replace macro node_health({{ period }}, only_platform := null) as table {{ stored_node_health() }};
-        create or replace macro node_fault_scores({{ period }}, maybe_hardware := false, since_swap := true) as table {{ stored_node_fault_scores() }};
-        create or replace macro fault_counts({{ period }}, only_platform := null) as table {{ stored_fault_counts() }};
-        create or replace macro occupancy({{ period }}) as table {{ stored_occupancy() }};
-        create or replace macro job_spread({{ period }}) as table {{ stored_job_spread() }};
-        create or replace macro check_escapes({{ period }}, only_platform := null) as table {{ stored_check_escapes() }};
-        create or replace macro node_cooling() as table {{ stored_node_cooling() }};
-        create or replace macro failures_by_cooling({{ period }}, only_platform := null, burst_factor := {{ var('burst_factor') }}) as table {{ stored_failures_by_cooling() }};
-        {% set versions = 'subject, baseline := null, candidate := null' %}
-        create or replace macro version_spans({{ versions }}, only_cluster := null) as table {{ stored_version_spans() }};
-        create or replace macro incident_shares() as table {{ stored_incident_shares() }};
-        create or replace macro node_faults() as table {{ stored_node_faults() }};
-        create or replace macro replacements() as table {{ stored_replacements() }};
-        create or replace macro precursors(only_cluster := null) as table {{ stored_precursors() }};
-        create or replace macro exposure_of(labelled_spans, {{ period }}) as table {{ stored_exposure_of() }};
-        create or replace macro fault_history({{ versions }}, only_cluster := null, from_day := null, history_days := 365) as table {{ stored_fault_history() }};
-        create or replace macro ledger_of(labelled_spans, {{ period }}) as table {{ stored_ledger_of() }};
-        create or replace macro version_ledger({{ versions }}, {{ period }}) as table {{ stored_version_ledger() }};
-        create or replace macro goodput({{ period }}, dimension := null, only_run := null, only_platform := null) as table {{ stored_goodput() }};
-        create or replace macro goodput_causes({{ period }}, only_run := null, only_platform := null) as table {{ stored_goodput_causes() }};
-        create or replace macro goodput_idle(dimension, {{ period }}, only_run := null, only_platform := null) as table {{ stored_goodput_idle() }};
-        create or replace macro goodput_lost_runs({{ period }}, only_run := null, only_platform := null) as table {{ stored_goodput_lost_runs() }};
-        create or replace macro goodput_outside({{ period }}, only_run := null, only_platform := null) as table {{ stored_goodput_outside() }};
-        create or replace macro goodput_losses(dimension, {{ period }}, only_run := null, only_platform := null) as table {{ stored_goodput_losses() }};
-        create or replace macro effective_throughput({{ period }}, dimension := null, only_run := null, only_platform := null) as table {{ stored_effective_throughput() }};
-        create or replace macro throughput(dimension, {{ period }}, only_platform := null) as table {{ stored_throughput() }};
-        create or replace macro timed_attempts({{ period }}, only_platform := null) as table {{ timed_attempts_in_period() }};
+    {% set failed = results | selectattr('status', 'in', ['error', 'skipped']) | list %}
+    {% set unit_tests = results | selectattr('node.resource_type', 'eq', 'unit_test') | list %}
+    {% if execute and target.type == 'duckdb' and not failed and not unit_tests %}
+        {% for signature in stored_signatures().strip().split(';') if signature %}
+            {% set name = signature.split('(')[0].strip() %}
+            create or replace macro {{ signature }} as table {{ context['stored_' ~ name]() }};
+        {% endfor %}
     {% endif %}
 {% endmacro %}
 
-{# The chosen clusters, each with the part of the period that it was observed for. #}
-{% macro clusters_in_period() -%}
-    select
-        *,
-        greatest(observed_from, from_day::date)::timestamp as from_at,
-        least(observed_to, to_day::date)::timestamp as to_at,
-        {{ dispersion_over("date_diff('day', from_at, to_at)") }} as period_dispersion
-    from dim_clusters
-    inner join (select cluster, week_dispersion, long_dispersion from mart_burstiness) using (cluster)
-    where cluster = coalesce(only_cluster::varchar, cluster) and observed_from is not null and from_at < to_at
-{%- endmacro %}
+{#
+    Each macro with its parameters, after those that it calls. The body and the description of NAME
+    are those of `stored_NAME`, in the folder of its subject. A parameter hides any unqualified
+    column of the same name, hence names such as `only_cluster`.
+#}
+{% macro stored_signatures() %}
+    {% set cluster = 'only_cluster := null' %}
+    {% set platform = 'only_platform := null' %}
+    {% set period = 'from_day := null, to_day := null, only_cluster := null' %}
+    {% set versions = 'subject, baseline := null, candidate := null' %}
 
-{# Joins `clusters`, keeping the rows of `relation` whose `time` is in the period. #}
-{% macro within_period(relation, time) -%}
-    inner join clusters on clusters.cluster = {{ relation }}.cluster
-        and {{ relation }}.{{ time }} >= clusters.from_at and {{ relation }}.{{ time }} < clusters.to_at
-{%- endmacro %}
+    {# reliability/ #}
+    recorded_faults();
+    open_outages();
+    unavailable_nodes();
+    observed_periods({{ period }});
+    record_windows({{ cluster }});
+    log_coverage({{ period }});
+    silent_clusters({{ cluster }});
+    stop_platforms();
+    attempt_platforms();
+    platform_days(only_platform, {{ period }});
+    reliability({{ period }}, grain := null, {{ platform }}, per_cluster := false);
+    reliability_by(dimension, {{ period }}, {{ platform }});
+    reliability_by_job(dimension, {{ period }}, {{ platform }});
+    reliability_by_firmware(only_component, {{ period }}, {{ platform }});
+    reliability_by_cause(dimension, {{ period }}, {{ platform }});
+    burstiness({{ period }});
+    count_limits(observed, {{ period }});
+    data_notes({{ period }});
+    job_incidents(job_gpus, {{ period }});
+    nodes_down({{ period }}, {{ platform }});
+    downtime({{ period }}, {{ platform }});
+    fault_counts({{ period }}, {{ platform }});
+    counted_interruptions({{ period }});
+    incident_costs(of_basis, {{ period }});
+    things_named(wanted);
+    serial_interruptions(wanted);
+    timeline(of_kind, wanted, interruption_ids, {{ period }});
 
-{# Joins `clusters`, keeping the spans of `relation` that overlap the period. #}
-{% macro overlapping_period(relation) -%}
-    inner join clusters on clusters.cluster = {{ relation }}.cluster
-        and {{ relation }}.ended_at > clusters.from_at and {{ relation }}.started_at < clusters.to_at
-{%- endmacro %}
+    {# hardware/ #}
+    node_health({{ period }}, {{ platform }});
+    node_fault_scores({{ period }}, maybe_hardware := false, since_swap := true);
+    memory_faults();
+    memory_coverage({{ cluster }});
+    link_coverage({{ cluster }});
+    spell_ages(of_kind, {{ cluster }});
+    supplier_nodes(supplier_name, named_by, {{ cluster }});
+    supplier_repairs(supplier_name, named_by, {{ cluster }});
+    supplier_returns(supplier_name, named_by, {{ period }});
+    supplier_faults(supplier_name, named_by, classes, rated_faults, {{ period }});
+    supplier_evidence(supplier_name, named_by, classes, rated_faults, {{ period }});
+
+    {# firmware/ #}
+    version_spans({{ versions }}, {{ cluster }});
+    incident_shares();
+    node_faults();
+    replacements();
+    precursors({{ cluster }});
+    exposure_of(labelled_spans, {{ period }});
+    fault_history({{ versions }}, {{ cluster }}, from_day := null, history_days := 365);
+    ledger_of(labelled_spans, {{ period }});
+    version_ledger({{ versions }}, {{ period }});
+    change_steps({{ cluster }});
+    rollouts(only_component, {{ period }});
+    canary_nodes(recent_days, {{ cluster }}, {{ platform }});
+    canary_racks(recent_days, {{ cluster }}, {{ platform }});
+    canary_rates(recent_days, {{ cluster }}, {{ platform }});
+    version_speeds(steps_from, {{ versions }}, to_day := null, {{ cluster }});
+    changed_together(subject, span_table, rollout_s);
+    other_upgrades(node_table, span_table, boot_hours, to_day := null);
+    precursor_cells(stay_table, node_table, first_read_day, {{ cluster }});
+
+    {# capacity/ #}
+    occupancy({{ period }});
+    job_spread({{ period }});
+    pool_nodes(of_cluster, from_day, to_day);
+    replay_attempts(of_cluster, from_day, to_day);
+    spares_nodes({{ period }}, {{ platform }});
+    spares_service({{ period }}, {{ platform }});
+    spares_unwatched({{ period }}, {{ platform }});
+    spares_outages({{ period }}, {{ platform }});
+    spares_version_shares({{ versions }}, {{ period }}, {{ platform }});
+    part_usage({{ period }});
+
+    {# performance/ #}
+    check_escapes({{ period }}, {{ platform }});
+    node_cooling();
+    failures_by_cooling({{ period }}, {{ platform }}, burst_factor := {{ var('burst_factor') }});
+    network_flaps({{ period }}, {{ platform }});
+    network_windows({{ period }}, {{ platform }});
+    flap_rates({{ period }}, {{ platform }}, by_tier := false, by_building := false);
+    throttled_nodes({{ cluster }});
+    throttling_losses();
+    throttling_coverage({{ period }}, {{ platform }});
+    suspects_to_retest({{ cluster }}, {{ platform }});
+    due_checks(due_states, {{ cluster }}, {{ platform }});
+    control_nodes(of_cluster, of_platform, suspect_domains);
+
+    {# training/ #}
+    goodput({{ period }}, dimension := null, only_run := null, {{ platform }});
+    goodput_causes({{ period }}, only_run := null, {{ platform }});
+    goodput_idle(dimension, {{ period }}, only_run := null, {{ platform }});
+    goodput_lost_runs({{ period }}, only_run := null, {{ platform }});
+    goodput_outside({{ period }}, only_run := null, {{ platform }});
+    goodput_losses(dimension, {{ period }}, only_run := null, {{ platform }});
+    effective_throughput({{ period }}, dimension := null, only_run := null, {{ platform }});
+    throughput(dimension, {{ period }}, {{ platform }});
+    timed_attempts({{ period }}, {{ platform }});
+    comparable_attempts({{ period }}, {{ platform }});
+    mfu_gaps({{ period }}, {{ platform }});
+    recovery_durations({{ period }});
+
+    {# actions/ #}
+    degraded_parts(recent_days, shared_parts, fabric_classes, {{ cluster }});
+    flapping_nodes(flap_hours, {{ cluster }});
+    flapping_links(flap_hours, shared_nodes, {{ cluster }});
+    failing_tests({{ cluster }});
+    slow_in_tests(recent_days, {{ cluster }});
+    finished_repairs({{ cluster }});
+    unreset_gpus(refail_days, {{ cluster }});
+    fault_sequences(node_names);
+    node_fault_costs(node_names);
+    lagging_clusters(lag_days);
+    node_standing(cluster_names, node_names);
+{% endmacro %}

@@ -37,7 +37,7 @@
     select repairs.cluster, repairs.node, coalesce(faults.started_at, repaired_at) as began_at
     from fct_repairs as repairs
     left join fct_faults as faults using (fault_id)
-    where coalesce(serial_in != serial_out, true) and repairs.planned is not true
+    where {{ uses_up_a_part('repairs') }} and repairs.planned is not true
 {% endmacro %}
 
 {#

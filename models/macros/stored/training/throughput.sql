@@ -49,7 +49,7 @@
             end as key,
             -- A run of unknown size still has a step time.
             stepping_s * coalesce(gpus, 1) as weight
-        from ({{ timed_attempts_in_period() }})
+        from ({{ stored_timed_attempts() }})
     )
 
     select
@@ -76,7 +76,7 @@
     order by sum(weight) desc, key
 {% endmacro %}
 
-{% macro timed_attempts_in_period() -%}
+{% macro stored_timed_attempts() -%}
     select *, {{ var('slow_step_ratio') }}::double as odd_ratio
     from fct_attempt_throughput
     where cluster = coalesce(only_cluster::varchar, cluster)
