@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from autograd import numpy as anp  # type: ignore[import-untyped]
-from lifelines.fitters import KnownModelParametricUnivariateFitter
+from lifelines import WeibullFitter
 from scipy import stats
 
 from fleetgauge.analytics.survival.cells import is_dated
@@ -29,25 +27,8 @@ from fleetgauge.analytics.survival.variance import dispersion, widened
 
 _MOST_AGES = 20_000
 _SHAPES = (0.05, 50)
+_NEWTON_STEPS = 10
 _UNSETTLED = "The failures cover too narrow a range of ages, or follow no Weibull curve."
-
-
-class _Fitter(KnownModelParametricUnivariateFitter):  # type: ignore[misc]
-    """The Weibull by its log hazard at age 1 and log shape.
-
-    With few units failed, the scale lies far past the data and a search for it stalls.
-    """
-
-    _fitted_parameter_names = ("level_", "log_shape_")
-    _bounds = ((-50, 50), (-4, 4.5))
-
-    def _cumulative_hazard(self, parameters: Any, times: Any) -> Any:
-        level, log_shape = parameters
-        return anp.exp(anp.minimum(level - log_shape + anp.exp(log_shape) * anp.log(times), 200))
-
-    def _log_hazard(self, parameters: Any, times: Any) -> Any:
-        level, log_shape = parameters
-        return level + (anp.exp(log_shape) - 1) * anp.log(times)
 
 
 def fit_weibull(spells: pd.DataFrame, *, ages_known: bool = True) -> Weibull:
@@ -123,27 +104,27 @@ def _by_lifelines(spells: pd.DataFrame) -> tuple["_Curve", Array, float]:
     reference = float(np.exp(np.average(np.log(failed["exit_days"]), weights=failed["weight"])))
     rows = _condensed(spells)
     entry, exit_ = (age / reference for age in ages(rows))
-    start = np.array([np.log(failures / (rows["weight"] * (exit_ - entry)).sum()), 0.0])
-    # lifelines stops on the mean likelihood per row, which is flat where few rows are failures.
+    is_failure, weight = rows["failed"].to_numpy(), rows["weight"].to_numpy()
     with fitting(_UNSETTLED):
-        fitter = _Fitter().fit(
+        fitter = WeibullFitter().fit(
             exit_,
-            rows["failed"],
+            is_failure,
             entry=entry,
-            weights=rows["weight"],
+            weights=weight,
             timeline=[1.0],
-            initial_point=start,
-            fit_options={"ftol": 1e-15, "gtol": 1e-12},
+            initial_point=np.array([weight @ (exit_ - entry) / failures, 1.0]),
         )
-    level, shape = float(fitter.level_), float(np.exp(fitter.log_shape_))
-    covariance = np.asarray(fitter.variance_matrix_, float)
+        shape = float(fitter.rho_)
+        curve = _Curve(float(np.log(shape) - shape * np.log(fitter.lambda_)), shape, reference)
+        # With few failures the scale lies far past the data, and a search for it stops short.
+        # The level and the log shape are well conditioned, so Newton's steps in them finish it.
+        for _ in range(_NEWTON_STEPS):
+            covariance = np.linalg.inv(curve.information(*ages(rows), is_failure) @ weight)
+            step = covariance @ curve.scores(*ages(rows), is_failure) @ weight
+            level, shape = float(curve.level + step[0]), float(curve.shape * np.exp(step[1]))
+            curve = _Curve(level, shape, reference)
     if not (_SHAPES[0] < shape < _SHAPES[1] and 0 < covariance[1, 1] < 1):
         raise NoEstimateError(_UNSETTLED)
-    # Its search stops a little short, and one Newton step ends it.
-    scores = _Curve(level, shape, reference).scores(*ages(rows), rows["failed"].to_numpy())
-    step = covariance @ scores @ rows["weight"].to_numpy()
-    level, shape = float(level + step[0]), float(shape * np.exp(step[1]))
-    curve = _Curve(level, shape, reference)
     scores = curve.scores(*ages(spells), spells["failed"].to_numpy())
     covariance, growth = widened(covariance, spells, scores)
     return curve, covariance, float(growth[0])
@@ -151,6 +132,8 @@ def _by_lifelines(spells: pd.DataFrame) -> tuple["_Curve", Array, float]:
 
 @dataclass(frozen=True)
 class _Curve:
+    """A Weibull curve, by its shape and its log hazard (`level`) at the reference age."""
+
     level: float
     shape: float
     reference_days: float
@@ -170,6 +153,17 @@ class _Curve:
         seen = failed * np.stack([np.ones_like(exit_), self.log_power(exit_)])
         scores: Array = seen - self.totals(exit_) + self.totals(entry)
         return scores
+
+    def information(self, entry: Array, exit_: Array, failed: Array) -> Array:
+        """Minus the second derivatives of each spell's log likelihood, as 2 by 2 by spells."""
+
+        def curvature(age_days: Array) -> Array:
+            power, (total, slope) = self.log_power(age_days), self.totals(age_days)
+            return np.array([[total, slope], [slope, slope * (power - 1) + total * power]])
+
+        information = curvature(exit_) - curvature(entry)
+        information[1, 1] -= failed * self.log_power(exit_)
+        return information
 
 
 def _condensed(spells: pd.DataFrame) -> pd.DataFrame:
