@@ -9,7 +9,7 @@ from fleetgauge.analytics.firmware.planning import (
     draw_waves,
     size_canary,
 )
-from fleetgauge.analytics.firmware.progress import Pod, Rollout, rollouts
+from fleetgauge.analytics.firmware.progress import Rollout, rollouts
 from fleetgauge.analytics.firmware.results import (
     Boots,
     Comparison,
@@ -28,7 +28,6 @@ __all__ = [
     "Comparison",
     "Fleet",
     "Look",
-    "Pod",
     "Rack",
     "Ratio",
     "Reach",

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal
 
-from fleetgauge.analytics.ranges import require_between as require_between
 from fleetgauge.analytics.rates.reliability import Note
 from fleetgauge.warehouse import UsageError
 

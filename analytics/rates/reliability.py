@@ -6,11 +6,12 @@ from dataclasses import dataclass, fields
 from datetime import date
 from typing import Any, Literal, TypeVar
 
-from fleetgauge.analytics.scope import Scope as Scope
-from fleetgauge.analytics.scope import is_simulated as is_simulated
-from fleetgauge.analytics.scope import platforms
-from fleetgauge.analytics.scope import require_cluster as require_cluster
-from fleetgauge.analytics.scope import require_platform as require_platform
+from fleetgauge.analytics.scope import (
+    Scope,
+    platforms,
+    require_cluster,
+    require_platform,
+)
 from fleetgauge.warehouse import UsageError, Warehouse
 from fleetgauge.warehouse.query.cached import cached_per_build
 

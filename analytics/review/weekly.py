@@ -20,16 +20,8 @@ _CAUSES = """
     order by all
 """
 _OCCUPANCY = """
-    select
-        date_trunc('week', day)::date as monday,
-        sum(allocated_gpu_hours) / sum(in_service_gpu_hours - standby_gpu_hours) as occupancy,
-        min(target_occupancy) as target,
-        count(distinct day) as days
-    from mart_occupancy_daily
-    where in_service_gpu_hours is not null and day >= ? and day < ?
-        and cluster = coalesce(?::varchar, cluster)
-    group by monday
-    having sum(in_service_gpu_hours - standby_gpu_hours) > 0
+    select monday, occupancy, target_occupancy as target, days
+    from weekly_occupancy(?, ?, ?) where occupancy is not null
 """
 
 

@@ -2,7 +2,7 @@
 
 from fleetgauge.analytics.spares.ageing import Ageing, load_ageing
 from fleetgauge.analytics.spares.backtesting import Backtest, backtest
-from fleetgauge.analytics.spares.curve import Economics, Point
+from fleetgauge.analytics.spares.curve import Economics
 from fleetgauge.analytics.spares.evidence import find_platform, fleet_model, platform_model
 from fleetgauge.analytics.spares.fault_model import (
     Assumptions,
@@ -10,11 +10,11 @@ from fleetgauge.analytics.spares.fault_model import (
     FaultModel,
     default_model,
 )
-from fleetgauge.analytics.spares.fitting import Fleet, fit_fleet, fit_platform
+from fleetgauge.analytics.spares.fitting import fit_fleet, fit_platform
 from fleetgauge.analytics.spares.history import History
 from fleetgauge.analytics.spares.loading import load_history
 from fleetgauge.analytics.spares.orders import OrderPlan, Outlook, plan_orders
-from fleetgauge.analytics.spares.parts.stock import Stock, plan_stock
+from fleetgauge.analytics.spares.parts.stock import plan_stock
 from fleetgauge.analytics.spares.plans import (
     Changes,
     FleetPlan,
@@ -39,16 +39,13 @@ __all__ = [
     "Economics",
     "FaultModel",
     "Finding",
-    "Fleet",
     "FleetPlan",
     "History",
     "OrderPlan",
     "Outlook",
     "Plan",
-    "Point",
     "RackPlan",
     "Rollout",
-    "Stock",
     "backtest",
     "default_model",
     "find_platform",

@@ -1,6 +1,6 @@
 """The ranges that a planner's inputs must lie in."""
 
-from fleetgauge.analytics.ranges import require_between as require_between
+from fleetgauge.analytics.ranges import require_between
 
 MOST_GPUS = 10_000_000
 MOST_JOBS = 64

@@ -5,7 +5,6 @@ from fleetgauge.analytics.survival.questions import scorecard, survival
 from fleetgauge.analytics.survival.results import (
     Estimate,
     Lives,
-    NodeHazard,
     Score,
     Scorecard,
     Survival,
@@ -16,7 +15,6 @@ from fleetgauge.analytics.survival.selection import Selection
 __all__ = [
     "Estimate",
     "Lives",
-    "NodeHazard",
     "Score",
     "Scorecard",
     "Selection",

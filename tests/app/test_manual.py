@@ -47,6 +47,16 @@ def test_every_format_and_mart_is_listed():
     assert [name for name in marts if f"`{name}`" not in MANUAL] == []
 
 
+def test_every_stored_macro_is_listed_and_described(empty):
+    with Warehouse.open(empty.root) as warehouse:
+        rows = warehouse.rows("from duckdb_functions() where database_name = 'warehouse'")
+    names = [row["function_name"] for row in rows]
+    source = "".join(path.read_text() for path in (ROOT / "models/macros/stored").rglob("*.sql"))
+    assert "reliability" in names
+    assert [name for name in names if not re.search(rf"`{name}[`(]", MANUAL)] == []
+    assert [name for name in names if f"#}}\n{{% macro stored_{name}()" not in source] == []
+
+
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(path):
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", path.read_text()):
@@ -60,7 +70,8 @@ def test_links_lead_somewhere(path):
 
 
 def test_the_examples_run(demo, capsys):
-    queries = blocks(page("sql.md"), "sql")[0].strip(";\n").split(";")
+    queries = "".join(blocks(page(name), "sql")[0] for name in ("sql.md", "macros.md"))
+    queries = queries.strip(";\n").split(";")
     with Warehouse.open(demo.root) as warehouse:
         assert [query for query in queries if not warehouse.rows(query)] == []
     exec(

@@ -11,15 +11,7 @@ from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 from fleetgauge.warehouse.query.cached import cached_per_build
 
-__all__ = [
-    "Checks",
-    "benchmarks",
-    "check_cover",
-    "check_escapes",
-    "checks",
-    "link_probes",
-    "next_tests",
-]
+__all__ = ["Checks", "check_escapes", "checks", "next_tests"]
 
 _SIMULATED = """
     from dim_sources

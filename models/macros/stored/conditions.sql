@@ -20,20 +20,24 @@
         least(observed_to, to_day::date)::timestamp as to_at,
         {{ dispersion_over("date_diff('day', from_at, to_at)") }} as period_dispersion
     from dim_clusters
-    inner join (select cluster, week_dispersion, long_dispersion from mart_burstiness) using (cluster)
-    where cluster = coalesce(only_cluster::varchar, cluster) and observed_from is not null and from_at < to_at
+    inner join (select cluster, week_dispersion, long_dispersion from mart_burstiness)
+        using (cluster)
+    where cluster = coalesce(only_cluster::varchar, cluster)
+        and observed_from is not null and from_at < to_at
 {%- endmacro %}
 
 {# Joins `clusters`, keeping the rows of `relation` whose `time` is in the period. #}
 {% macro within_period(relation, time) -%}
     inner join clusters on clusters.cluster = {{ relation }}.cluster
-        and {{ relation }}.{{ time }} >= clusters.from_at and {{ relation }}.{{ time }} < clusters.to_at
+        and {{ relation }}.{{ time }} >= clusters.from_at
+        and {{ relation }}.{{ time }} < clusters.to_at
 {%- endmacro %}
 
 {# Joins `clusters`, keeping the spans of `relation` that overlap the period. #}
 {% macro overlapping_period(relation) -%}
     inner join clusters on clusters.cluster = {{ relation }}.cluster
-        and {{ relation }}.ended_at > clusters.from_at and {{ relation }}.started_at < clusters.to_at
+        and {{ relation }}.ended_at > clusters.from_at
+        and {{ relation }}.started_at < clusters.to_at
 {%- endmacro %}
 
 {# Whether a node is not known to have left service by the end of its cluster's records. #}

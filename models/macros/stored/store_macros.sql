@@ -88,6 +88,7 @@
 
     {# capacity/ #}
     occupancy({{ period }});
+    weekly_occupancy({{ period }});
     job_spread({{ period }});
     pool_nodes(of_cluster, from_day, to_day);
     replay_attempts(of_cluster, from_day, to_day);

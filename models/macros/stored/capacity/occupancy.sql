@@ -26,6 +26,27 @@
     order by cluster
 {% endmacro %}
 
+{# One row per week, for the chosen clusters together, over the days with a known size. #}
+{% macro stored_weekly_occupancy() %}
+    {%- set kinds = [
+        'in_service', 'allocated', 'standby', 'out_of_service', 'stranded', 'sliced'
+    ] %}
+    with totals as (
+        select
+            date_trunc('week', day)::date as monday,
+            count(distinct day) as days
+            {%- for kind in kinds %},
+            sum({{ kind }}_gpu_hours) as {{ kind }}_gpu_hours
+            {%- endfor %}
+        from mart_occupancy_daily as daily
+        where daily.in_service_gpu_hours is not null
+            and {{ in_chosen_cluster('daily') }} and {{ in_chosen_period('day') }}
+        group by monday
+    )
+
+    select monday, days, {{ occupancy_columns() }} from totals order by monday
+{% endmacro %}
+
 {# One row per cluster and size, of the attempts on several nodes that started in the period. #}
 {% macro stored_job_spread() %}
     with clusters as ({{ clusters_in_period() }})

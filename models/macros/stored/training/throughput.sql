@@ -76,6 +76,7 @@
     order by sum(weight) desc, key
 {% endmacro %}
 
+{# One row per attempt with timed steps that ran in the period. #}
 {% macro stored_timed_attempts() -%}
     select *, {{ var('slow_step_ratio') }}::double as odd_ratio
     from fct_attempt_throughput
