@@ -9,7 +9,7 @@ from fleetgauge.analytics.scope_sql import in_scope, platform_parameters, stop_o
 from fleetgauge.warehouse import Warehouse
 from fleetgauge.warehouse.query.cached import cached_per_build
 
-# These say that an input is missing, or was turned away in plain sight. Nothing in it is wrong.
+# These say that an input is missing or that rows were rejected. No stored row is wrong.
 _ADVICE = ("no_fault_records", "no_exposure", "rejected_rows")
 
 _QUESTIONS = (

@@ -5,7 +5,7 @@ from fleetgauge.warehouse import Warehouse
 
 
 def as_cluster(warehouse: Warehouse, scope: Scope) -> Scope | None:
-    """The same nodes with no platform named, if it fills one cluster, or all those chosen."""
+    """The same nodes as a scope of clusters, or None where the platform shares a cluster."""
     if scope.platform is None:
         return scope
     rows = warehouse.rows(

@@ -1,4 +1,4 @@
-"""What a question is about: a period, a cluster and a platform, and whether there are such."""
+"""The period, cluster and platform that a question is about, and checks that they exist."""
 
 from dataclasses import dataclass, replace
 from datetime import date
@@ -24,7 +24,7 @@ class Scope:
 
     @property
     def arguments(self) -> list[object]:
-        """What every stored macro takes, in order."""
+        """The period and the cluster, in the order in which the stored macros take them."""
         if self.platform is not None:
             raise UsageError("This analysis can't be limited to one platform; choose all of them.")
         return [self.from_day, self.to_day, self.cluster]

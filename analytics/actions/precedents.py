@@ -1,4 +1,4 @@
-"""What followed in a cluster when a node had failed as often, been as quiet, and was left alone."""
+"""How many more faults came to similar nodes that were left unrepaired."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
@@ -31,7 +31,11 @@ class Precedents:
         self._recent = self._faults_by(0) - self._faults_by(-RECENT_DAYS)
 
     def faults_to_come(self, promised: float, recent: int, quiet_days: float) -> float:
-        """Real runs of faults end, so what a node's rate promises is cut towards what followed."""
+        """The faults to expect of a node, given what its rate predicts (`promised`).
+
+        Real runs of faults end, so the prediction is lowered towards what happened to nodes with as
+        many recent faults and as long a quiet spell.
+        """
         horizon = quiet_days + GAIN_DAYS
         is_alike = (
             (3 * self._recent >= 2 * recent)

@@ -39,7 +39,7 @@ class Prices:
         busy_gpus, hours = gpus * usual["busy_share"], _hours_out(proposal, usual)
         gain = proposal.gain_gpu_hours
         if proposal.faults_avoided is not None:
-            # What is broken now is a new fault, of which the node's past ones say little.
+            # An urgent fault is a new one, so the node's past faults don't price it.
             own = nodes[0] if proposal.component == "node" and not proposal.is_urgent else {}
             down, lost = _fault_price(own, usual)
             restart = busy_gpus * self._restart_hours
@@ -62,7 +62,7 @@ def net_gain(action: Action) -> float | None:
 
 
 def _unless_it_loses(proposal: Proposal, *, knows_jobs: bool) -> Proposal:
-    """One that would lose becomes `inspect`, which takes nothing out of service."""
+    """Turns an action that would cost more than it gains into `inspect`."""
     if (net_gain(proposal) or 0) >= 0:
         return proposal
     if proposal.is_gain_partial:

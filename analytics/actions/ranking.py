@@ -44,7 +44,7 @@ def _proposals(warehouse: Warehouse, cluster: str | None) -> list[Proposal]:
 
 
 def _without_symptoms(proposals: list[Proposal]) -> list[Proposal]:
-    """What a rack's bad cable cartridge or switch tray does to its nodes is that part's action."""
+    """Drops the proposals for nodes whose trouble a bad cable cartridge or switch tray explains."""
     part_behind = {
         (each.cluster, node): each.node
         for each in proposals

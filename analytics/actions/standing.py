@@ -50,7 +50,11 @@ class Standing:
 
 
 def _has_left(state: dict[str, Any]) -> bool:
-    """Records stop before a node is taken away, so a date just past their end counts once it is."""
+    """Whether the node is scrapped or past its end of service.
+
+    Records often stop just before a node is removed. So an end of service up to GAIN_DAYS after
+    them counts too, once that date has come.
+    """
     left_at, newest = state["in_service_to"], state["newest"]
     if left_at is None:
         return bool(state["is_scrapped"])
@@ -65,7 +69,11 @@ def _is_long_before(earlier: datetime | None, later: datetime | None) -> bool:
 
 
 def _ends(taken: dict[str, Any], proposal: Proposal) -> bool:
-    """A reboot is no repair, and only the return of a part settles a criterion for returning it."""
+    """Whether an action that was taken answers the proposal.
+
+    A reset or a reservation answers only its own kind. Only returning or retiring the part answers
+    a proposal to return it.
+    """
     if taken["ended_at"] is not None and taken["ended_at"] < proposal.seen_at:
         return False
     if proposal.action == "return":

@@ -172,7 +172,7 @@ def _shares(
 
 
 def _gpu_seconds(seconds: SecondsBySize, group: int) -> float:
-    """Those that whole groups can use."""
+    """The GPU-seconds that whole groups can use."""
     # A size that came and went in one instant leaves a rounding error, of either sign.
     return sum(
         (size - size % group) * total_s for size, total_s in seconds.items() if total_s > 1e-3

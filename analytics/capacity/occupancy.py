@@ -87,7 +87,7 @@ def occupancy(warehouse: Warehouse, scope: Scope | None = None) -> OccupancyRepo
 def partly_recorded(
     warehouse: Warehouse, cluster: str, from_day: date, to_day: date
 ) -> Note | None:
-    """Periods are whole days, and an export made at noon leaves half of one looking idle."""
+    """Warns where the job records cover only part of the period, whose rest then looks idle."""
     (row,) = warehouse.rows(
         "select greatest(min(started_at), $from_day::timestamp) as first, "
         "least(max(counted_until), $to_day::timestamp) as last "

@@ -10,7 +10,7 @@ from fleetgauge.analytics.firmware.timeline import NEVER, Marks, pick
 from fleetgauge.analytics.firmware.upgrades import Upgrades
 
 BOOT_MARGIN = 0.05
-# With no other upgrade on record, so many may be what any reboot of these nodes would lose.
+# With no other upgrade to compare with, up to this share may fail from the reboot alone.
 _MOST_OF_ANY_REBOOT = 0.1
 
 
@@ -25,7 +25,7 @@ def judge_boots(
     )
     if not len(tried.node):
         return Boots(0, 0, usual_share=usual)
-    # An outage that mostly took other nodes down merely came at the same time.
+    # An outage that mostly hit nodes which weren't being upgraded is a coincidence.
     is_inside = tried.cover.holds(faults.node, faults.start)
     inside = np.bincount(faults.incident, is_inside * 2.0 - 1)[faults.incident]
     blamed = faults.where(is_inside & ~faults.is_external & (~faults.is_shared | (inside > 0)))
@@ -40,7 +40,7 @@ def judge_boots(
     ended = np.minimum(tried.end, nodes.observed_to[tried.node])
     by_chance = float(np.mean(-np.expm1(-per_s * (ended - tried.start))))
 
-    # Nodes that fail in one incident or one rack are not so many trials.
+    # Nodes that fail in one incident or one rack are not independent trials.
     together = np.bincount(blamed.incident[first[has_failed]])
     by_rack = np.bincount(nodes.rack[tried.node], has_failed - failed / count)
     dispersion = max(1, (together**2).sum() / max(failed, 1), (by_rack**2).sum() / max(failed, 1))

@@ -93,7 +93,7 @@ def compare(
     action, reason = decide(overall, speed, margin, boots, repeats, reach.stage, unsupported)
 
     is_open = action == "hold" and (overall.high is None or overall.high >= 1 + margin)
-    # More of the same records would not settle what snapshots leave in doubt.
+    # Where snapshots leave the order of events in doubt, more days would not decide.
     is_open &= not rates.is_doubtful
     needed = gpu_hours_needed(looks, margin, planned_days) if is_open else None
     (facts,) = warehouse.rows(_FACTS, {"clusters": load.clusters})
@@ -133,7 +133,7 @@ def compare(
 
 
 def _naive(rates: Rates) -> Ratio:
-    """All the upgraded nodes' incidents, repeats and failed boots too."""
+    """The upgraded nodes after against before, with repeats and failed boots counted too."""
     records, spans, events = rates.records, rates.upgrades.spans, rates.records.events
     since = records.nodes.rollout_at - _BEFORE.days * DAY
     is_upgraded = np.zeros(len(since), bool)

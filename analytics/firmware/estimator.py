@@ -81,7 +81,11 @@ class Estimator:
         self._units = np.logical_or.accumulate(is_present, axis=1).sum(axis=2).min(axis=0)
 
     def looks(self, events: Floats, blur: Floats | None = None) -> Looks:
-        """`blur` is taken from both sides and from the variance, or it would dilute the ratio."""
+        """The running totals.
+
+        `blur` is the part of the events that can't be tied to one side. It is subtracted from both
+        sides and from the variance, as it would pull the ratio towards 1.
+        """
         counts = _totals(self._cell, events, self._shape) * self._has_both
         daily = (counts * self._shares[::-1]).sum(axis=2)
         cell_variance = counts.sum(axis=0) * self._shares.prod(axis=0)

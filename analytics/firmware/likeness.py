@@ -18,13 +18,13 @@ from fleetgauge.analytics.firmware.timeline import (
 )
 from fleetgauge.analytics.firmware.upgrades import Upgrades
 
-# A count over a longer time undoes a ranking by any part of it, but not the other way round.
+# Long, so that it covers whatever period an operator used to pick the worst nodes first.
 HISTORY_DAYS = 365
 # One-sided 10%. It is lenient, as needless strata cost power and missing ones give wrong verdicts.
 _RACKS_DIFFER_Z = 1.28
 # A node stays more likely to fail for some time after `refail_days`. These are multiples of it.
 _RECENT = (2, 4)
-# A rack's burst is taken to last a day, unless that would leave out more than this of the time.
+# A rack's burst is taken to last a day, unless bursts would then fill over this share of time.
 _MOST_TIME_IN_BURSTS = 0.1
 
 
@@ -47,10 +47,11 @@ def racks_differ(rack: Integers, peers: Integers, early: Floats, late: Floats) -
 
 
 class Likeness:
-    """A node's record is its episodes. A new one joins it at the next change of any node's version.
+    """Groups nodes by how many episodes of faults they have had.
 
-    That is the first time that it can have swayed who runs what. So halves that stay as they were
-    drawn keep their first strata, and a roll-back or an upgrade at repair can't sort the nodes.
+    A new episode changes a node's group only at the next change of any node's version, since that
+    is the first time that it could have affected who runs what. So a fixed canary keeps its first
+    strata, and roll-backs or upgrades at repair can't bias the comparison.
     """
 
     def __init__(self, records: Records, upgrades: Upgrades) -> None:

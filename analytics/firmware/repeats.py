@@ -11,7 +11,7 @@ from fleetgauge.analytics.firmware.upgrades import Upgrades
 
 _PERIOD_S = 14 * DAY
 _FEWEST_ON_BASELINE = 0.1
-# Other things change with time, so against the history only a gross rise is the release's.
+# Other things change over time too, so only a rise this large is blamed on the release.
 _GROSS_RISE = 1.5
 _SUSPECT_Z = 1.645
 

@@ -25,7 +25,7 @@ def critical_deviance(information: ArrayLike, alpha: float = ALPHA) -> Floats:
     """The z² at which the mixture's likelihood ratio reaches 1/alpha. One look would use 3.84."""
     spread = np.maximum(information, 1e-12)[..., None] * _MIXTURE_SDS**2
     slopes, heights = spread / (1 + spread) / 2, _MIXTURE_WEIGHTS / np.sqrt(1 + spread)
-    # Where one part alone would reach it is above the root, and the log of the sum is convex.
+    # Newton's method starts above the root, and converges since the log of the sum is convex.
     deviance = (-np.log(alpha * heights) / slopes).min(axis=-1)
     for _ in range(_NEWTON_STEPS):
         parts = heights * np.exp(slopes * deviance[..., None])

@@ -22,7 +22,7 @@ from fleetgauge.analytics.firmware.upgrades import Upgrades
 FEWEST_RACKS = 10
 # Pooling independent units leaves the variance as it is, and bounds the rows of a large fleet.
 _MOST_UNITS = 1024
-# Less is what rounding leaves when an outage is taken from the hours installed.
+# Fewer hours are rounding error from subtracting outages from the hours installed.
 _NO_HOURS = 1e-4
 
 
@@ -153,7 +153,10 @@ def daily(steps: Steps) -> tuple[Integers, Integers, Floats]:
 
 
 def _units(records: Records, spans: Spans, first: Integers, last: Integers) -> tuple[Integers, int]:
-    """What may fail together, and how many racks the smaller side has."""
+    """Each node's unit of clustering for the variance, and the racks on the smaller side.
+
+    A unit is a rack, or a node where its side has too few racks.
+    """
     place = records.nodes.place
     spans = spans.where((spans.start < last[spans.node]) & (spans.end > first[spans.node]))
     by_node, counts = np.zeros(len(place), bool), []
@@ -165,7 +168,10 @@ def _units(records: Records, spans: Spans, first: Integers, last: Integers) -> t
 
 
 def _blur(incident: Integers, share: Floats, is_candidate: Flags) -> Floats:
-    """Over an incident's rows, it adds up to its two sides' product over their sum."""
+    """How much of each row's share can't be tied to one side.
+
+    For an incident with shares a and b on the two sides, the rows add up to ab / (a + b).
+    """
     own = np.unique(incident, return_inverse=True)[1]
     whole, new = (np.bincount(own, share * side)[own] for side in (True, is_candidate))
     other = np.where(is_candidate, whole - new, new)

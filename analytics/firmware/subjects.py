@@ -21,7 +21,7 @@ def subjects(warehouse: Warehouse, cluster: str | None = None) -> list[Subject]:
 
 
 def require_known(warehouse: Warehouse, subject: Subject) -> None:
-    """A slip in a name must not read as "never ran side by side"."""
+    """Refuses a misspelt name, which would otherwise be answered with "never ran side by side"."""
     if subject.is_change:
         _require(warehouse, "change", subject.name, "select distinct name from fct_changes")
         return

@@ -23,7 +23,7 @@ BOOT_HOURS = 6
 _BOOT_S = BOOT_HOURS * HOUR
 # A node that has not been seen for longer has missed even a weekly snapshot.
 _LONGEST_GAP_S = 8 * DAY
-# Where this share of the racks had a fault just as they were upgraded, the faults came first.
+# If this share of racks had a fault just as they were upgraded, upgrades are made at repair.
 _RACKS_AT_REPAIR = 0.8
 _DATED_AT_REPAIR = 0.6
 

@@ -66,7 +66,10 @@ def measure(warehouse: Warehouse, scope: Scope, job_gpus: int) -> Measurements:
 
 
 def _present_level_since(warehouse: Warehouse, scope: Scope, basis: str | None) -> date | None:
-    """None where the rate has held throughout. Of a steady drift, the last third stands for now."""
+    """The day since which the rate has had its present level, or None if it never changed.
+
+    Where it drifts steadily, the last third of the period stands for the present.
+    """
     days = warehouse.sql(_DAYS, scope_parameters(scope) | {"basis": basis})
     course = find_course(days["incidents"].to_numpy(float), days["gpu_hours"].to_numpy(float))
     since = (course.since + 2 * len(days)) // 3 if course.is_drifting else course.since
@@ -111,7 +114,7 @@ def _weighted_mean(seconds: list[float], gpus: list[float]) -> Input:
 
 
 def _over_all_saves(background: Input | None, saves: Input) -> Input:
-    """A blocking save has a background part of no length."""
+    """The mean background time over all saves, with a blocking save's counted as zero."""
     if background is None:
         return Input(0, "measured", saves.count)
     share = min((background.count or 0) / (saves.count or 1), 1)

@@ -111,7 +111,7 @@ def flagged_parts(warehouse: Warehouse, cluster: str | None, decided: pd.DataFra
     findings: dict[tuple[Any, ...], list[Finding]] = defaultdict(list)
     for row in warehouse.rows(_CURRENT, [cluster]):
         warning = warnings.get((row["cluster"], row["part"], row["signature"]), {})
-        # Past its horizon, a warning has had its say.
+        # A warning whose horizon has passed without a fault no longer predicts one.
         is_foretold = warning.get("retires") and row["outcome"] == "open"
         key = tuple(row[name] for name in ("cluster", "node", "memory", "part", "slot", "serial"))
         findings[key].append(

@@ -79,10 +79,11 @@ def find_offenders(scores: pd.DataFrame, false_discovery_rate: float) -> Offende
 
 
 def _q_values(scores: pd.DataFrame, false_discovery_rate: float) -> np.ndarray:
-    """Repairs that don't hold give sound nodes runs of faults, which an offender must exceed.
+    """Each node's q-value, allowing for repairs that don't hold.
 
-    How often they don't hold is learnt from the nodes that aren't flagged, until no more drop out.
-    A node may stand out by its faults or by its separate episodes, at half the level each.
+    Such repairs give sound nodes runs of faults too. Their rate is estimated from the nodes that
+    aren't flagged, again and again until that set is stable. Faults and separate episodes are each
+    tested, at half the level.
     """
     faults, expected = scores["faults"].to_numpy(), scores["expected_faults"].to_numpy()
     q_values = stats.false_discovery_control(stats.poisson.sf(faults - 1, expected))

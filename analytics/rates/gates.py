@@ -87,7 +87,7 @@ def records_end(warehouse: Warehouse, scope: Scope) -> dict[str, date]:
 def staleness(
     warehouse: Warehouse, scope: Scope, status: Status, today: date, max_age_days: int
 ) -> list[str]:
-    """Why the figures may not be those of the whole period. A live cluster hides no dead one."""
+    """Why the figures may not cover the whole period. Each cluster is checked by itself."""
     reasons = [note.message for note in status.notes if note.note.startswith("dead_feed:")]
     if not warehouse.is_current():
         reasons.append("The build lags behind the workspace; run `fleetgauge build`.")

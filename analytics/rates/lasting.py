@@ -16,7 +16,7 @@ _GPU_HOURS_OF_8K = 8192 * 24
 
 @dataclass(frozen=True)
 class Shift:
-    """In a series of days."""
+    """A change of level. `since` is an index into the series of days."""
 
     since: int
     before: float
@@ -36,7 +36,7 @@ class LastingChange:
 
 
 def find_shift(incidents: Array, exposure: Array) -> Shift | None:
-    """The last change of level if it is news, or a steady drift that goes on."""
+    """The last change of level if it is recent, or a steady drift that goes on."""
     course = find_course(incidents, exposure)
     is_news = course.changes and len(incidents) - course.since <= 7 * NEWS_WEEKS
     if not (is_news or course.is_drifting):

@@ -87,7 +87,7 @@ def deviance(counts: Array, expected: Array) -> Array:
 
 
 def chance_of(gain: float, dispersion: float, freedom: float) -> float:
-    """That one more parameter lowers the deviance so much by luck: an F test."""
+    """The p-value of an F test that one more parameter lowers the deviance this much."""
     return float(special.fdtrc(1, freedom, max(gain, 0) / dispersion))
 
 

@@ -101,7 +101,7 @@ def of_record(editions: list[Edition]) -> Edition:
 def last_told(
     published: dict[Week, list[Edition]], before: Week
 ) -> dict[Week, tuple[Edition, Statement]]:
-    """For each published week, the last word on it in the reviews of the weeks before one."""
+    """The latest statement of each week's figures, in the reviews of the weeks before `before`."""
     told = {}
     for week in sorted(week for week in published if week < before):
         edition = of_record(published[week])

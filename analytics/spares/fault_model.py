@@ -136,7 +136,7 @@ class FaultModel:
 
     @property
     def findings(self) -> tuple[Finding, ...]:
-        """But for those about a figure that was given."""
+        """The findings about the history, except those about a figure that the user gave."""
         given = {
             "mtbi_gpu_hours": "fault_rate",
             "repair_hours": "repair_time",

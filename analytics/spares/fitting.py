@@ -125,7 +125,7 @@ def _fitted(
 
 
 def _rare(history: History) -> Process:
-    """Half an outage of the default length is added, so that none seen does not mean never."""
+    """Fits a history with few outages. Half a default outage is added, so the rate is never 0."""
     seen = lengths(history.outages)
     count, downtime = len(seen) + 0.5, seen.sum() + 0.5 * DEFAULT_DOMAINS.repair_days
     # Exponential repairs double the variance of a count.

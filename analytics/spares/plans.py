@@ -282,7 +282,10 @@ def _reach(model: FaultModel, gpus: int) -> list[str]:
 
 
 def _outdone(model: FaultModel, gpus: int, spare_domains: int, cover: float) -> list[str]:
-    """The fit smooths domain faults that overlap without being one incident."""
+    """Warns where the history had more domains down at once than the plan allows for.
+
+    The fit can miss this, as it smooths domain faults that overlap without being one incident.
+    """
     history, domains = model.history, model.domain_history
     if not history or not domains or model.stated:
         return []

@@ -193,7 +193,10 @@ class NodePool:
 
 
 def aim(target: float, reachable: float) -> float:
-    """The target, unless blackouts leave the other faults under a quarter of what it allows."""
+    """The cover to plan for, where outages of the whole fleet cap it at `reachable`.
+
+    It is lowered from the target so that other faults keep a quarter of the allowed shortfall.
+    """
     return min(target, reachable * (1 - (1 - target) / 4))
 
 

@@ -116,7 +116,10 @@ def findings_of(
 
 
 def _bursts_since(course: Course, levels: Array) -> int:
-    """A short present has met few bursts, so earlier ones count too, but for a bring-up's."""
+    """The day from which bursts are counted.
+
+    A short present level has seen few bursts, so earlier days count too, except a bring-up's.
+    """
     days, since = len(levels), course.since
     if since and levels[since] < levels[since - 1] and days - since >= _BURST_FREE_DAYS:
         return since
@@ -134,7 +137,7 @@ def _ended_since(history: History, day: int) -> int:
 
 
 def _with_enough(history: History, course: Course) -> Course:
-    """A present with next to no outages is taken back far enough to measure it."""
+    """Moves the start of the present level back until it has enough outages to measure."""
     outages = history.outages
     starts = np.sort(outages["start"][~outages["is_open"] & (lengths(outages) > 0)])
     since = int(starts[-FEWEST_REPAIRS])

@@ -62,7 +62,7 @@ def without_scrapped(history: History) -> tuple[History, Scrapped]:
         )
         for row in outages[is_gone].sort_values(["start", "cluster", "node"]).to_dict("records")
     )
-    # A loss that only its age gives away can't yet be seen in the last days.
+    # Losses that are known only by their length can't be seen yet in the last days.
     is_own = ~outages["is_carried_in"].to_numpy(bool)
     visible = history.until(max(history.days - limit, history.days / 2)).exposure()
     rate = (is_lost & is_own & is_recorded).sum() / history.exposure()

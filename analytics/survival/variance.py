@@ -140,6 +140,6 @@ def spread_of_ticks(surplus: Array, variance: Array) -> float:
 
 
 def _few(sets: Array) -> Array:
-    """What a variance from so few independent sets must grow by. A handful tell too little."""
+    """The factor that widens a variance estimated from few independent sets. It is 1 under 8."""
     freedom = np.maximum(sets - 1, 1)
     return np.where(sets >= 8, sets / freedom * (stats.t.ppf(0.975, freedom) / Z_95) ** 2, 1)

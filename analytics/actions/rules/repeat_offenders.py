@@ -16,7 +16,7 @@ _DAY = timedelta(days=1)
 _QUIET_DAYS = 30
 _SHORTEST_RUN = 3
 _REPAIRS_BEFORE_RETIRING = 3
-# A run of faults is over after a quiet stretch that its own pace would give as seldom as this.
+# A run of faults is over after a quiet spell that has less than this chance at the run's rate.
 _RUN_ENDS = {"unrepaired": 0.01, "repaired": 0.1}
 
 Fault = dict[str, Any]
@@ -53,11 +53,11 @@ def _is_hardware(score: Any) -> bool:
 
 
 def _present_run(faults: list[Fault]) -> list[Fault]:
-    """Its faults since it last ran for too long to be still ailing. Time down doesn't count."""
+    """The faults since the node's last long quiet spell. Time down doesn't count as quiet."""
     run: list[Fault] = []
     days_up = quiet = 0.0
     for fault in faults:
-        # A gap this long, after so many that took so long in all, at an unknown steady rate.
+        # The chance of a gap this long, if the run went on at its unknown, steady rate.
         quiet = max(((fault["next_at"] or fault["now_at"]) - _back_at(fault)) / _DAY, 0)
         chance = (max(days_up, 1) / (max(days_up, 1) + quiet)) ** len(run)
         if chance < _RUN_ENDS["repaired" if fault["is_repaired"] else "unrepaired"]:
@@ -104,7 +104,11 @@ def _proposal(
 
 
 def _faults_avoided(found: Offender, run: list[Fault], precedents: Precedents) -> float:
-    """Runs end, so a short one is spread over a longer time, and drawn towards the peers' rate."""
+    """The faults that a repair would prevent within GAIN_DAYS, beyond a usual node's.
+
+    Runs of faults end by themselves, so a short run's rate is taken over a longer time and shrunk
+    towards the peers' rate.
+    """
     now, days = run[-1]["now_at"], min(max(found.days_in_service, 1), RECENT_DAYS)
     recent = sum(now - fault["failed_at"] <= RECENT_DAYS * _DAY for fault in run)
     days = max(days, min((now - run[0]["failed_at"]) / _DAY, RECENT_DAYS))

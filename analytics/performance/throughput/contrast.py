@@ -1,4 +1,4 @@
-"""One side's speed over another's. Runs are the unit, since a run's steps all share its luck."""
+"""One side's speed over another's. Runs are the unit, as a run's steps aren't independent."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -62,7 +62,7 @@ def contrast(
 
 
 def _uncertainty(fit: Fit) -> tuple[float | None, float | None, float | None]:
-    """The wider of two t intervals: of independent runs, and of runs that share a week's luck."""
+    """The wider of two t intervals: one takes runs as independent, and one clusters by week."""
     if fit.freedom < 1:
         return None, None, None
     errors = [(max(fit.error, _LEAST_ERROR), fit.freedom)]
