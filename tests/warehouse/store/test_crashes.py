@@ -187,7 +187,7 @@ def test_a_build_whose_tests_fail_is_not_published(workspace, monkeypatch, full_
 
     monkeypatch.setattr(building, "register_inputs", with_a_class_twice)
     before = workspace.database_file.read_bytes()
-    failure = r"untouched: grain_dim_failure_classes\w+: Got 1 result, configured to fail if != 0"
+    failure = r"untouched: grain_int_failure_classes\w+: Got 1 result, configured to fail if != 0"
     with pytest.raises(BuildError, match=failure):
         building.build(workspace, raw_schemas(), full_refresh=full_refresh)
     assert workspace.database_file.read_bytes() == before
