@@ -42,7 +42,7 @@ def counted(count: int, noun: str) -> str:
 
 def counted_by_kind(nouns: Iterable[str]) -> str:
     """Such as "2 nodes and 1 rack"."""
-    return " and ".join(counted(count, noun) for noun, count in sorted(Counter(nouns).items()))
+    return listed([counted(count, noun) for noun, count in sorted(Counter(nouns).items())], most=9)
 
 
 def mtbi_interval(low: float | None, high: float | None) -> str:

@@ -124,8 +124,7 @@ def _facts(facts: Sequence[Fact]) -> None:
             with places[position % len(places)].container(border=True, height="stretch"):
                 _tile(fact)
     if lines := [f"**{plain(f.label)}:** {message(f.line)}" for f in facts if f.tile is None]:
-        # Under tiles they are the small print.
-        (st.caption if tiles else st.markdown)("  \n".join(lines))
+        st.markdown("  \n".join(lines))
 
 
 def _tile(fact: Fact) -> None:

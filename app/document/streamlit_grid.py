@@ -9,12 +9,17 @@ import streamlit as st
 
 from fleetgauge.app.document.cells import Cell, are_numbers, order_of, text_of
 
+_MOST_ROWS_UNSCROLLED = 15
+# Past 2**53 the grid shows an error in place of the text.
+_LARGEST = 9e15
 _MISSING = "\N{EN DASH}"
 
 
 def show(header: Sequence[str], rows: Sequence[Sequence[Cell]], key: str | None) -> int | None:
     """With a key it takes clicks, and returns the position of the row that was clicked."""
     options: dict[str, Any] = {"hide_index": True, "placeholder": _MISSING, "lazy": False}
+    if len(rows) <= _MOST_ROWS_UNSCROLLED:
+        options["height"] = "content"
     if key:
         # A selection is a position, so it must not outlive the rows.
         options["key"] = f"{key}_{hash(tuple(text_of(cell) for row in rows for cell in row))}"
@@ -42,14 +47,17 @@ def _styled(header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> Any:
     return pd.DataFrame(values).style.format(writers, na_rep=_MISSING)
 
 
-def _sort_keys(column: Sequence[Cell]) -> list[float]:
+def _sort_keys(column: Sequence[Cell]) -> list[float | None]:
     """The grid finds a text by its number, so no two texts share one. Words sort below figures."""
-    lowest = -1e300
-    pairs = [
-        (order if order is not None and order >= lowest else lowest, text_of(cell))
-        for cell, order in zip(column, map(order_of, column), strict=True)
+    orders = [
+        None if order is None or math.isnan(order) else order for order in map(order_of, column)
     ]
-    keys, last = {}, -math.inf
-    for order, text in sorted(set(pairs)):
-        last = keys[order, text] = max(min(order, -lowest), math.nextafter(last, math.inf))
-    return [keys[pair] for pair in pairs]
+    below = min((order for order in orders if order is not None), default=0) - 1
+    pairs = [
+        (below if order is None else order, text_of(cell))
+        for cell, order in zip(column, orders, strict=True)
+    ]
+    keys, last = {}, -_LARGEST
+    for order, text in sorted({pair for pair in pairs if pair[1]}):
+        last = keys[order, text] = max(min(order, _LARGEST), math.nextafter(last, math.inf))
+    return [keys.get(pair) for pair in pairs]

@@ -26,9 +26,9 @@ def status_document(
         "goodput_high": goodput and goodput.goodput_high,
         "goodput_method": goodput and goodput.method,
     }
-    for name in ("tokens_per_gpu_s", "tflops_per_gpu", "mfu", "coverage"):
-        headline[f"effective_{name}"] = throughput and getattr(throughput, name)
-    return headline | downtime | {"by_basis": by_basis}
+    names = ("tokens_per_gpu_s", "tflops_per_gpu", "mfu", "coverage")
+    effective = {f"effective_{name}": throughput and getattr(throughput, name) for name in names}
+    return headline | downtime | effective | {"by_basis": by_basis}
 
 
 def group_document(group: Group | Goodput) -> dict[str, object]:

@@ -46,7 +46,8 @@ def steps_chart(
         after_day=after.dt.strftime("%Y-%m-%d"),
     )
     mondays = pd.date_range(first.min(), after.max(), freq="W-MON")
-    ticks = mondays[:: -(len(mondays) // 15 + 1)][::-1].as_unit("ms").astype("int64").tolist()
+    shown = mondays[:: -(len(mondays) // 15 + 1)][::-1]
+    ticks = [alt.DateTime(year=d.year, month=d.month, date=d.day, utc=True) for d in shown]
     when: dict[str, Any] = {"values": ticks} if len(ticks) > 1 else {"tickCount": "day"}
     spec = ".2%" if is_share else ",.2f"
     spans = alt.Chart(frame).encode(

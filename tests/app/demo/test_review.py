@@ -116,6 +116,6 @@ def test_one_entry_puts_a_figure_in_status_the_overview_and_the_review(demo, mon
     assert f"  Largest incident     {largest:,}\n" in cli("status", workspace=demo).stdout
     with Warehouse.open(demo.root) as warehouse:
         page = opened(warehouse, "overview", {})
-    assert any(f"**Largest incident:** {largest}" in each.value for each in page.caption)
+    assert any(f"**Largest incident:** {largest}" in each.value for each in page.markdown)
     cli("review", "--draft", "--output", tmp_path / "review.md", workspace=demo)
     assert "\n| Largest incident | " in (tmp_path / "review.md").read_text()

@@ -130,6 +130,7 @@ def test_any_text_comes_back_and_never_starts_a_formula(text):
 def test_a_page_sorts_figures_by_value(rising):
     keys = list(on_a_page([Table("", ["a"], [[cell] for cell in rising])]).dataframe[0].value["a"])
     assert keys == sorted(set(keys))
+    assert max(map(abs, keys)) < 2**53, "a browser can't show it"
 
 
 def test_a_long_table_is_cut_and_says_so(capsys):
