@@ -17,7 +17,7 @@ models:
 
   - name: int_evidence
     description: >
-      One row per interruption and record that speaks for it. Published as fct_evidence, which
+      One row per interruption and record that is evidence for it. Published as fct_evidence, which
       describes the columns.
 
   - name: int_fault_strikes

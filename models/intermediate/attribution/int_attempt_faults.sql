@@ -60,7 +60,7 @@ matches as (
                 when stops.outcome in ('FAILED', 'REQUEUED') then {{ add_seconds('stops.occurred_at', 'lateness_s') }}
                 else stops.window_to
             end
-        -- A mere warning speaks only for a node that the scheduler itself blames.
+        -- A mere warning counts only on a node that the scheduler itself blames.
         and (is_job_killing or (stops.is_certain and closest.node = stops.failed_node))
         and (
             stops.outcome in ('NODE_FAIL', 'BOOT_FAIL', 'FAILED', 'REQUEUED', 'PAUSED')

@@ -1,4 +1,4 @@
--- One row per interruption and record that speaks for it.
+-- One row per interruption and record that is evidence for it.
 {{ config(meta={'published_as': 'fct_evidence'}) }}
 {% set related_s = var('related_error_seconds') %}
 

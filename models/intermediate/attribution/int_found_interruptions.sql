@@ -20,7 +20,7 @@ found as (
         coalesce(stops.job_id, logged.job_id) as job_id,
         coalesce(stops.node, logged.node) as node,
         stops.fault_id,
-        -- A person's verdict goes before a match in time.
+        -- A cause that a person gave wins over a match in time.
         coalesce(nullif(logged.failure_class, 'unattributed'), faults.failure_class, 'unattributed')
             as failure_class,
         coalesce(logged.cause, faults.description, faults.source_class) as cause,

@@ -44,7 +44,7 @@ kills as (
     group by attempts.attempt_id
 ),
 
--- What came before the last step, the job outlived.
+-- The job survived any fault before its last step.
 endings as (
     select
         attempts.attempt_id, attempts.cluster, attempts.job_id, attempts.ended_at, attempts.node_count,
@@ -60,7 +60,7 @@ endings as (
         case when last_gaps.attempt_id is null then logs.hung_at else last_gaps.hung_at end as hung_at,
         coalesce(
             case when last_gaps.attempt_id is null then logs.timeout_s else last_gaps.timeout_s end,
-            -- With no log to ask, SIGABRT is the mark that the NCCL watchdog leaves in job records.
+            -- With no log, SIGABRT is the mark that the NCCL watchdog leaves in job records.
             case when logs.attempt_id is null and (6 in (exit_signal, step_signal) or exit_code = 134) then {{ watchdog_s }} end
         ) as timeout_s,
         last_gaps.usual_gap_s, last_gaps.pace_ratio, attempts.source_id, attempts.source_line

@@ -12,7 +12,7 @@ judged as (
     select
         *,
         interruption_id is null or (action = 'merge' and merged_into is null) as is_unmatched,
-        -- To exclude, merge or dispute are three verdicts on one question, so the last one stands.
+        -- To exclude, merge or dispute are three verdicts on one question, so the last one wins.
         case when action in ('exclude', 'merge', 'dispute') then 'verdict' else action end as subject
     from matched
 ),

@@ -27,7 +27,7 @@ beneath as (
     {%- endfor %}
 ),
 
--- Some job is always being cancelled somewhere, so that alone says nothing.
+-- Some job is always being cancelled somewhere, so a cancellation alone is no evidence.
 stops as (
     select
         stops.*,
@@ -71,7 +71,7 @@ matches as (
     inner join exposed as stops on stops.cluster = faults.cluster and stops.component = faults.component
         and faults.started_at <= stops.window_to and faults.lasted_until >= stops.reach_from
     where coalesce({{ seconds_between('faults.lasted_until', 'stops.stalled_at') }} <= {{ before_s }}, true)
-        -- A log that ends early must not lay the job open to every later fault.
+        -- If a log ends early, later faults must not all be blamed for the job's stop.
         and (
             coalesce({{ seconds_between('stops.stalled_at', 'faults.started_at') }} <= stops.usual_gap_s + {{ before_s }}, true)
             or (stops.outcome not in ('CANCELLED', 'TIMEOUT') and faults.lasted_until >= stops.ending_from)

@@ -63,7 +63,7 @@ listed as (
 select
     check_id, cluster, platform, 'nccl-tests' as tool, test, started_at, level, fabric, node_set_id, nodes, node_count,
     null::string as gpu, ranks, size_bytes, status, failure_kind, message,
-    -- Two decimals of GB/s say nothing of a small message.
+    -- Two decimals of GB/s are too coarse for a small message, so its latency is used.
     case when size_bytes < {{ latency_below_bytes }} then time_us else busbw_gb_s end as value,
     case when size_bytes < {{ latency_below_bytes }} then 'us' when size_bytes is not null then 'GB/s' end as unit,
     case when test != 'unnamed collective' then size_bytes >= {{ latency_below_bytes }} end as is_higher_better,

@@ -12,7 +12,7 @@ with placed as (
         on sets.host_list_key = results.host_list_key and sets.stated_cluster = coalesce(results.cluster, '')
 ),
 
--- A log that grew holds its earlier runs again. The fullest copy stands, at the earliest time.
+-- A log that grew holds its earlier runs again. Keep the fullest copy, with the earliest time.
 copies as (
     select check_id, source_id, min(min(started_at)) over (partition by check_id) as first_seen_at,
         row_number() over (

@@ -26,7 +26,7 @@ with entries as (
 
 select *
 from entries
--- An export that shows the clock to be wrong knows more than one that doesn't.
+-- Prefer an export that shows the clock to be wrong.
 qualify row_number() over (
     partition by bmc_event_id order by is_clock_impossible desc, occurred_at nulls last, source_id, source_line
 ) = 1

@@ -1,6 +1,6 @@
 -- One row per error line of a kernel or a fabric manager, however many files hold a copy of it.
 -- Copies differ in their stamps and real repeats may not, so no key tells them apart. In each
--- burst of one message the file with the most lines speaks, and others add what lies beyond it.
+-- burst of one message the file with the most lines is used, and the others add only lines outside its span.
 {% set skew_s = var('log_skew_seconds') %}
 {% set carried = 'log, kind, code, pci_address, gpu_instance, compute_instance, pid, process, unit, severity,
     link, sub_code, is_injected, caused_by_code, repeats, message, uptime_s, is_clock_impossible' %}
@@ -62,7 +62,7 @@ clocked as (
     from aligned
 ),
 
--- "message repeated" stands for the time since the line before it.
+-- "message repeated" covers the time since the line before it.
 spanned as (
     select
         *,

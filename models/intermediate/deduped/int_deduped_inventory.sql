@@ -34,7 +34,7 @@ select *
 from listed
 qualify
     row_number() over (partition by cluster, node, in_service_from order by {{ newest_first('listed') }}) = 1
-    -- An undated row gives way to a newer file that dates the node.
+    -- An undated row is dropped if a newer file dates the node.
     and (
         in_service_from is not null
         or exported_at = max(exported_at) over (partition by cluster, node)

@@ -7,7 +7,7 @@
     'step_signal', 'step_failed_at', 'standby_gpus'] %}
 {% set of_that_ending = ['elapsed_s', 'suspended_s', 'exit_code', 'exit_signal', 'cancelled_by', 'failed_node'] %}
 
--- Most jobs have one record, which needs no weighing.
+-- Most jobs have one record, and skip the merge.
 with repeated as (
     select job_key from {{ ref('int_job_records') }} group by job_key having count(*) > 1
 ),

@@ -1,6 +1,6 @@
 -- One row per node and attribute, with the value last seen.
--- What a GPU tool saw gives way to what a scheduler or a topology states. Of the counts of GPUs that
--- tools saw the highest stands, since a lost GPU is still installed.
+-- What a scheduler or a topology states wins over what a GPU tool saw. Of the counts of GPUs that
+-- tools saw the highest is kept, since a lost GPU is still installed.
 with facts as (
     select
         {{ named_cluster('node_facts') }} as cluster,

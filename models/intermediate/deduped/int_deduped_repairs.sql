@@ -24,7 +24,7 @@ with listed as (
 ),
 
 -- Serials tell apart two parts swapped at once, but are often filled in later. A row without
--- gives way to another file's row that has one.
+-- is replaced by another file's row that has one.
 not_superseded as (
     select *
     from listed

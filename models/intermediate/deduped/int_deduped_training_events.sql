@@ -47,7 +47,7 @@
 with names as (
     select cluster, job_id as stated_job_id, job_id from {{ ref('int_attempts') }}
     union all
-    -- A task of an array knows itself by its own number.
+    -- An array task's log uses the task's own job number.
     select cluster, job_id_raw, job_id from {{ ref('int_attempts') }}
     where job_id_raw is not null and started_at is not null
 ),
@@ -70,7 +70,7 @@ homes as (
     having count(*) = 1
 ),
 
--- Sorting is what costs, and a step has no copy if it is on record once, or twice and far apart.
+-- Sorting is costly, so steps with no copy skip it. A step has none if it is on record once, or twice and far apart.
 repeated as (
     select cluster, job_id, step
     from ({{ placed }}) as placed
@@ -125,7 +125,7 @@ grouped as (
 originals as (
     select {{ columns }}
     from grouped
-    -- A log that has grown knows how a save ended.
+    -- Prefer a later copy of the log, which shows how a save ended.
     qualify row_number() over (
         partition by cluster, job_id, event, step, variant, occurrence
         order by ended_at is null, succeeded is null, is_time_inferred, stamped_at, {{ newest_first('grouped') }}

@@ -68,7 +68,7 @@ changes as (
     select
         cluster, node, ts, not_before, metric, null,
         case metric {% for metric, class in metrics.items() %}when '{{ metric }}' then '{{ class }}' {% endfor %}end,
-        -- The total takes in SRAM errors, so it gives way to a counter that says which memory.
+        -- The total includes SRAM errors, so a counter that names the memory is preferred.
         true, metric = 'ecc_uncorrectable_volatile', 'rose to ' || floor(value)::bigint, source_id, source_line
     from rises
 )
@@ -98,7 +98,7 @@ from lost_links
 
 union all
 
--- A change between samples far apart has no time to speak of. One that a log has, the log tells better.
+-- Skip a change between samples that are too far apart to time it, and one that a log already shows.
 select
     {{ stable_id(['source_id', 'source_line', 'node', 'label'], 'seen_at') }}, cluster, node, seen_at, 'telemetry',
     case when code is null then 'metric' else 'xid' end, code, label,

@@ -16,7 +16,7 @@ recorded as (
     group by cluster, node, island
 ),
 
--- Where sacctmgr has the outage its times stand, and the others add only their reasons.
+-- If sacctmgr has the outage, its times are used, and other records add only their reasons.
 fitted as (
     select
         spans.cluster, spans.node, origin, trust, condition, is_dead, in_maintenance, reason, reason_is_cut,

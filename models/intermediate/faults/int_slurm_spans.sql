@@ -10,7 +10,7 @@ held as (
     inner join {{ ref('int_job_attempts') }} as attempts using (attempt_id)
 ),
 
--- Snapshots repeat a reason and its time for as long as it stands; the last one counts.
+-- Snapshots repeat a reason and its time for as long as it is set; the last one counts.
 claims as (
     select
         {{ stable_id(['source_id', 'source_line', 'cluster', 'node']) }} as claim_id,
@@ -25,7 +25,7 @@ claims as (
         partition by cluster, node, origin, coalesce(started_at, seen_at), condition, reason
         order by seen_at desc, source_id, source_line
     ) = 1
-    -- `sinfo -R` has no state, and gives way to a snapshot that has.
+    -- `sinfo -R` has no state, so a snapshot that has one is preferred.
     and (condition != 'unavailable' or not bool_or(condition != 'unavailable' and origin = 'snapshot')
         over (partition by cluster, node, coalesce(started_at, seen_at)))
 ),

@@ -87,7 +87,7 @@ select
     coalesce(jobs_from, faults_from) as observed_from,
     coalesce(jobs_to, faults_to) as observed_to,
     coalesce(has_listed_faults or logs_from is not null, false) as has_fault_records,
-    -- Fault records from some other time say nothing of the nodes while these jobs ran.
+    -- Fault records give an availability only if they overlap the time of the jobs.
     coalesce(
         (has_listed_faults or has_enough_logs) and has_inventory and cluster not in (select cluster from without_ends)
             and faults_from < coalesce(jobs_to, faults_to) and faults_to > coalesce(jobs_from, faults_from),

@@ -9,7 +9,7 @@
 {% set hours = hours_within('spans', 'day::timestamp', add_days('day', 1) ~ '::timestamp') %}
 {% set levels = ['healthy', 'idle', 'unplaced', 'out_of_service'] %}
 
--- Sorting is the dear part. Jobs often hold a domain's nodes together, and then one stands for all that are alike.
+-- Sorting is the costly part. Nodes of a domain that ran the same jobs are sorted as one, with a weight.
 with alike as (
     select slices.cluster, domain, slice_gpus, min(slices.node) as node, count(*) as stands_for
     from {{ ref('int_node_slices') }} as slices

@@ -29,7 +29,7 @@ vouched as (
         origin,
         case
             when origin = 'log' then least(observed_from, started_at)
-            -- A node that had been down for months says nothing of the others in those months.
+            -- A node that had been down for months doesn't show that the file covers those months.
             when {{ seconds_between('started_at', 'window_open_by') }} > {{ var('silent_days') * 86400 }}
                 then window_open_by
             else started_at

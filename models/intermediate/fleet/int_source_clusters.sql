@@ -1,4 +1,4 @@
--- One row per source, cluster and kind of record, with the span of days that it vouches for.
+-- One row per source, cluster and kind of record, with the span of days that it covers.
 with records as (
     select source_id, cluster, 'jobs' as kind, started_at, counted_until as ended_at,
         -- An attempt that failed on the stroke of midnight did so on the new day.

@@ -1,4 +1,4 @@
--- One row per node and attribute. The inventory's latest spell speaks first, then snapshots.
+-- One row per node and attribute. The inventory's latest entry wins over snapshots.
 {{ config(meta={
     'partitioned_by': 'node',
     'partition_inputs': {'int_deduped_inventory': 'node', 'int_deduped_node_facts': 'node'},

@@ -1,5 +1,5 @@
--- One row per cluster with estimated attempts, and per run that calibrates its own: all its assumptions side by side.
--- It has no counts, so that it changes, and has the estimates made again, only when a value does.
+-- One row per cluster with estimated attempts, and per run that calibrates its own: all its assumptions as columns.
+-- It holds no counts, so the estimates are rebuilt only when an assumption's value changes.
 with assumptions as (
     select * from {{ ref('int_goodput_assumptions') }}
 ),

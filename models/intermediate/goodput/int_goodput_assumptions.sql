@@ -72,7 +72,7 @@ candidates as (
     from of_runs
 ),
 
--- What is left of a run's doubt in the mean of many. A fifth always is, as logged runs may be unlike the rest.
+-- The share of one run's uncertainty that remains in the mean of many. It is at least a fifth, since runs with logs may differ from the rest.
 chosen as (
     select *, least(greatest(ceil(20 / sqrt(draws)) / 10, 0.2), 1) as doubt
     from candidates
@@ -83,7 +83,7 @@ chosen as (
 bounded as (
     select
         *,
-        -- The low side is short, so it keeps more of its length.
+        -- The range is short on the low side, so that side is narrowed less.
         mean - sqrt(doubt) * (mean - least(lowest, default_best, mean)) as mean_best,
         mean + doubt * greatest(highest - mean, default_worst - default_likely) as mean_worst
     from chosen

@@ -21,7 +21,7 @@ watched as (
     group by cluster, node
 ),
 
--- A node's own figure stands for all its GPUs, where they have none of their own.
+-- A reading for the whole node applies to all its GPUs, unless they have their own.
 counted as (
     select merged.*, greatest(watched.gpus, nodes.gpus) as node_gpus, watched.gpus = 0 as is_whole_node
     from merged

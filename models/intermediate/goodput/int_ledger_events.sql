@@ -1,4 +1,4 @@
--- One row per training event that bears on a measured attempt's ledger, or per streak of steps.
+-- One row per training event that a measured attempt's ledger needs, or per streak of steps.
 with attempts as (
     select attempt_id, attempt_no from {{ ref('int_numbered_attempts') }} where method = 'measured'
 ),

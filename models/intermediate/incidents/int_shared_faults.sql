@@ -15,7 +15,7 @@ racks as (
     group by cluster, coalesce(rack, domain)
 ),
 
--- A tenth of a cluster is a crowd, whatever failed. A small one needs most of its nodes.
+-- Faults on a tenth of a cluster count as shared, whatever failed. A small cluster needs most of its nodes.
 clusters as (
     select
         cluster,

@@ -1,4 +1,4 @@
--- One row per job with an attempt that has not ended, and the latest time that its cluster's records speak of.
+-- One row per job with an attempt that has not ended, and the latest time in its cluster's records.
 with horizons as (
     select cluster, max(greatest(submitted_at, started_at, ended_at, as_of)) as data_until
     from {{ ref('int_deduped_jobs') }}

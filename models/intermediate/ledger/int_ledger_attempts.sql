@@ -59,7 +59,7 @@ attempts as (
         recorded.outcome,
         recorded.attempt_id is not null as has_job_record,
         endings.interruption_id,
-        -- A log that stops, and whose job is launched again, has died without a word.
+        -- A log that stops, and whose job is launched again, died without logging why.
         coalesce(logged.has_crash or (
             not logged.has_job_record and not logged.has_ended
             and lead(attempt_id) over (partition by logged.cluster, logged.job_id order by logged.started_at) is not null

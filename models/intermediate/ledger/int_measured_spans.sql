@@ -48,7 +48,7 @@ spans as (
     from unpaused
 ),
 
--- A log that stops without a word, long before its job does, may be cut short or out of date.
+-- A log that stops with no message, long before its job does, may be cut short or out of date.
 cut_logs as (
     select attempt_no, true as is_log_cut
     from spans

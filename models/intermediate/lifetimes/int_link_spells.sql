@@ -26,7 +26,7 @@ logs as (
     select cluster, node, max(watched_to) as watched_to from {{ ref('int_log_coverage') }} where log = 'kernel' group by 1, 2
 ),
 
--- A host's log speaks for its links only as far as it goes.
+-- A host's links are watched only until its log ends.
 links as (
     select cluster, node, link, tier, building, first_up_at, case when is_logged then greatest(watched_to, last_at) else to_at end as to_at
     from seen

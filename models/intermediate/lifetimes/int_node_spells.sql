@@ -13,7 +13,7 @@ windows as (
     group by cluster
 ),
 
--- Where a few logs are all there is, each speaks for its own node.
+-- If a cluster has only a few logs, each node is watched only while its own log runs.
 logged as (
     select cluster, node, min(watched_from)::date as from_day, {{ add_days('max(watched_to)::date', 1) }} as to_day
     from {{ ref('int_log_coverage') }}

@@ -21,7 +21,7 @@ failures as (
 select
     repair_id, repairs.cluster, repairs.node, part, repaired_at, serial_out, serial_in, reason, validated_at, released_at,
     supplier, rma, outcome, source_id, source_line, failures.fault_id,
-    -- A stated plan goes first, as a recall's reason often names the defect that it is for.
+    -- Words that mean planned work are checked first, as a recall's reason often names the defect that it is for.
     case
         when {{ has_any_word('words', ['planned', 'scheduled', 'prevent', 'pre empt', 'preempt', 'proactive', 'pro active', 'upgrade', 'recall',
             'campaign', 'retrofit', 'rework', 'refresh', 'field change', 'field notice', 'fco ', 'eco ', 'ecn ', 'end of life', 'eol ']) }}

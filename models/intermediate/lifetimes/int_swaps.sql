@@ -58,7 +58,7 @@ select cluster, node, replaces, null as slot, repaired_at as swapped_at, is_plan
 union
 select cluster, node, 'gpu', slot, repaired_at, is_planned from repaired_slots
 union
--- A snapshot shows a swap late, so a repair since the old GPU was last seen speaks for it.
+-- A snapshot shows a swap late, so a repair since the old GPU was last seen is used in its place.
 select cluster, node, 'gpu', slot, valid_from, false
 from stays
 inner join {{ ref('int_snapshot_sightings') }} as snapshots using (cluster, node)

@@ -21,7 +21,7 @@ with per_file as (
     group by 1, 2, 3, 4, 5
 ),
 
--- Of files that overlap, the one that saw the most in that second speaks.
+-- Of files that overlap, use the one that saw the most in that second.
 seconds as (
     select *
     from per_file

@@ -23,7 +23,7 @@ counter_days as (
         max(case when metric in ('nvlink_effective_errors', 'nvlink_symbol_errors') then value end) < {{ var('link_min_errors') }} as is_calm,
         max(case when signal = 'total' then excess end) >= 1 as has_high_total,
         bool_or(signal = 'recoveries' and value >= lowest_limit and peer_level >= lowest_limit) as is_drowned,
-        -- Counters of one kind overlap, so the highest stands for them.
+        -- Counters of one kind overlap, so only the highest is used.
         max(case when signal = 'recoveries' then increase end) as recoveries,
         max(case when signal = 'errors' then increase end) as errors,
         max(case when signal = 'total' then value end) as recoveries_total,

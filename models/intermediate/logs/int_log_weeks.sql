@@ -9,7 +9,7 @@
 {%- endset %}
 {% set grain = 'cluster, node, log, week' %}
 
--- Sorting is the dear part. Nodes that log to the same files share their stretches, so one shows those of all.
+-- Sorting is the costly part. Nodes that log to the same files share their stretches, so only one is sorted.
 with weeks as (
     select *, min(node) over (partition by cluster, log, week, spanned) as logged_like
     from (

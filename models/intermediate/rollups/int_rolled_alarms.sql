@@ -1,5 +1,5 @@
 -- One row per reading of an Xid gauge or a fault counter that begins or ends a run of one value in a day.
--- The readings between say nothing more. These are the ones that evidence cites.
+-- The readings between add nothing. These are the ones that evidence cites.
 {{ config(post_hook="{{ add_dropped_days() }}") }}
 
 with spans as (

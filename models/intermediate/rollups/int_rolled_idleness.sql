@@ -28,7 +28,7 @@ stepped as (
     window in_turn as (partition by gpu_no, day order by ts)
 ),
 
--- Readings further apart than reach_s say nothing of the time between them.
+-- Readings further apart than reach_s leave the time between them unknown.
 paces as (
     select
         gpu_no, day, median(since_last_s) as usual_gap_s,

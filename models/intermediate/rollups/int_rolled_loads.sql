@@ -25,7 +25,7 @@ readings as (
     where value is not null and metric in {{ metrics }}
 ),
 
--- Sorting is the dear part. GPUs that are scraped together share their times, so one shows the pace of all.
+-- Sorting is the costly part. GPUs scraped together share their times, so one gives the interval for all.
 timed as (
     select gpu_no, day, min(gpu_no) over (partition by day, times, readings) as timed_like
     from (
@@ -102,7 +102,7 @@ ticked as (
         select group_no, {{ tick | replace('TIME', 'ts') }} as tick, power_w
         from readings
         inner join (select * from members where is_crowded) as crowded using (gpu_no, day)
-        -- Of the readings of one moment, the highest of those that are averaged stands.
+        -- Of several readings at one moment, prefer an average to an instant value, and then the highest.
         qualify row_number() over (partition by group_no, ts order by is_instant, power_w desc) = 1
     ) as moments
     group by group_no, tick

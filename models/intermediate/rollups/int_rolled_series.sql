@@ -12,7 +12,7 @@
 {% set columns = 'span_id, samples, blank_samples, min_value, max_value, mean_value, first_reading, last_reading,
     first_read_at, last_read_at, first_at, last_at, increase, drops, longest_gap_s, bits_seen' %}
 
--- Where a day's values all convert alike, or are one value, what they come to can be converted in their place.
+-- If a day's values all convert the same way, or are all equal, convert their totals and skip the samples.
 with spelled as (
     select
         series_id, span_id, kind, low, high, day, samples, stated_values, first_at, last_at, times,
@@ -60,7 +60,7 @@ unsorted as (
     group by series_id, day
 ),
 
--- Sorting is the dear part. Series that are scraped together share their times, so one shows the gaps of all,
+-- Sorting is the costly part. Series scraped together share their times, so only one is searched for gaps,
 -- and only a count that has moved needs its values in order.
 as_read as (
     select

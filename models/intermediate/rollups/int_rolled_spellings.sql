@@ -1,4 +1,4 @@
--- One row per day and spelling of a series in the raw samples, with what their stated values come to.
+-- One row per day and spelling of a series in the raw samples, with totals of their unconverted values.
 -- For most series, this is the only pass over their samples.
 {{ config(post_hook="{{ add_dropped_days() }}") }}
 

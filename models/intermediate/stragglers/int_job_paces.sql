@@ -4,7 +4,7 @@ with attempts as (
         attempts.*,
         baseline_s, baseline_from, timed_rows, timed_steps, median_s,
         case when timed_rows >= {{ var('tail_min_rows') }} then p99_s end as p99_s,
-        -- With no name, only the attempts of its own run are like it.
+        -- A job with no name is compared only with the attempts of its own run.
         {{ stable_id(['cluster', 'platform_key', 'job_name', 'case when job_name is null then run_id end', 'gpus']) }} as likes_id
     from {{ ref('int_numbered_attempts') }} as attempts
     inner join {{ ref('int_step_baselines') }} using (attempt_no)

@@ -1,4 +1,4 @@
--- One row per attempt that is put down to a straggler: that of a lead whose attempts were slow too
+-- One row per attempt that is blamed on a straggler, which is a lead whose attempts were slow too
 -- often for chance. The evidence is a log likelihood ratio. A straggler slows `hit` of its attempts,
 -- and chance slows as many as it did of the others that started meanwhile, so that slow storage
 -- blames no node. Like attempts then move that chance, as draws from an urn do, so that a run of one

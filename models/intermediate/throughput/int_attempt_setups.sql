@@ -12,7 +12,7 @@ with attempts as (
 names as (
     select attempt_id, cluster, job_id, ended_at from attempts
     union
-    -- A task of an array knows itself by its own number.
+    -- An array task's log uses the task's own job number.
     select attempt_id, cluster, job_id_raw, ended_at from attempts where job_id_raw is not null
 ),
 

@@ -96,7 +96,7 @@ silences as (
     where is_first
 ),
 
--- By the slower side, so that the days after a fleet-wide fix are no gap.
+-- Use the lower of the rates before and after, so that the days after a fleet-wide fix are not a gap.
 measured as (
     select
         *,
@@ -121,7 +121,7 @@ measured as (
 gaps as (
     select cluster, from_day::timestamp as started_at, to_day::timestamp as ended_at
     from measured
-    -- Where people write the list, it rests on a long weekend.
+    -- A list that people write by hand may be silent over a long weekend.
     where days >= case when weekend_share < 0.1 then 5 else 3 end
         and events * ln(1 + days * events_per_day / nullif(events, 0))
             >= case when is_edge then {{ surprise_at_edge }} else {{ surprise_inside }} end

@@ -74,9 +74,9 @@ counted as (
 judged as (
     select
         *,
-        -- A group that is better than the rest whenever it is heard from may well be silent for long.
+        -- A group whose listed faults are rarer than the rest's may well have long silences.
         least(node_share, own_events / nullif(events_between, 0), 0.99) as fault_share,
-        -- Where no group is heard from throughout, the list just goes from one node to the next.
+        -- If no group has faults throughout, the list just goes from one node to the next.
         max(events_between / all_events) over (partition by cluster, grouping_name) >= 0.8 as has_yardstick
     from sizes
     left join own using ({{ group }})

@@ -1,4 +1,4 @@
--- One row per cluster with blind spots, and whether the rest of it can stand for the whole.
+-- One row per cluster with blind spots, and whether the rest of it can represent the whole.
 with blind as (
     select * from {{ ref('int_blind_spans') }}
 ),

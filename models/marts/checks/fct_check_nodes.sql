@@ -72,7 +72,7 @@ select
     has_failed or coalesce(verdict = 'slow', false) as is_bad,
     is_current,
     is_suspect,
-    -- The suspect that most bad sets share, if one stands alone. A node repaired since may have been the cause.
+    -- The suspect that most bad sets share, unless there is a tie. A node repaired since may have been the cause.
     is_suspect and not is_mended and weight = most_weight
         and sum(case when weight = most_weight then 1 else 0 end) over (partition by check_id) = 1 as is_singled_out
 from weighed

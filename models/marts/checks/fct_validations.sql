@@ -33,7 +33,7 @@ with results as (
 
 select *
 from results
--- The iterations of one run share its time, and the worst of them speaks for it.
+-- The iterations of one run share its time, so keep the worst of them.
 qualify row_number() over (
     partition by cluster, node, gpu, test, started_at
     order by passed nulls last, failure_kind nulls last, status desc, message nulls last, error_codes nulls last,

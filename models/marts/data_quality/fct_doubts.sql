@@ -37,7 +37,7 @@ mismatched as (
     having count(*) > 0.25 * max(faults)
 ),
 
--- Null GPU-hours stand for all of those days'.
+-- Null GPU-hours mean that all the GPU-hours of those days are in doubt.
 spans as (
     select
         cluster,

@@ -93,7 +93,7 @@ episodes as (
 merged as (
     select
         coalesce(fault_id, report_id) as event_id,
-        -- The most telling kind stands.
+        -- The most specific kind wins.
         min_by(kind, case kind when 'leak' then 1 when 'coolant' then 2 when 'psu' then 3 when 'fan' then 4 else 5 end) as kind,
         min(first_at) as occurred_at,
         sum(entries)::bigint as bmc_entries,

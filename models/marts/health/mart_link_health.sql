@@ -1,4 +1,4 @@
--- One row per NVLink with a recent reading or Xid, with the part that its fellow sufferers point to.
+-- One row per NVLink with a recent reading or Xid, with the part to suspect, judged by which other links are bad.
 with ranked as (
     select
         states.*,

@@ -15,7 +15,7 @@ select attempt_id, cluster, platform, 'software' as component, software as versi
 from attempts
 where software is not null
 union all
--- A job runs at its slowest node's pace, so one that spans two versions speaks for neither.
+-- A job runs at its slowest node's pace, so one that spans two versions is left out.
 select attempt_id, held.cluster, platform, component, min(version)
 from held
 inner join {{ ref('fct_firmware_history') }} as history on history.cluster = held.cluster and history.node = held.node

@@ -1,4 +1,4 @@
--- One row per straggler and node that could be it, once tests and throttling have had their say.
+-- One row per straggler and node that could be it, after tests and throttling have narrowed the suspects.
 with paces as (
     select * from {{ ref('int_job_paces') }}
 ),
@@ -56,7 +56,7 @@ culprits as (
 ),
 
 -- A run that was slow beside its peers counts as failed, whatever its tool said. One that another
--- node spoilt says nothing.
+-- node made slow is left out.
 results as (
     select
         results.cluster, results.node, results.gpu, results.test, results.started_at, fabric,
@@ -74,7 +74,7 @@ tests as (
         node,
         test,
         bool_and(passed) as passed,
-        -- The finest layer that failed speaks for the node.
+        -- The node is given the most specific layer that failed.
         max(case
             when passed then null
             when gpu is not null then '3 gpu'

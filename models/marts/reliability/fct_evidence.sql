@@ -1,4 +1,4 @@
--- One row per interruption and record that speaks for it.
+-- One row per interruption and record that is evidence for it.
 {{ config(materialized='view') }}
 
 select * from {{ ref('int_evidence') }}

@@ -1,7 +1,7 @@
 models:
   - name: fct_evidence
     description: >
-      One row per interruption and record that speaks for it. Of an error that repeats on a node,
+      One row per interruption and record that is evidence for it. Of an error that repeats on a node,
       only the first line is here; fct_gpu_errors has the rest.
     config:
       contract: {enforced: true}
