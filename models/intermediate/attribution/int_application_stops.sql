@@ -12,4 +12,5 @@ inner join {{ ref('int_attempt_nodes') }} as held on held.cluster = errors.clust
     and errors.occurred_at >= held.held_from
     and errors.occurred_at <= {{ add_seconds('held.held_to', var('related_error_seconds')) }}
 inner join {{ ref('int_job_stops') }} as stops on stops.attempt_id = held.attempt_id
-    and errors.occurred_at between stops.window_from and {{ add_seconds('stops.occurred_at', var('related_error_seconds')) }}
+    and errors.occurred_at
+        between stops.window_from and {{ add_seconds('stops.occurred_at', var('related_error_seconds')) }}

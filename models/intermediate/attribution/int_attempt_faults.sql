@@ -1,5 +1,6 @@
 -- One row per stop of an attempt, fault and node, where the fault can explain the stop.
-{% set stepped_on = seconds_between('fault_started_at', 'stops.seen_working_at') ~ ' > ' ~ var('training_skew_seconds') %}
+{% set stepped_on = seconds_between('fault_started_at', 'stops.seen_working_at') ~ ' > '
+    ~ var('training_skew_seconds') %}
 
 with near as (
     select
@@ -18,7 +19,9 @@ with near as (
         greatest({{ seconds_between('held.held_to', 'faults.started_at') }}, 0) as gone_s
     from {{ ref('int_fault_strikes') }} as faults
     inner join (
-        select * from {{ ref('int_held_nodes') }} as held where node in (select node from {{ ref('int_fault_strikes') }})
+        select *
+        from {{ ref('int_held_nodes') }} as held
+        where node in (select node from {{ ref('int_fault_strikes') }})
     ) as held using (cluster, node)
     where held.job_gpus > 0
         and held.held_from <= faults.started_at
@@ -36,7 +39,9 @@ matches as (
     select
         stops.stop_id, closest.*, stops.outcome, stops.occurred_at,
         coalesce(closest.node = stops.failed_node, false) as is_on_failed_node,
-        coalesce({{ seconds_between('fault_started_at', 'stops.stalled_at') }} > {{ var('training_skew_seconds') }}, false)
+        coalesce(
+            {{ seconds_between('fault_started_at', 'stops.stalled_at') }} > {{ var('training_skew_seconds') }}, false
+        )
             as is_outlived,
         greatest(
             {{ seconds_between('fault_started_at', 'least(stops.stalled_at, stops.occurred_at)') }},
@@ -88,7 +93,9 @@ select
 from matches
 -- A fault that the job recovered from in place does not also explain its end.
 qualify outcome = 'NODE_FAIL'
-    or stop_id = first_value(stop_id) over (partition by attempt_id, fault_id order by is_drain, distance_s, occurred_at, stop_id)
+    or stop_id = first_value(stop_id) over (
+        partition by attempt_id, fault_id order by is_drain, distance_s, occurred_at, stop_id
+    )
     -- But each time that a log shows it strike again, it can explain one more stop.
     or is_logged and stop_id = first_value(stop_id) over (
         partition by attempt_id, fault_id, is_logged, fault_started_at order by distance_s, occurred_at, stop_id

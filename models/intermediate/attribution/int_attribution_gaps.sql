@@ -43,7 +43,10 @@ watched as (
     left join {{ ref('int_log_coverage') }} as logs on logs.cluster = suspects.cluster and logs.node = suspects.node
         and (logs.log = 'bmc' or suspects.occurred_at >= logs.watched_from)
         and {{ seconds_between('logs.watched_to', 'suspects.occurred_at') }}
-            <= case when logs.log = 'bmc' then {{ var('log_gap_hours') }} * 3600 else {{ var('fault_before_end_minutes') }} * 60 end
+            <= case
+                when logs.log = 'bmc' then {{ var('log_gap_hours') }} * 3600
+                else {{ var('fault_before_end_minutes') }} * 60
+            end
     group by stop_id
 ),
 

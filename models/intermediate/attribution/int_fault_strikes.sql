@@ -60,6 +60,8 @@ from episodes
 
 union
 
-select fault_id, cluster, node, 'domain', killed_at, false, true, fault_class, true, null, {{ var('fault_after_end_minutes') }} * 60
+select
+    fault_id, cluster, node, 'domain', killed_at, false, true, fault_class, true, null,
+    {{ var('fault_after_end_minutes') }} * 60
 from failed_domains
 inner join domains using (cluster, domain)

@@ -25,13 +25,15 @@ found as (
             as failure_class,
         coalesce(logged.cause, faults.description, faults.source_class) as cause,
         case
-            when logged.stop_id is null or stops.detected_by in ('scheduler', 'outage', 'training') then stops.detected_by
+            when logged.stop_id is null or stops.detected_by in ('scheduler', 'outage', 'training')
+                then stops.detected_by
             else 'log'
         end as detected_by,
         coalesce(stops.recovery, case when logged.attempt_id is not null then 'rollback' end) as recovery,
         case
             when stops.manifestation != 'stop' then stops.manifestation
-            {%- for manifestation, words in {'hang': ['hang', 'hung', 'stall'], 'slow': ['slow', 'straggl', 'throttl']}.items() %}
+            {%- for manifestation, words in
+                {'hang': ['hang', 'hung', 'stall'], 'slow': ['slow', 'straggl', 'throttl']}.items() %}
             when {{ has_any_word(wording, words) }}
                 then '{{ manifestation }}'
             {%- endfor %}

@@ -14,7 +14,9 @@ with attempts as (
     where gpus > 0 and started_at is not null and run_id in (
         select run_id from {{ ref('int_job_attempts') }} where outcome != 'COMPLETED'
         union all
-        select run_id from {{ ref('int_job_attempts') }} where attempt_id in (select attempt_id from {{ ref('int_training_attempts') }})
+        select run_id
+        from {{ ref('int_job_attempts') }}
+        where attempt_id in (select attempt_id from {{ ref('int_training_attempts') }})
     )
     window in_run as (partition by cluster, run_id order by started_at, attempt_id)
 ),
@@ -61,7 +63,10 @@ endings as (
         coalesce(
             case when last_gaps.attempt_id is null then logs.timeout_s else last_gaps.timeout_s end,
             -- With no log, SIGABRT is the mark that the NCCL watchdog leaves in job records.
-            case when logs.attempt_id is null and (6 in (exit_signal, step_signal) or exit_code = 134) then {{ watchdog_s }} end
+            case
+                when logs.attempt_id is null and (6 in (exit_signal, step_signal) or exit_code = 134)
+                    then {{ watchdog_s }}
+            end
         ) as timeout_s,
         last_gaps.usual_gap_s, last_gaps.pace_ratio, attempts.source_id, attempts.source_line
     from attempts
@@ -82,8 +87,10 @@ stops as (
     union all
     select
         stop_id, pauses.cluster, pauses.job_id, pauses.attempt_id, recovery, 'PAUSED',
-        case when abs({{ seconds_between('occurred_at', 'ended_at') }}) <= {{ before_s }} and outcome = 'RESIZING' then failed_node end,
-        node_count, occurred_at, pauses.recovered_at, is_certain,
+        case
+            when abs({{ seconds_between('occurred_at', 'ended_at') }}) <= {{ before_s }} and outcome = 'RESIZING'
+                then failed_node
+        end, node_count, occurred_at, pauses.recovered_at, is_certain,
         null, pauses.stalled_at, pauses.hung_at, pauses.timeout_s, pauses.usual_gap_s, pauses.pace_ratio,
         pauses.source_id, pauses.source_line
     from {{ ref('int_pauses') }} as pauses
@@ -111,4 +118,6 @@ select
     {{ add_seconds('occurred_at', var('fault_after_end_minutes') * 60) }} as window_to
 from stops
 -- Two steps with one stamp can each be followed by a pause, which is then one stop.
-qualify row_number() over (partition by stop_id order by is_certain desc, occurred_at, recovered_at nulls last, source_line) = 1
+qualify row_number() over (
+    partition by stop_id order by is_certain desc, occurred_at, recovered_at nulls last, source_line
+) = 1

@@ -12,7 +12,9 @@ overrides as (
         max(case when action = 'owner' then value end) as owner,
         max(merged_into) as merged_into,
         coalesce(
-            max(case action when 'exclude' then 'excluded' when 'merge' then 'merged' when 'dispute' then 'disputed' end),
+            max(
+                case action when 'exclude' then 'excluded' when 'merge' then 'merged' when 'dispute' then 'disputed' end
+            ),
             'corrected'
         ) as correction
     from {{ ref('int_overrides') }}
@@ -43,7 +45,9 @@ fault_rates as (
     from {{ ref('int_clusters') }}
     inner join (select cluster, count(*) as nodes from {{ ref('int_nodes') }} group by cluster) as nodes
         using (cluster)
-    inner join (select cluster, count(*) as faults from {{ ref('int_recorded_faults') }} where is_job_killing group by cluster) as faults
+    inner join (
+        select cluster, count(*) as faults from {{ ref('int_recorded_faults') }} where is_job_killing group by cluster
+    ) as faults
         using (cluster)
 ),
 
@@ -67,7 +71,8 @@ judged as (
     select
         found.interruption_id, attributions.incident_id, found.cluster, found.occurred_at, found.recovered_at,
         found.attempt_id, found.job_id, attempts.attempt, found.node, found.fault_id,
-        attributions.failure_class, attributions.owner, found.failure_class as derived_class, found.cause, found.detected_by,
+        attributions.failure_class, attributions.owner, found.failure_class as derived_class, found.cause,
+        found.detected_by,
         case
             when found.detected_by = 'fault' and not is_class_stated
                 then coalesce(found.shared_confidence, exp(-fault_rates.per_node_s * found.node_seconds))
@@ -90,7 +95,8 @@ judged as (
             false
         ) as is_observed,
         -- Beside the few stops that the scheduler blames on a node, the many that it doesn't went unseen.
-        coalesce(unwatched.is_left_out and found.fault_id is null and found.detected_by != 'log', false) as is_in_blind_spot,
+        coalesce(unwatched.is_left_out and found.fault_id is null and found.detected_by != 'log', false)
+            as is_in_blind_spot,
         found.source_id,
         found.source_line
     from found
@@ -106,7 +112,8 @@ judged as (
 select
     *,
     is_observed and not is_in_blind_spot as is_counted,
-    (sum(case when correction in ('excluded', 'merged') then 0 else 1 end) over of_incident)::bigint as blast_interruptions,
+    (sum(case when correction in ('excluded', 'merged') then 0 else 1 end) over of_incident)::bigint
+        as blast_interruptions,
     (sum(case when correction in ('excluded', 'merged') then null else gpus end) over of_incident)::bigint as blast_gpus
 from judged
 window of_incident as (partition by incident_id)

@@ -75,14 +75,16 @@ nearest as (
         -- A job that was back at work before it ended has stopped twice.
         and not coalesce(
             matched_on = 'job' and stops.recovery = 'restart' and entries.recovered_at > entries.occurred_at
-                and {{ seconds_between('entries.recovered_at', 'coalesce(stops.began_at, stops.occurred_at)') }} > {{ skew_s }},
+                and {{ seconds_between('entries.recovered_at', 'coalesce(stops.began_at, stops.occurred_at)') }}
+                    > {{ skew_s }},
             false
         )
     qualify row_number() over (
         partition by entry_id
         order by
             coalesce(stops.recovery = 'rollback'
-                and entries.occurred_at between {{ add_seconds('stops.began_at', -skew_s) }} and stops.lasted_until, false) desc,
+                and entries.occurred_at between {{ add_seconds('stops.began_at', -skew_s) }} and stops.lasted_until,
+                false) desc,
             stops.detected_by is null, distance_s, stop_id
     ) = 1
 ),

@@ -33,7 +33,8 @@ select
         when is_unmatched then 'unmatched'
         when not stands or merged_into = interruption_id then 'superseded'
         -- A ring of merges would leave none of its interruptions counted.
-        when merged_into in (select interruption_id from standing where stands and merged_into != interruption_id) then 'chained'
+        when merged_into in (select interruption_id from standing where stands and merged_into != interruption_id)
+            then 'chained'
         else 'applied'
     end as status
 from standing

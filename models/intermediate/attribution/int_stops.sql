@@ -15,7 +15,8 @@ first_faults as (
     from suspects
     qualify row_number() over (
         partition by stop_id
-        order by is_job_killing desc, is_on_failed_node desc, failure_class = 'unattributed', shared_confidence is not null,
+        order by is_job_killing desc, is_on_failed_node desc, failure_class = 'unattributed',
+            shared_confidence is not null,
             is_outlived, is_drain, fault_started_at, fault_id, node nulls last
     ) = 1
 ),
@@ -29,7 +30,9 @@ of_jobs as (
         -- A drain, or a record made at the stop itself, does not say when the trouble began.
         greatest(
             case when not is_drain and fault_started_at < occurred_at then fault_started_at end,
-            least(coalesce(stalled_at, hung_at), case when coalesce(stalled_at, hung_at) is not null then occurred_at end)
+            least(
+                coalesce(stalled_at, hung_at), case when coalesce(stalled_at, hung_at) is not null then occurred_at end
+            )
         ) as began_at
     from {{ ref('int_job_stops') }} as stops
     left join first_faults using (stop_id)
@@ -49,7 +52,8 @@ select
     case
         when recovery = 'replica' then 'slow'
         when has_hung then 'hang'
-        when stalled_at is null and {{ seconds_between('began_at', 'occurred_at') }} > {{ var('hang_minutes') }} * 60 then 'hang'
+        when stalled_at is null and {{ seconds_between('began_at', 'occurred_at') }} > {{ var('hang_minutes') }} * 60
+            then 'hang'
         when pace_ratio > {{ var('slow_step_ratio') }} then 'slow'
         else 'stop'
     end as manifestation,

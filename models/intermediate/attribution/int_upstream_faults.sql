@@ -17,7 +17,8 @@ tree as (
 
 -- Up to three tiers of switches above the leaves.
 beneath as (
-    select distinct faults.fault_id, faults.cluster, coalesce(tier_1.node, tier_2.node, tier_3.node, tier_4.node) as node
+    select distinct
+        faults.fault_id, faults.cluster, coalesce(tier_1.node, tier_2.node, tier_3.node, tier_4.node) as node
     from faults
     inner join tree as tier_1
         on tier_1.cluster = faults.cluster and tier_1.switch = faults.component_name and faults.component = 'switch'
@@ -34,12 +35,14 @@ stops as (
         attempts.started_at,
         greatest(least(window_from, unseen_hang_from), attempts.started_at) as reach_from,
         greatest(
-            least({{ add_seconds('occurred_at', '-coalesce(timeout_s, 0) - ' ~ before_s) }}, unseen_hang_from), attempts.started_at
+            least({{ add_seconds('occurred_at', '-coalesce(timeout_s, 0) - ' ~ before_s) }}, unseen_hang_from),
+            attempts.started_at
         ) as ending_from
     from {{ ref('int_job_stops') }} as stops
     inner join {{ ref('int_job_attempts') }} as attempts using (attempt_id)
     where stops.failed_node is null and stop_id not in (select stop_id from {{ ref('int_application_stops') }}) and (
-        stops.outcome in ('NODE_FAIL', 'FAILED', 'REQUEUED', 'PAUSED') or (stops.outcome in ('CANCELLED', 'TIMEOUT') and has_hung)
+        stops.outcome in ('NODE_FAIL', 'FAILED', 'REQUEUED', 'PAUSED')
+            or (stops.outcome in ('CANCELLED', 'TIMEOUT') and has_hung)
     )
 ),
 
@@ -73,7 +76,10 @@ matches as (
     where coalesce({{ seconds_between('faults.lasted_until', 'stops.stalled_at') }} <= {{ before_s }}, true)
         -- If a log ends early, later faults must not all be blamed for the job's stop.
         and (
-            coalesce({{ seconds_between('stops.stalled_at', 'faults.started_at') }} <= stops.usual_gap_s + {{ before_s }}, true)
+            coalesce(
+                {{ seconds_between('stops.stalled_at', 'faults.started_at') }} <= stops.usual_gap_s + {{ before_s }},
+                true
+            )
             or (stops.outcome not in ('CANCELLED', 'TIMEOUT') and faults.lasted_until >= stops.ending_from)
         )
 ),

@@ -15,7 +15,8 @@ collectives as (
         sets.domains,
         coalesce(sets.fabric, case when results.hosts = 1 then 'node' else 'network' end) as fabric,
         coalesce(sets.level, case when results.hosts = 1 then 'node' else 'multi_node' end) as level,
-        {{ stable_id(['results.cluster', 'coalesce(sets.platform, results.device)', 'test', 'ranks', 'rank_groups', 'hosts',
+        {{ stable_id(['results.cluster', 'coalesce(sets.platform, results.device)', 'test', 'ranks', 'rank_groups',
+            'hosts',
             'sets.domains', 'size_bytes', 'data_type', 'redop']) }} as peer_key
     from {{ ref('int_collective_results') }} as results
     left join sets on sets.node_set_id = results.node_set_id
@@ -48,14 +49,21 @@ listed as (
         rows_given.message,
         rows_given.source_id,
         rows_given.source_line,
-        case when rows_given.level in ('node', 'pair', 'rack', 'multi_rack') then rows_given.level else sets.level end as stated_level,
-        {{ stable_id(["'validation'", 'sets.node_set_id', 'rows_given.gpu', 'lower(rows_given.test)', 'rows_given.unit'], 'rows_given.started_at') }} as check_id
+        case
+            when rows_given.level in ('node', 'pair', 'rack', 'multi_rack') then rows_given.level
+            else sets.level
+        end as stated_level,
+        {{ stable_id(
+            ["'validation'", 'sets.node_set_id', 'rows_given.gpu', 'lower(rows_given.test)', 'rows_given.unit'],
+            'rows_given.started_at'
+        ) }} as check_id
     from {{ ref('stg_raw_validations') }} as rows_given
     inner join {{ ref('int_check_sets') }} as sets
         on sets.host_list_key = rows_given.host_list_key and sets.stated_cluster = coalesce(rows_given.cluster, '')
     qualify row_number() over (
         partition by sets.node_set_id, rows_given.gpu, lower(rows_given.test), rows_given.unit, rows_given.started_at
-        order by case rows_given.status when 'fail' then 0 when 'warn' then 1 when 'pass' then 2 else 3 end, rows_given.status,
+        order by case rows_given.status when 'fail' then 0 when 'warn' then 1 when 'pass' then 2 else 3 end,
+            rows_given.status,
             rows_given.value nulls last, rows_given.level nulls last, rows_given.source_id, rows_given.source_line
     ) = 1
 )
@@ -77,13 +85,16 @@ select
     gpu, null, null, status, case when status = 'fail' then 'hardware' end, message, value, unit,
     case
         when better is not null then better = 'higher'
-        when regexp_extract(lower(unit), '^([nuµμm]?s(ec|econds)?|min|minutes|h|hours|cycles)(/[a-z]+)?$', 0) != '' then false
+        when regexp_extract(lower(unit), '^([nuµμm]?s(ec|econds)?|min|minutes|h|hours|cycles)(/[a-z]+)?$', 0) != ''
+            then false
         when regexp_extract(lower(unit), '(/s|/sec|bps|ops)(/gpu)?$', 0) != '' then true
         when unit is not null then null
         when regexp_extract(lower(test), 'latency|duration|(^|[^a-z])time', 0) != '' then false
         when regexp_extract(lower(test), 'bandwidth|busbw|(^|[^a-z])bw|flops|throughput', 0) != '' then true
     end,
     null,
-    {{ stable_id(['cluster', 'platform', 'test', 'stated_level', 'node_count', 'domains', 'unit', 'better', 'gpu is null']) }},
+    {{ stable_id(
+        ['cluster', 'platform', 'test', 'stated_level', 'node_count', 'domains', 'unit', 'better', 'gpu is null']
+    ) }},
     source_id, source_line
 from listed

@@ -25,7 +25,10 @@ select
     cluster,
     node_count,
     nodes,
-    case when first_platform = last_platform then first_platform else first_platform || ' + ' || last_platform end as platform,
+    case
+        when first_platform = last_platform then first_platform
+        else first_platform || ' + ' || last_platform
+    end as platform,
     domains,
     case when node_count = 1 then 'node' when has_domains and domains = 1 then 'nvlink' else 'network' end as fabric,
     case

@@ -14,7 +14,9 @@ with lines as (
         {{ carried }},
         errors.source_id,
         errors.source_line,
-        {{ stable_id([named_cluster('errors'), 'names.node', 'log', 'kind', 'code', 'pci_address', 'gpu_instance', 'message']) }}
+        {{ stable_id(
+            [named_cluster('errors'), 'names.node', 'log', 'kind', 'code', 'pci_address', 'gpu_instance', 'message']
+        ) }}
             as wording
     from {{ ref('stg_raw_gpu_errors') }} as errors
     {{ join_node_names('errors') }}
@@ -83,7 +85,8 @@ reached as (
 bursts as (
     select
         *,
-        sum(case when from_s <= reach_s + {{ skew_s }} then 0 else 1 end) over (partition by series order by from_s) as burst
+        sum(case when from_s <= reach_s + {{ skew_s }} then 0 else 1 end) over (partition by series order by from_s)
+            as burst
     from reached
 ),
 

@@ -76,13 +76,16 @@ repeated as (
     from ({{ placed }}) as placed
     where event = 'step'
     group by cluster, job_id, step
-    having count(*) > case when {{ seconds_between('min(stamped_at)', 'max(stamped_at)') }} > {{ var('log_skew_seconds') }} then 2 else 1 end
+    having count(*) > case
+        when {{ seconds_between('min(stamped_at)', 'max(stamped_at)') }} > {{ var('log_skew_seconds') }} then 2 else 1
+    end
 ),
 
 {% set marked -%}
     select placed.*, event != 'step' or placed.step is null or repeated.step is not null as may_be_a_copy
     from ({{ placed }}) as placed
-    left join repeated on repeated.cluster = placed.cluster and repeated.job_id = placed.job_id and repeated.step = placed.step
+    left join repeated
+        on repeated.cluster = placed.cluster and repeated.job_id = placed.job_id and repeated.step = placed.step
 {%- endset %}
 
 -- Each rank's log has the same event by its own clock.
@@ -112,8 +115,8 @@ grouped as (
 ),
 
 {% set columns -%}
-    cluster, job_id, event, started_at, ended_at, step, steps, step_s, is_blocking, succeeded, replicas, tokens, tflops_per_gpu,
-    gpus, are_gpus_logged, checkpoint_dir, timeout_s, is_time_inferred, detail, source_id, source_line,
+    cluster, job_id, event, started_at, ended_at, step, steps, step_s, is_blocking, succeeded, replicas, tokens,
+    tflops_per_gpu, gpus, are_gpus_logged, checkpoint_dir, timeout_s, is_time_inferred, detail, source_id, source_line,
     -- The moment that decides which attempt it belongs to.
     case
         when event = 'step' and ended_at is not null

@@ -2,7 +2,10 @@
 with classed as (
     select
         {{ stable_id(
-            ['cluster', 'component', 'component_name', 'gpu', 'is_drain', 'lower(coalesce(description, faults.source_class))'],
+            [
+                'cluster', 'component', 'component_name', 'gpu', 'is_drain',
+                'lower(coalesce(description, faults.source_class))'
+            ],
             'started_at'
         ) }} as fault_id,
         cluster,

@@ -33,7 +33,8 @@ matches as (
         and (
             listed.started_at <= {{ add_seconds('episodes.ended_at', episode_s) }}
             or listed.is_drain
-                and abs({{ seconds_between('left_at', 'listed.started_at') }}) <= {{ var('fault_after_end_minutes') }} * 60
+                and abs({{ seconds_between('left_at', 'listed.started_at') }})
+                    <= {{ var('fault_after_end_minutes') }} * 60
         )
     qualify row_number() over (
         partition by episodes.origin_id
@@ -58,7 +59,8 @@ select
     episodes.*,
     coalesce(matches.fault_id, origin_id) as fault_id,
     matches.fault_id is not null as is_listed,
-    min(case when serviced.origin_id is null then episodes.killed_at end) over (partition by origin_id) as fault_killed_at
+    min(case when serviced.origin_id is null then episodes.killed_at end) over (partition by origin_id)
+        as fault_killed_at
 from episodes
 left join matches using (origin_id)
 left join serviced using (origin_id)

@@ -40,7 +40,8 @@ led as (
         first_value(episode_id) over in_event as leader_id,
         first_value(is_sympathetic) over in_event as is_origin_unseen,
         first_value(is_injected) over in_event as is_test,
-        sum(case when is_link_failure and not is_injected then 1 else 0 end) over (partition by cluster, event) as link_failures,
+        sum(case when is_link_failure and not is_injected then 1 else 0 end) over (partition by cluster, event)
+            as link_failures,
         count(*) over (partition by cluster, event) as episodes
     from events
     window in_event as (

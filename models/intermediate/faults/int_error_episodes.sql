@@ -36,7 +36,9 @@ roots as (
         partition by cluster, node, is_injected, island
         order by
             is_killing desc,
-            {{ add_seconds('occurred_at', 'case when is_follow_on then ' ~ var('related_error_seconds') ~ ' else 0 end') }},
+            {{ add_seconds(
+                'occurred_at', 'case when is_follow_on then ' ~ var('related_error_seconds') ~ ' else 0 end'
+            ) }},
             source_id,
             source_line,
             error_id
@@ -71,7 +73,10 @@ select
     roots.occurred_at as root_at,
     roots.pci_address,
     roots.link,
-    case when roots.failure_class = 'hbm' and extents.is_in_sram then 'gpu' else roots.failure_class end as failure_class,
+    case
+        when roots.failure_class = 'hbm' and extents.is_in_sram then 'gpu'
+        else roots.failure_class
+    end as failure_class,
     roots.label as root_error,
     roots.message,
     roots.source_id,

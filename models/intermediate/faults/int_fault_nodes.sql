@@ -27,5 +27,6 @@ select
     faults.failure_class
 from {{ ref('int_episode_faults') }} as episodes
 inner join {{ ref('int_faults') }} as faults on faults.fault_id = episodes.fault_id
-where not faults.is_listed and faults.is_job_killing and (not episodes.is_victim or episodes.episode_id = episodes.origin_id)
+where not faults.is_listed and faults.is_job_killing
+    and (not episodes.is_victim or episodes.episode_id = episodes.origin_id)
 group by faults.fault_id, faults.cluster, episodes.node, faults.component, faults.failure_class

@@ -1,7 +1,9 @@
 -- One row per sign of a fault on a node: an error line, a BMC's alarm, a lost link or a change in telemetry.
 {% set related_s = var('related_error_seconds') %}
 {% set metrics = fault_counters() %}
-{% set fatal_words = ['fatal', 'thermtrip', 'thermal trip', 'shutdown', 'shut down', 'power loss', 'power lost', 'lost power'] %}
+{% set fatal_words = [
+    'fatal', 'thermtrip', 'thermal trip', 'shutdown', 'shut down', 'power loss', 'power lost', 'lost power'
+] %}
 {# A node runs on when one of its supplies fails or shuts down. #}
 {% set survivable_words = ['psu', 'power supply', 'powersupply', 'redundan', 'non fatal', 'graceful'] %}
 
@@ -21,7 +23,8 @@ alarms as (
     where category in ('power', 'fan', 'thermal', 'leak') and severity = 'critical' and not is_recovery
         and occurred_at is not null
     qualify coalesce({{ seconds_between(
-        'lag(occurred_at) over (partition by cluster, node, category, component, kills_job order by occurred_at)', 'occurred_at'
+        'lag(occurred_at) over (partition by cluster, node, category, component, kills_job order by occurred_at)',
+        'occurred_at'
     ) }} > case when stated_time is null then 86400 else {{ var('fault_episode_minutes') }} * 60 end, true)
 ),
 
@@ -59,7 +62,8 @@ changes as (
     select
         cluster, node, seen_at, not_before, 'Xid ' || code as label, code,
         case when catalogue.kills_job is null then 'unattributed' else catalogue.failure_class end as failure_class,
-        coalesce(catalogue.kills_job = 'true', false) as kills_job, coalesce(catalogue.follow_on, false) as is_follow_on,
+        coalesce(catalogue.kills_job = 'true', false) as kills_job,
+        coalesce(catalogue.follow_on, false) as is_follow_on,
         'the last-Xid gauge changed to ' || code as message, source_id, source_line
     from {{ ref('int_xid_changes') }}
     left join (select * from ({{ xid_catalogue() }}) as codes where kind = 'xid') as catalogue using (code)
@@ -85,8 +89,8 @@ union all
 
 select
     bmc_event_id, cluster, node, occurred_at, 'bmc_event', 'bmc', null, 'BMC ' || category,
-    case when category = 'power' then 'power' else 'cooling' end, coalesce(kills_job, false), false, false, null, null, null,
-    1, message, source_id, source_line
+    case when category = 'power' then 'power' else 'cooling' end, coalesce(kills_job, false), false, false, null, null,
+    null, 1, message, source_id, source_line
 from alarms
 
 union all
@@ -110,5 +114,6 @@ where {{ seconds_between('not_before', 'seen_at') }} <= {{ var('telemetry_gap_mi
         from logged
         where logged.cluster = changes.cluster and logged.node = changes.node
             and (logged.code = changes.code or (logged.kills_job and not logged.is_application))
-            and logged.occurred_at between {{ add_seconds('not_before', -related_s) }} and {{ add_seconds('seen_at', related_s) }}
+            and logged.occurred_at
+                between {{ add_seconds('not_before', -related_s) }} and {{ add_seconds('seen_at', related_s) }}
     )

@@ -29,7 +29,8 @@ listed as (
         faults.gpu,
         case
             when faults.failure_class = 'unattributed' and faults.component = origins.component
-                and {{ seconds_between('origins.ended_at', 'faults.started_at') }} <= {{ var('fault_episode_minutes') }} * 60
+                and {{ seconds_between('origins.ended_at', 'faults.started_at') }}
+                    <= {{ var('fault_episode_minutes') }} * 60
                 then least(faults.started_at, origins.fault_killed_at)
             else faults.started_at
         end as started_at,
@@ -47,7 +48,8 @@ listed as (
             -- An alarm while the node is already down may be the repair's doing.
             case
                 when origins.fault_killed_at is not null
-                    or {{ seconds_between('faults.started_at', 'origins.started_at') }} <= {{ var('fault_episode_minutes') }} * 60
+                    or {{ seconds_between('faults.started_at', 'origins.started_at') }}
+                        <= {{ var('fault_episode_minutes') }} * 60
                     then origins.failure_class
             end,
             case faults.component when 'filesystem' then 'storage' when 'switch' then 'network' else 'unattributed' end
@@ -63,7 +65,8 @@ listed as (
         origins.pci_address,
         origins.link,
         -- Set down by Slurm itself, whichever reason was given later.
-        not faults.is_drain and faults.source_id in (select source_id from {{ ref('int_slurm_coverage') }}) as is_silence,
+        not faults.is_drain
+            and faults.source_id in (select source_id from {{ ref('int_slurm_coverage') }}) as is_silence,
         case when faults.is_drain then faults.started_at end as drained_at
     from {{ ref('int_classed_faults') }} as faults
     left join origins on origins.fault_id = faults.fault_id

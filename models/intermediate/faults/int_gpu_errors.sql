@@ -15,8 +15,10 @@ with logged as (
     union all
     select
         bmc_event_id, cluster, node, occurred_at, 'bmc', 3, category, code,
-        case when message like '%Non-fatal%' or message like '%Nonfatal%' then 'nonfatal' when message like '%Fatal%' then 'fatal' end,
-        1, message, source_id, source_line
+        case
+            when message like '%Non-fatal%' or message like '%Nonfatal%' then 'nonfatal'
+            when message like '%Fatal%' then 'fatal'
+        end, 1, message, source_id, source_line
         {%- for name, type in details.items() %},
         {% if name == 'is_injected' %}message like '% XC_ i1 %'{% else %}null::{{ type }}{% endif %}
         {%- endfor %}
@@ -46,7 +48,8 @@ unmirrored as (
             and originals.precedence < logged.precedence
             and originals.pci_address = coalesce(logged.pci_address, originals.pci_address)
             and coalesce(logged.occurred_at <= {{ add_seconds('originals.last_at', mirror_s) }}
-                and logged.occurred_at >= {{ add_seconds('originals.first_at', -mirror_s) }}, originals.first_at is null)
+                and logged.occurred_at >= {{ add_seconds('originals.first_at', -mirror_s) }},
+                originals.first_at is null)
     )
 ),
 
@@ -55,7 +58,8 @@ catalogue as (
 )
 
 select
-    error_id, cluster, node, occurred_at, log, errors.kind, errors.code, severity, repeats, message, source_id, source_line,
+    error_id, cluster, node, occurred_at, log, errors.kind, errors.code, severity, repeats, message, source_id,
+    source_line,
     {% for name in details if name != 'is_injected' %}{{ name }}, {% endfor %}
     coalesce(is_injected, false) as is_injected,
     catalogue.code is not null as is_catalogued,
@@ -70,7 +74,10 @@ select
     coalesce(catalogue.application, false) as is_application,
     coalesce(catalogue.follow_on, false) as is_follow_on,
     coalesce(
-        case coalesce(catalogue.kills_job, 'if_fatal') when 'true' then true when 'if_fatal' then severity = 'fatal' end,
+        case coalesce(catalogue.kills_job, 'if_fatal')
+            when 'true' then true
+            when 'if_fatal' then severity = 'fatal'
+        end,
         false
     ) as kills_job,
     catalogue.description,

@@ -89,7 +89,8 @@ overlapping as (
     inner join tabled_nodes using (cluster, node)
     where not slurm.planned
         and not (end_is_unknown
-            and {{ seconds_between('tabled_nodes.started_at', 'slurm.started_at') }} > {{ var('fault_episode_minutes') }} * 60)
+            and {{ seconds_between('tabled_nodes.started_at', 'slurm.started_at') }}
+                > {{ var('fault_episode_minutes') }} * 60)
         and coalesce(slurm.started_at <= tabled_nodes.ended_at, true)
         and coalesce(tabled_nodes.started_at <= case when is_own then slurm.ended_at else slurm.started_at end, true)
     -- A ticket that nobody closed must not swallow all of the node's later faults.
@@ -100,7 +101,8 @@ overlapping as (
 reused as (
     select overlapping.row_key, min(held.held_from) as reused_at
     from overlapping
-    inner join {{ ref('int_held_nodes') }} as held on held.cluster = overlapping.cluster and held.node = overlapping.node
+    inner join {{ ref('int_held_nodes') }} as held
+        on held.cluster = overlapping.cluster and held.node = overlapping.node
         and held.held_from >= overlapping.ended_at and coalesce(held.held_from < overlapping.tabled_to, true)
     where overlapping.is_own
     group by overlapping.row_key

@@ -53,7 +53,8 @@ classed as (
         on classes.source_class = '' and classes.cause = coalesce(islands.reason, '')
 ),
 
--- Whatever is done to a node that was pulled on our advice is that repair. One that stays down after our reset has failed.
+-- Whatever is done to a node that was pulled on our advice is that repair. One that stays down
+-- after our reset has failed.
 advised as (
     select
         *,
@@ -75,7 +76,8 @@ judged as (
         *,
         (blames_hardware or stays_down) and not is_pulled as names_hardware,
         is_pulled or (
-            not stays_down and (reads_as_planned or ((in_maintenance or condition = 'maintenance') and not blames_hardware))
+            not stays_down
+                and (reads_as_planned or ((in_maintenance or condition = 'maintenance') and not blames_hardware))
         ) as is_planned,
         min(started_at) over (partition by cluster, node, island) as outage_from
     from advised

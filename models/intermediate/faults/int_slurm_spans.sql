@@ -93,7 +93,8 @@ returns as (
         when 'next_event' then case
             when claims.origin = 'event' then back_at >= since
             -- Unless it is this very outage: one seen at the time, or a drain with this reason.
-            else {{ seconds_between('greatest(seen_at, log_ends_at)', 'back_at') }} > {{ var('fault_after_end_minutes') * 60 }}
+            else {{ seconds_between('greatest(seen_at, log_ends_at)', 'back_at') }}
+                > {{ var('fault_after_end_minutes') * 60 }}
                 and (is_dead or coalesce(instr(signs.reason, claims.reason), 0) != 1)
         end
         else back_at > seen_at

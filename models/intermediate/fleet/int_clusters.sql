@@ -73,7 +73,10 @@ judged as (
 windows as (
     select
         *,
-        case when has_enough_logs then least(listed_from, logs_from) else coalesce(listed_from, logs_from) end as faults_from,
+        case
+            when has_enough_logs then least(listed_from, logs_from)
+            else coalesce(listed_from, logs_from)
+        end as faults_from,
         case when has_enough_logs then greatest(listed_to, logs_to) else coalesce(listed_to, logs_to) end as faults_to
     from judged
 )

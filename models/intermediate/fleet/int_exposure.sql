@@ -1,5 +1,6 @@
 -- One row per span of time in which a node's GPUs were installed, down, allocated or on standby,
--- within its cluster's observed window, cut where a blind spot begins or ends. Every GPU-hour in the marts is a sum over these.
+-- within its cluster's observed window, cut where a blind spot begins or ends. Every GPU-hour in
+-- the marts is a sum over these.
 {# Spans that belong to no job share one partition, keyed 1970-01-01. #}
 {{ config(meta={
     'published_as': 'fct_exposure',
@@ -87,7 +88,8 @@ cut as (
         coalesce(is_counted, true) as is_counted,
         case when kind in ('allocated', 'standby') then spans.started_at end as held_from
     from spans
-    left join {{ ref('int_watch_spans') }} as watch on watch.cluster = spans.cluster and watch.node = coalesce(spans.node, '')
+    left join {{ ref('int_watch_spans') }} as watch
+        on watch.cluster = spans.cluster and watch.node = coalesce(spans.node, '')
     where spans.started_at < spans.ended_at
 )
 

@@ -39,7 +39,10 @@ select
     cluster,
     kind,
     -- For a log, --start-date may only name the year, and a ring buffer forgets its start.
-    case when kind in ('jobs', 'kernel_log') then first_day else coalesce(sources.start_date, first_day) end as observed_from,
+    case
+        when kind in ('jobs', 'kernel_log') then first_day
+        else coalesce(sources.start_date, first_day)
+    end as observed_from,
     case when kind != 'kernel_log' or first_day is not null
         then greatest(after_last_day, {{ day_ceiling('sources.as_of') }}) end as observed_to,
     sources.simulated,

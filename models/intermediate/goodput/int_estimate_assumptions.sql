@@ -10,7 +10,9 @@ offered as (
     from (select distinct cluster, run_id from assumptions) as users
     inner join assumptions on assumptions.cluster = users.cluster
     where assumptions.run_id is null or assumptions.run_id = users.run_id
-    qualify row_number() over (partition by users.cluster, users.run_id, assumption order by assumptions.run_id nulls last) = 1
+    qualify row_number() over (
+        partition by users.cluster, users.run_id, assumption order by assumptions.run_id nulls last
+    ) = 1
 )
 
 select

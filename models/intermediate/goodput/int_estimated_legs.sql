@@ -15,7 +15,8 @@ with attempts as (
 estimated as (
     select attempts.*, own.run_id as calibrated_run_id
     from attempts
-    left join {{ ref('int_estimate_assumptions') }} as own on own.cluster = attempts.cluster and own.run_id = attempts.run_id
+    left join {{ ref('int_estimate_assumptions') }} as own
+        on own.cluster = attempts.cluster and own.run_id = attempts.run_id
     where method = 'estimated'
 ),
 
@@ -70,7 +71,9 @@ assumed as (
 ),
 
 worked as (
-    select *, least(greatest(likely_ready_us, began_us), likely_stopped_us) as work_from_us, likely_stopped_us as work_to_us
+    select
+        *, least(greatest(likely_ready_us, began_us), likely_stopped_us) as work_from_us,
+        likely_stopped_us as work_to_us
     from assumed
 ),
 
@@ -78,7 +81,10 @@ worked as (
 saved as (
     select
         *,
-        case when work_to_us - work_from_us < 2 * likely_unsaved_us then work_from_us else work_to_us - likely_unsaved_us end
+        case
+            when work_to_us - work_from_us < 2 * likely_unsaved_us then work_from_us
+            else work_to_us - likely_unsaved_us
+        end
             as saved_us
     from worked
 )

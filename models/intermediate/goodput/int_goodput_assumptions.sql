@@ -54,7 +54,9 @@ of_site as (
 ),
 
 candidates as (
-    select cluster, null::string as run_id, assumption, 'cluster' as basis, 1 as choice, attempts, runs as draws, mean, lowest, highest
+    select
+        cluster, null::string as run_id, assumption, 'cluster' as basis, 1 as choice, attempts, runs as draws, mean,
+        lowest, highest
     from of_clusters
     inner join clusters using (cluster)
     where attempts >= {{ least_attempts }}
@@ -72,7 +74,8 @@ candidates as (
     from of_runs
 ),
 
--- The share of one run's uncertainty that remains in the mean of many. It is at least a fifth, since runs with logs may differ from the rest.
+-- The share of one run's uncertainty that remains in the mean of many. It is at least a fifth,
+-- since runs with logs may differ from the rest.
 chosen as (
     select *, least(greatest(ceil(20 / sqrt(draws)) / 10, 0.2), 1) as doubt
     from candidates
@@ -97,7 +100,8 @@ select
     attempts::bigint as attempts,
     -- Rounded, so that one more log seldom changes the past.
     {%- for name, value in (
-        ('best', "least(case when basis != 'run' then lowest end, mean_best)"), ('mean_best', 'mean_best'), ('likely', 'mean'),
+        ('best', "least(case when basis != 'run' then lowest end, mean_best)"), ('mean_best', 'mean_best'),
+        ('likely', 'mean'),
         ('mean_worst', 'mean_worst'), ('worst', "greatest(case when basis != 'run' then highest end, mean_worst)"),
     ) %}
     case when basis = 'settings' then {{ value }} else round({{ value }} / rounded_to + 1e-6) * rounded_to end::double

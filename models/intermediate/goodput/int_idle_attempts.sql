@@ -11,7 +11,11 @@ with held as (
     select *, {{ each_day('held_from::date', add_seconds('held_to', '-1e-6') ~ '::date') }} as day
     from {{ ref('int_attempt_nodes') }} as nodes
     where gpus > 0 and held_from < held_to
-        and exists (select 1 from {{ ref('int_idle_gpus') }} as idle where idle.cluster = nodes.cluster and idle.node = nodes.node)
+        and exists (
+            select 1
+            from {{ ref('int_idle_gpus') }} as idle
+            where idle.cluster = nodes.cluster and idle.node = nodes.node
+        )
 ),
 
 -- No record says which of a node's GPUs a job held, so any that was not idle may have been its own.

@@ -9,7 +9,9 @@ with spells as (
 
 -- Two series of a day whose samples are dropped may later prove to be one GPU.
 merged as (
-    select cluster, node, gpu, day, min(started_at) as started_at, max(ended_at) as ended_at, max(usual_gap_s) as usual_gap_s
+    select
+        cluster, node, gpu, day, min(started_at) as started_at, max(ended_at) as ended_at,
+        max(usual_gap_s) as usual_gap_s
     from ({{ with_islands('spells', 'cluster, node, gpu, day') }}) as islands
     group by cluster, node, gpu, day, island
 ),
@@ -31,7 +33,8 @@ counted as (
 ),
 
 changes as (
-    select cluster, node, day, node_gpus, is_whole_node, changed_at, sum(change) as change, max(usual_gap_s) as usual_gap_s
+    select
+        cluster, node, day, node_gpus, is_whole_node, changed_at, sum(change) as change, max(usual_gap_s) as usual_gap_s
     from (
         select *, started_at as changed_at, 1 as change from counted
         union all

@@ -14,11 +14,15 @@ slow_nodes as (
 ),
 
 -- A counter that is seldom read says only that it was some time between two readings.
-{%- set is_seldom_read = "basis = 'counter' and observed_s > greatest(coalesce(samples, 0), 1) * 60 * " ~ var('telemetry_gap_minutes') %}
+{%- set is_seldom_read = "basis = 'counter' and observed_s > greatest(coalesce(samples, 0), 1) * 60 * " ~
+    var('telemetry_gap_minutes') %}
 throttling as (
     select
         cluster, node, day, cause, is_abnormal, throttled_s,
-        case when {{ is_seldom_read }} then {{ add_seconds('read_at', '-observed_s') }} else first_seen_at end as seen_from,
+        case
+            when {{ is_seldom_read }} then {{ add_seconds('read_at', '-observed_s') }}
+            else first_seen_at
+        end as seen_from,
         case when {{ is_seldom_read }} then read_at else last_seen_at end as seen_to
     from {{ ref('int_throttling_daily') }}
     where cause != 'hw_slowdown' and coalesce(is_abnormal, true)
@@ -36,7 +40,8 @@ evidence as (
     from slow_nodes
     inner join throttling using (cluster, node)
     -- What a counter gains after a day's last reading shows on the next day.
-    where throttling.day between slow_nodes.day and {{ add_days('slow_nodes.day', 1) }} and seen_from::date <= slow_nodes.day
+    where throttling.day between slow_nodes.day and {{ add_days('slow_nodes.day', 1) }}
+        and seen_from::date <= slow_nodes.day
         and throttled_s >= duration_s / 2
         and {{ epoch_microseconds('seen_from') }} <= to_us and {{ epoch_microseconds('seen_to') }} >= from_us
     union all

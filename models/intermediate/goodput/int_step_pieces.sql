@@ -16,10 +16,13 @@ pieces as (
         attempt_no, stretch, is_timed and steps > 0 and net_s > 0 as is_timed, from_us, net_s, steps, step_tokens,
         kept_steps, sure_steps
     from counted
-    where not exists (select 1 from streaks where streaks.attempt_no = counted.attempt_no and streaks.stretch = counted.stretch)
+    where not exists (
+        select 1 from streaks where streaks.attempt_no = counted.attempt_no and streaks.stretch = counted.stretch
+    )
     union all
     select
-        attempt_no, stretch, true, {{ epoch_microseconds('started_at') }}, {{ seconds_between('started_at', 'ended_at') }},
+        attempt_no, stretch, true, {{ epoch_microseconds('started_at') }},
+        {{ seconds_between('started_at', 'ended_at') }},
         stride, nullif(tokens, 0) / stride,
         kept_steps - (step - stride - from_step), sure_steps - (step - stride - from_step)
     from streaks

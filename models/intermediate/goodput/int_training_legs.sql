@@ -116,7 +116,9 @@ judged as (
     from (
         select
             *,
-            min_by(from_step, case when to_step > from_step or next_from_step is null then attempt_no * 1e9 + leg end) over (
+            min_by(
+                from_step, case when to_step > from_step or next_from_step is null then attempt_no * 1e9 + leg end
+            ) over (
                 partition by run_id, lineage order by attempt_no, leg rows between 1 following and unbounded following
             ) as next_working_step
         from followed

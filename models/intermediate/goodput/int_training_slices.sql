@@ -23,7 +23,9 @@ pauses as (
 ),
 
 midnights as (
-    select attempt_no, from_us, {{ each_integer('floor(from_us / %d)::bigint' % day_us, 'floor(to_us / %d)::bigint' % day_us) }} as day_no
+    select
+        attempt_no, from_us,
+        {{ each_integer('floor(from_us / %d)::bigint' % day_us, 'floor(to_us / %d)::bigint' % day_us) }} as day_no
     from attempts
 ),
 

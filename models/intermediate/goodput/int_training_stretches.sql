@@ -25,7 +25,10 @@ shared as (
             else least(expected_s / net_s, 1)
         end as work,
         {%- for share in ('kept', 'sure') %}
-        case when steps > 0 and {{ share }}_steps < steps then greatest({{ share }}_steps, 0) / steps else 1 end as {{ share }},
+        case
+            when steps > 0 and {{ share }}_steps < steps then greatest({{ share }}_steps, 0) / steps
+            else 1
+        end as {{ share }},
         {%- endfor %}
         case when is_timed and net_s > slow_ratio * expected_s + 1e-6 then 1 - expected_s / net_s else 0 end as slow
     from expected

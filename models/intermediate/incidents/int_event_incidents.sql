@@ -31,7 +31,9 @@ spaced as (
     select
         *,
         coalesce(
-            {{ seconds_between('lag(started_at) over in_order', 'started_at') }} > {{ var('fault_episode_minutes') }} * 60, true
+            {{ seconds_between('lag(started_at) over in_order', 'started_at') }}
+                > {{ var('fault_episode_minutes') }} * 60,
+            true
         ) as is_onset
     from ({{ with_islands('own', 'cluster, node, failure_class') }}) as islands
     window in_order as (partition by cluster, node, failure_class, island order by started_at, event_id)
@@ -53,7 +55,8 @@ union all
 select
     event_id,
     first_value(event_id) over (
-        partition by cluster, node, failure_class, island, case when onsets < 3 then onset end order by started_at, event_id
+        partition by cluster, node, failure_class, island, case when onsets < 3 then onset end
+        order by started_at, event_id
     ),
     false
 from counted

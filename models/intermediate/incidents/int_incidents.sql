@@ -25,7 +25,8 @@ ranked as (
     select
         *,
         row_number() over (
-            partition by incident_id order by failure_class = 'unattributed', event_id != incident_id, started_at, event_id
+            partition by incident_id
+            order by failure_class = 'unattributed', event_id != incident_id, started_at, event_id
         ) as position
     from members
     inner join {{ ref('int_events') }} using (event_id)

@@ -21,7 +21,8 @@ with failures as (
         case
             when faults.failure_class = 'unattributed' then null
             -- A lost mount or a full disk is no broken part.
-            when faults.failure_class = 'storage' then {{ has_any_word(words, ['nvme', 'ssd', 'hdd', 'raid', 'drive ', 'disk']) }}
+            when faults.failure_class = 'storage'
+                then {{ has_any_word(words, ['nvme', 'ssd', 'hdd', 'raid', 'drive ', 'disk']) }}
                 and not {{ has_any_word(words, ['full ', 'space ', 'quota ']) }}
             else faults.failure_class != 'software'
         end as is_hardware,

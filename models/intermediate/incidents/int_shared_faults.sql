@@ -1,4 +1,5 @@
--- One row per event that no single node is to blame for: a fault of something larger, or one of many that came together.
+-- One row per event that no single node is to blame for: a fault of something larger, or one of
+-- many that came together.
 {% set fewest = var('shared_fault_nodes') %}
 {% set together_us = (var('fault_episode_minutes') * 60e6) | int %}
 
@@ -43,7 +44,8 @@ crowds as (
 
     union all
 
-    select event_id, cluster, unit, at_us, 'rack ' || rack, {{ 3 * together_us }}::bigint, greatest(2, 0.75 * racks.nodes)
+    select
+        event_id, cluster, unit, at_us, 'rack ' || rack, {{ 3 * together_us }}::bigint, greatest(2, 0.75 * racks.nodes)
     from events
     inner join racks using (cluster, rack)
 
@@ -91,12 +93,15 @@ crowded as (
 
 -- Each reaches to the next of its crowd, so that the crowd stays one incident.
 linked as (
-    select event_id, within_us, at_us, lead(at_us) over (partition by cluster, crowd order by at_us, event_id) as next_us
+    select
+        event_id, within_us, at_us, lead(at_us) over (partition by cluster, crowd order by at_us, event_id) as next_us
     from crowded
 ),
 
 reaches as (
-    select event_id, max(case when next_us - at_us <= within_us then next_us end) as next_us from linked group by event_id
+    select event_id, max(case when next_us - at_us <= within_us then next_us end) as next_us
+    from linked
+    group by event_id
 )
 
 select

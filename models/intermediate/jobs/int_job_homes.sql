@@ -1,6 +1,8 @@
 -- One row per record of a job that names no cluster, if one can be found for it.
 with unplaced as (
-    select source_id, job_id, known_at, host_list_key, recorded_by from {{ ref('stg_raw_jobs') }} as jobs where cluster is null
+    select source_id, job_id, known_at, host_list_key, recorded_by
+    from {{ ref('stg_raw_jobs') }} as jobs
+    where cluster is null
 ),
 
 twins as (

@@ -10,7 +10,9 @@
 }) }}
 
 with ledger as (
-    select attempt_id, day, bucket, cause, interruption_id, sum(duration_s) as duration_s, {{ summed_share_bounds('duration_s') }}
+    select
+        attempt_id, day, bucket, cause, interruption_id, sum(duration_s) as duration_s,
+        {{ summed_share_bounds('duration_s') }}
     from {{ ref('int_charged_spans') }}
     group by attempt_id, day, bucket, cause, interruption_id
 ),
@@ -33,7 +35,7 @@ turns as (
     from ledger
     inner join {{ ref('int_idle_attempts') }} using (attempt_id, day)
     inner join {{ ref('int_ledger_attempts') }} using (attempt_id)
-    where bucket not in ('restart_wait', 'queue_wait', 'between_jobs') and cause is distinct from 'not_queued'
+    where bucket not in ('restart_wait', 'queue_wait', 'between_jobs') and coalesce(cause != 'not_queued', true)
 ),
 
 -- Standby GPUs are meant to be idle.
@@ -59,10 +61,13 @@ parts as (
     from ledger
     left join idled
         on idled.attempt_id = ledger.attempt_id and idled.day = ledger.day and idled.bucket = ledger.bucket
-        and idled.cause is not distinct from ledger.cause and idled.interruption_id is not distinct from ledger.interruption_id
+        and idled.cause is not distinct from ledger.cause
+        and idled.interruption_id is not distinct from ledger.interruption_id
     where coalesce(idle_share, 0) < 1
     union all
-    select attempt_id, day, 'idle', case when turn = 3 then 'during_steps' end, null, sum(duration_s * idle_share), 0, 0, 0, 0
+    select
+        attempt_id, day, 'idle', case when turn = 3 then 'during_steps' end, null, sum(duration_s * idle_share), 0, 0,
+        0, 0
     from idled
     group by attempt_id, day, turn
 )

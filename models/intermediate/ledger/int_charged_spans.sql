@@ -25,7 +25,8 @@ in_flight as (
     select attempt_id, interruptions.interruption_id, recovery, {{ epoch_microseconds('occurred_at') }} as at_us
     from {{ ref('int_judged_interruptions') }} as interruptions
     inner join attempts using (attempt_id)
-    where recovery in ('rollback', 'replica') and interruptions.interruption_id is distinct from attempts.interruption_id
+    where recovery in ('rollback', 'replica')
+        and interruptions.interruption_id is distinct from attempts.interruption_id
 ),
 
 -- Leg 0 is the wait before the attempt. Every attempt has a leg 1, however short it was.
@@ -55,7 +56,9 @@ rollbacks as (
     where leg > 0 and not is_last and (has_work or at_us >= stopped_us)
         and at_us between stopped_us - {{ reach_us }} and resumed_us + {{ reach_us }}
     -- Each interruption takes the nearest stop.
-    qualify row_number() over (partition by interruption_id order by greatest(stopped_us - at_us, at_us - resumed_us, 0), leg) = 1
+    qualify row_number() over (
+        partition by interruption_id order by greatest(stopped_us - at_us, at_us - resumed_us, 0), leg
+    ) = 1
 ),
 
 closed as (
@@ -101,7 +104,8 @@ losses as (
     left join in_flight
         on in_flight.attempt_id = periods.attempt_id and recovery = 'replica' and abs(at_us - from_us) <= {{ reach_us }}
     where replicas < replicas_before
-    qualify row_number() over (partition by periods.attempt_id, period order by abs(at_us - from_us), interruption_id) = 1
+    qualify row_number() over (partition by periods.attempt_id, period order by abs(at_us - from_us), interruption_id)
+        = 1
 ),
 
 -- No event says which replica came back, so it is taken to be the last that left.
@@ -117,7 +121,8 @@ absences as (
         ) / (periods.all_replicas - periods.replicas) as share
     from losses
     inner join periods
-        on periods.attempt_id = losses.attempt_id and periods.episode = losses.episode and periods.period >= losses.period
+        on periods.attempt_id = losses.attempt_id and periods.episode = losses.episode
+        and periods.period >= losses.period
     where periods.replicas < periods.all_replicas
 )
 

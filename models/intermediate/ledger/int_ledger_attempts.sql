@@ -62,7 +62,9 @@ attempts as (
         -- A log that stops, and whose job is launched again, died without logging why.
         coalesce(logged.has_crash or (
             not logged.has_job_record and not logged.has_ended
-            and lead(attempt_id) over (partition by logged.cluster, logged.job_id order by logged.started_at) is not null
+            and lead(attempt_id) over (
+                partition by logged.cluster, logged.job_id order by logged.started_at
+            ) is not null
         ), false) as has_crash,
         logs.hung_at,
         coalesce(logs.has_work, false) as has_work,
@@ -83,7 +85,8 @@ judged as (
     select
         *,
         row_number() over (partition by run_id order by started_at, ended_at, attempt_id) as place_in_run,
-        interruption_id is null and (has_crash or coalesce(outcome in ('FAILED', 'OUT_OF_MEMORY'), false)) as failed_by_itself,
+        interruption_id is null
+            and (has_crash or coalesce(outcome in ('FAILED', 'OUT_OF_MEMORY'), false)) as failed_by_itself,
         interruption_id is not null or has_crash
             or coalesce(outcome in ('FAILED', 'OUT_OF_MEMORY', 'PREEMPTED', 'REQUEUED', 'NODE_FAIL'), false)
             as loses_unsaved_work

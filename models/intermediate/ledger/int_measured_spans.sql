@@ -29,7 +29,9 @@ unpaused as (
 ),
 
 spans as (
-    select attempt_no, idle_leg as leg, period, from_us, to_us, pause as bucket, null::string as cause, whole_s as duration_s
+    select
+        attempt_no, idle_leg as leg, period, from_us, to_us, pause as bucket, null::string as cause,
+        whole_s as duration_s
     from pooled
     where pause is not null
     union all
@@ -41,7 +43,8 @@ spans as (
     select attempt_no, work_leg, period, from_us, to_us, '{{ bucket }}', null, {{ bucket }}_s * present from unpaused
     {%- endfor %}
     union all
-    select attempt_no, work_leg, period, from_us, to_us, 'productive', 'unconfirmed', unconfirmed_s * present from unpaused
+    select attempt_no, work_leg, period, from_us, to_us, 'productive', 'unconfirmed', unconfirmed_s * present
+    from unpaused
     union all
     select attempt_no, work_leg, period, from_us, to_us, 'degraded', null,
         (productive_s + unconfirmed_s + slowdown_s + lost_work_s) * (1 - present)

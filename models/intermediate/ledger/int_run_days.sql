@@ -6,7 +6,8 @@
 
 with run_days as (
     select
-        run_id, day, min(bucket) as first_bucket, min(cluster || method) as first_kind, max(cluster || method) as last_kind,
+        run_id, day, min(bucket) as first_bucket, min(cluster || method) as first_kind,
+        max(cluster || method) as last_kind,
         count(gpu_hours) = count(*) as has_size, bool_and(method = 'measured') as is_measured
     from {{ ref('int_goodput') }}
     group by run_id, day

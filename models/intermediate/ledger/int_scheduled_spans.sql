@@ -15,8 +15,13 @@ with legs as (
     select
         *
         {%- for prefix in ('', 'mean_') %},
-        case when is_unconfirmed then 0 else least({{ prefix }}worst_us / nullif(likely_us, 0), 1) end as {{ prefix }}kept,
-        greatest(({{ prefix }}best_us - likely_us) / nullif(ended_us - began_us - likely_us, 0), 0) as {{ prefix }}regained
+        case
+            when is_unconfirmed then 0
+            else least({{ prefix }}worst_us / nullif(likely_us, 0), 1)
+        end as {{ prefix }}kept,
+        greatest(
+            ({{ prefix }}best_us - likely_us) / nullif(ended_us - began_us - likely_us, 0), 0
+        ) as {{ prefix }}regained
         {%- endfor %}
     from {{ ref('int_estimated_legs') }}
 ),
@@ -42,12 +47,18 @@ spans as (
         ('work_to_us', 'ended_us', 1, "case when is_broken then 'hang' else 'other' end"),
     ) %}
     union all
-    select run_id, attempt_id, leg, {{ from_us }}, {{ to_us }}, {{ share }}, {{ bucket }}, null, 0, regained, 0, mean_regained from legs
+    select
+        run_id, attempt_id, leg, {{ from_us }}, {{ to_us }}, {{ share }}, {{ bucket }}, null, 0, regained, 0,
+        mean_regained
+    from legs
     {%- endfor %}
 ),
 
 days as (
-    select *, {{ each_day(from_epoch_microseconds('from_us') ~ '::date', from_epoch_microseconds('to_us - 1') ~ '::date') }} as day
+    select
+        *,
+        {{ each_day(from_epoch_microseconds('from_us') ~ '::date', from_epoch_microseconds('to_us - 1') ~ '::date') }}
+            as day
     from spans
     where from_us < to_us and share > 1e-9
 )

@@ -14,7 +14,8 @@ select
     coalesce(addresses.gpu, identities.gpu, faults.gpu, faults.pci_address, 'unnamed') as slot
 from {{ ref('int_recorded_faults') }} as faults
 left join addresses
-    on addresses.cluster = faults.cluster and addresses.node = faults.node and addresses.pci_address = faults.pci_address
+    on addresses.cluster = faults.cluster and addresses.node = faults.node
+    and addresses.pci_address = faults.pci_address
 left join identities
     on identities.cluster = faults.cluster and identities.node = faults.node and identities.gpu_uuid = lower(faults.gpu)
 where faults.node is not null and (

@@ -3,7 +3,8 @@
 {{ config(materialized='ephemeral') }}
 
 with events as (
-    select {{ named_cluster('events') }} as cluster, names.node, events.link, events.event, events.tier, events.building,
+    select {{ named_cluster('events') }} as cluster, names.node, events.link, events.event, events.tier,
+        events.building,
         date_trunc('second', events.occurred_at) as occurred_at, sources.as_of,
         source_id in (select source_id from {{ ref('int_log_files') }}) as is_logged
     from {{ ref('stg_raw_link_events') }} as events
@@ -17,18 +18,24 @@ seen as (
         min(case when event = 'up' then occurred_at end) as first_up_at,
         bool_and(is_logged) as is_logged,
         max(occurred_at) as last_at,
-        max(max(greatest({{ add_days('occurred_at::date', 1) }}::timestamp, as_of))) over (partition by cluster) as to_at
+        max(max(greatest({{ add_days('occurred_at::date', 1) }}::timestamp, as_of))) over (partition by cluster)
+            as to_at
     from events
     group by cluster, node, link
 ),
 
 logs as (
-    select cluster, node, max(watched_to) as watched_to from {{ ref('int_log_coverage') }} where log = 'kernel' group by 1, 2
+    select cluster, node, max(watched_to) as watched_to
+    from {{ ref('int_log_coverage') }}
+    where log = 'kernel'
+    group by 1, 2
 ),
 
 -- A host's links are watched only until its log ends.
 links as (
-    select cluster, node, link, tier, building, first_up_at, case when is_logged then greatest(watched_to, last_at) else to_at end as to_at
+    select
+        cluster, node, link, tier, building, first_up_at,
+        case when is_logged then greatest(watched_to, last_at) else to_at end as to_at
     from seen
     left join logs using (cluster, node)
 ),
@@ -57,4 +64,7 @@ select cluster, node, coalesce(node || ' ', '') || link as unit, tier, building,
 from spells
 where started_at < ended_at and not was_down
     -- Flaps in quick succession are one failure.
-    and (is_first or not failed or {{ seconds_between('started_at', 'ended_at') }} > 60 * {{ var('fault_episode_minutes') }})
+    and (
+        is_first or not failed
+            or {{ seconds_between('started_at', 'ended_at') }} > 60 * {{ var('fault_episode_minutes') }}
+    )

@@ -26,13 +26,15 @@ watched as (
         cluster,
         node,
         service.gpus,
-        greatest(service.in_service_from, coalesce(windows.from_day, logged.from_day)::timestamp, watch.started_at) as from_at,
+        greatest(service.in_service_from, coalesce(windows.from_day, logged.from_day)::timestamp, watch.started_at)
+            as from_at,
         least(service.in_service_to, coalesce(windows.to_day, logged.to_day)::timestamp, watch.ended_at) as to_at
     from {{ ref('int_service_spells') }} as service
     left join windows using (cluster)
     left join logged using (cluster, node)
     left join {{ ref('int_watch_spans') }} as watch using (cluster, node)
-    where service.gpus > 0 and coalesce(windows.from_day, logged.from_day) is not null and coalesce(watch.is_counted, true)
+    where service.gpus > 0 and coalesce(windows.from_day, logged.from_day) is not null
+        and coalesce(watch.is_counted, true)
 ),
 
 stops as (
@@ -41,7 +43,9 @@ stops as (
         outages.started_at as stopped_at,
         coalesce(outages.ended_at, to_at) as resumed_at,
         case when outages.started_at >= from_at and faults.is_own_fault then faults.fault_id end as fault_id,
-        case when not faults.is_shared then {{ add_seconds('outages.ended_at', var('refail_days') * 86400) }} end as repeats_until
+        case
+            when not faults.is_shared then {{ add_seconds('outages.ended_at', var('refail_days') * 86400) }}
+        end as repeats_until
     from watched
     inner join {{ ref('int_node_outages') }} as outages
         on outages.cluster = watched.cluster
@@ -71,7 +75,8 @@ spells as (
 )
 
 select
-    cluster, node, spells.gpus, nodes.in_service_from as born_at, started_at, ended_at, fault_id, watched_from, watched_to,
+    cluster, node, spells.gpus, nodes.in_service_from as born_at, started_at, ended_at, fault_id, watched_from,
+    watched_to,
     case when repeats_until > started_at then repeats_until end as repeats_until
 from spells
 inner join {{ ref('int_nodes') }} as nodes using (cluster, node)

@@ -17,7 +17,9 @@ windows as (
 ),
 
 fitted as (
-    select cluster, node, serial_in as serial, serial_out as replaced, part, supplier, repaired_at as fitted_at, repaired_at as born_at
+    select
+        cluster, node, serial_in as serial, serial_out as replaced, part, supplier, repaired_at as fitted_at,
+        repaired_at as born_at
     from repairs
     where serial_in is not null
     union all
@@ -29,7 +31,9 @@ fitted as (
     inner join {{ ref('int_snapshot_sightings') }} as snapshots using (cluster, node)
     left join {{ ref('int_nodes') }} using (cluster, node)
     where serial is not null and snapshots.observed_at between valid_from and last_seen_at and not exists (
-        select 1 from repairs where repairs.cluster = stays.cluster and repairs.node = stays.node and repairs.serial_in = stays.serial
+        select 1
+        from repairs
+        where repairs.cluster = stays.cluster and repairs.node = stays.node and repairs.serial_in = stays.serial
     )
     group by cluster, node, serial
 ),
@@ -71,7 +75,8 @@ ended as (
         -- In and out on one day is dead on arrival, unless two parts only changed places.
         and (removals.repaired_at > stays.fitted_at or removals.serial_in is distinct from stays.replaced)
     qualify row_number() over (
-        partition by stays.cluster, stays.node, stays.part, stays.serial, stays.fitted_at order by removals.repaired_at, removals.repair_id
+        partition by stays.cluster, stays.node, stays.part, stays.serial, stays.fitted_at
+        order by removals.repaired_at, removals.repair_id
     ) = 1
 )
 

@@ -19,16 +19,23 @@ failures as (
 )
 
 select
-    repair_id, repairs.cluster, repairs.node, part, repaired_at, serial_out, serial_in, reason, validated_at, released_at,
-    supplier, rma, outcome, source_id, source_line, failures.fault_id,
+    repair_id, repairs.cluster, repairs.node, part, repaired_at, serial_out, serial_in, reason, validated_at,
+    released_at, supplier, rma, outcome, source_id, source_line, failures.fault_id,
     -- Words that mean planned work are checked first, as a recall's reason often names the defect that it is for.
     case
-        when {{ has_any_word('words', ['planned', 'scheduled', 'prevent', 'pre empt', 'preempt', 'proactive', 'pro active', 'upgrade', 'recall',
-            'campaign', 'retrofit', 'rework', 'refresh', 'field change', 'field notice', 'fco ', 'eco ', 'ecn ', 'end of life', 'eol ']) }}
-            and not {{ has_any_word('words', ['not planned', 'not scheduled', 'after ', 'during ', 'failed upgrade', 'upgrade failed']) }}
+        when {{ has_any_word('words', ['planned', 'scheduled', 'prevent', 'pre empt', 'preempt', 'proactive',
+            'pro active', 'upgrade', 'recall',
+            'campaign', 'retrofit', 'rework', 'refresh', 'field change', 'field notice', 'fco ', 'eco ', 'ecn ',
+            'end of life', 'eol ']) }}
+            and not {{ has_any_word(
+                'words', ['not planned', 'not scheduled', 'after ', 'during ', 'failed upgrade', 'upgrade failed']
+            ) }}
             then true
         when failures.fault_id is not null
-            or {{ has_any_word('words', ['fail', 'fault', 'error', 'dead', 'broken', 'defect', 'unplanned', 'unscheduled', 'xid', 'ecc ']) }}
+            or {{ has_any_word(
+                'words',
+                ['fail', 'fault', 'error', 'dead', 'broken', 'defect', 'unplanned', 'unscheduled', 'xid', 'ecc ']
+            ) }}
             then false
     end as planned
 from repairs
@@ -38,6 +45,9 @@ left join failures on failures.cluster = repairs.cluster and failures.node = rep
     -- Logs don't show when a node came back, so a repair may come long after such a fault's end.
     and coalesce(
         {{ seconds_between('failures.ended_at', 'repairs.repaired_at') }}
-            <= case when failures.is_listed and not failures.end_is_unknown then 86400 else {{ var('repair_match_days') }} * 86400 end,
+            <= case
+                when failures.is_listed and not failures.end_is_unknown then 86400
+                else {{ var('repair_match_days') }} * 86400
+            end,
         true
     )

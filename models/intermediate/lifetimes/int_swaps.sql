@@ -34,7 +34,8 @@ repaired_slots as (
     select
         repairs.cluster, repairs.node, repairs.repaired_at, repairs.is_planned,
         coalesce(
-            stays.gpu, case when faults.pci_address = stays.pci_address then faults.slot end, stays.pci_address, faults.slot, 'unnamed'
+            stays.gpu, case when faults.pci_address = stays.pci_address then faults.slot end, stays.pci_address,
+            faults.slot, 'unnamed'
         ) as slot
     from repairs
     left join {{ ref('int_gpus') }} as stays
@@ -50,7 +51,8 @@ repaired_slots as (
 stays as (
     select
         cluster, node, coalesce(gpu, pci_address) as slot, valid_from, is_first_in_slot,
-        lag(last_seen_at) over (partition by cluster, node, coalesce(gpu, pci_address) order by valid_from) as earlier_seen_at
+        lag(last_seen_at) over (partition by cluster, node, coalesce(gpu, pci_address) order by valid_from)
+            as earlier_seen_at
     from {{ ref('int_gpus') }}
 )
 

@@ -12,7 +12,9 @@ sizes as (
 -- Sources may spell one GPU in two ways, but a node never has more slots than GPUs.
 slots as (
     select cluster, node, slot, least(row_number() over (partition by cluster, node order by slot), gpus) as place
-    from (select cluster, node, slot from gpu_faults union select cluster, node, slot from swaps where slot is not null) as named
+    from (
+        select cluster, node, slot from gpu_faults union select cluster, node, slot from swaps where slot is not null
+    ) as named
     inner join sizes using (cluster, node)
 ),
 
@@ -71,7 +73,8 @@ cut as (
         least(spells.ended_at, units.removed_at) as ended_at,
         -- A fault at the very moment of a swap is the old unit's.
         case when (units.kind = 'node' or struck.place = units.place)
-            and coalesce(spells.ended_at <= units.removed_at, true) and coalesce(spells.ended_at > units.swapped_at, true)
+            and coalesce(spells.ended_at <= units.removed_at, true)
+            and coalesce(spells.ended_at > units.swapped_at, true)
             then spells.fault_id end as fault_id
     from units
     inner join {{ ref('int_node_spells') }} as spells on spells.cluster = units.cluster and spells.node = units.node

@@ -1,6 +1,8 @@
 -- One row per NVLink, signal and day of its cluster's last window, with the limit that its peers set.
 {{ config(materialized='ephemeral') }}
-{% set recoveries = ['recovery_errors', 'dl_recovery_errors', 'recoveries', 'recoveries_successful', 'recoveries_failed'] %}
+{% set recoveries = [
+    'recovery_errors', 'dl_recovery_errors', 'recoveries', 'recoveries_successful', 'recoveries_failed'
+] %}
 {# Remote errors, discards and overruns are left out: they tell of the far end, or of congestion. #}
 {% set errors = [
     'crc_flit_errors', 'crc_data_errors', 'dl_crc_errors', 'replay_errors', 'dl_replay_errors', 'ecc_errors',
@@ -48,7 +50,9 @@ signals as (
     union all
 
     -- All that a single sweep can show.
-    select cluster, node, gpu, gpu_uuid, link, day, as_of, metric, 'total', null, last_value, 10 * {{ var('link_min_recoveries') }}::double
+    select
+        cluster, node, gpu, gpu_uuid, link, day, as_of, metric, 'total', null, last_value,
+        10 * {{ var('link_min_recoveries') }}::double
     from recent
     where signal = 'recoveries'
 ),

@@ -20,7 +20,8 @@ counter_days as (
         max(case when signal in ('recoveries', 'errors') then excess end) >= 1 as has_high_count,
         max(case when signal = 'ber' then excess end) >= 1 as has_high_ber,
         -- A BER averages since the last reset, so it stays high long after a burst.
-        max(case when metric in ('nvlink_effective_errors', 'nvlink_symbol_errors') then value end) < {{ var('link_min_errors') }} as is_calm,
+        max(case when metric in ('nvlink_effective_errors', 'nvlink_symbol_errors') then value end)
+            < {{ var('link_min_errors') }} as is_calm,
         max(case when signal = 'total' then excess end) >= 1 as has_high_total,
         bool_or(signal = 'recoveries' and value >= lowest_limit and peer_level >= lowest_limit) as is_drowned,
         -- Counters of one kind overlap, so only the highest is used.
@@ -35,7 +36,9 @@ counter_days as (
 ),
 
 logs as (
-    select cluster, node, max(watched_to) as watched_to, max(max(watched_to)) over (partition by cluster)::date as logged_to
+    select
+        cluster, node, max(watched_to) as watched_to,
+        max(max(watched_to)) over (partition by cluster)::date as logged_to
     from {{ ref('int_log_coverage') }}
     group by cluster, node
 ),
@@ -50,7 +53,8 @@ installed as (
 
 xid_days as (
     select
-        cluster, node, coalesce(gpu_names.gpu, installed.gpu, pci_address) as gpu, link::string as link, occurred_at::date as day,
+        cluster, node, coalesce(gpu_names.gpu, installed.gpu, pci_address) as gpu, link::string as link,
+        occurred_at::date as day,
         max(gpu_uuid) as gpu_uuid, max(logged_to) as as_of, sum(repeats) as xids, max(watched_to)::date as watched_to
     from {{ ref('int_placed_gpu_errors') }} as errors
     inner join logs using (cluster, node)
@@ -66,10 +70,13 @@ days as (
     select
         cluster, node, gpu, link, day, gpu_uuid, as_of, is_read, is_judged,
         coalesce(has_high_count or has_high_ber and not coalesce(is_calm, false), false) as is_bad,
-        is_drowned, has_high_total, recoveries, errors, recoveries_total, ber, excess, peers, null as xids, null as watched_to
+        is_drowned, has_high_total, recoveries, errors, recoveries_total, ber, excess, peers, null as xids,
+        null as watched_to
     from counter_days
     union all
-    select cluster, node, gpu, link, day, gpu_uuid, as_of, null, false, true, null, null, null, null, null, null, null, null, xids, watched_to
+    select
+        cluster, node, gpu, link, day, gpu_uuid, as_of, null, false, true, null, null, null, null, null, null, null,
+        null, xids, watched_to
     from xid_days
 ),
 
@@ -89,7 +96,8 @@ links as (
             when bool_or(is_judged) then count(case when is_judged and day > last_bad_day then 1 end)
             else coalesce({{ days_between('max(last_bad_day)', 'max(watched_to)') }}, 0)
         end as quiet_days,
-        max(case when is_judged then day end) > {{ add_days('max(case when is_judged then as_of end)', -lasting) }} as is_current,
+        max(case when is_judged then day end) > {{ add_days('max(case when is_judged then as_of end)', -lasting) }}
+            as is_current,
         count(case when is_drowned then 1 end) >= {{ lasting }} as is_drowned,
         bool_or(has_high_total) as has_high_total,
         sum(recoveries) as recoveries,
@@ -100,7 +108,8 @@ links as (
         max(excess) as times_limit,
         max(peers) as peers
     from (
-        select *, max(case when is_bad then day end) over (partition by cluster, node, gpu, link) as last_bad_day from days
+        select *, max(case when is_bad then day end) over (partition by cluster, node, gpu, link) as last_bad_day
+        from days
     ) as dated
     group by cluster, node, gpu, link
 )

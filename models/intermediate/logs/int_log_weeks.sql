@@ -13,7 +13,9 @@
 with weeks as (
     select *, min(node) over (partition by cluster, log, week, spanned) as logged_like
     from (
-        select {{ grain }}, {{ sum_of_hashes('source_id, watched_from, watched_to') }} as spanned, max(last_line_at) as last_line_at
+        select
+            {{ grain }}, {{ sum_of_hashes('source_id, watched_from, watched_to') }} as spanned,
+            max(last_line_at) as last_line_at
         from {{ spans }}
         group by {{ grain }}
     ) as hashed

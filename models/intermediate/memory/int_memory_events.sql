@@ -22,7 +22,8 @@ select
     repeats as amount, null as fault_id
 from {{ ref('int_placed_gpu_errors') }}
 -- Xid 94 is left out: a failed NVLink raises it too.
-where kind = 'xid' and code in (48, 63, 64, 92, 95, 140) and not coalesce(is_injected, false) and occurred_at is not null
+where kind = 'xid' and code in (48, 63, 64, 92, 95, 140) and not coalesce(is_injected, false)
+    and occurred_at is not null
 
 union all
 

@@ -15,7 +15,8 @@ trailing_days as (
         *,
         count(*) over ({{ series }} {{ earlier }}) as earlier_days,
         max(per_day) over ({{ series }} {{ earlier }}) as earlier_peak,
-        count(*) over ({{ series }} range between {{ var('memory_repeat_days') }} preceding and 1 preceding) as earlier_repeats,
+        count(*) over ({{ series }} range between {{ var('memory_repeat_days') }} preceding and 1 preceding)
+            as earlier_repeats,
         -- One episode may run past midnight.
         {{ seconds_between('lag(last_at) over (' ~ series ~ ')', 'last_at') }} > 3600 as is_apart
     from days
@@ -27,7 +28,8 @@ shown as (
         case
             when signal = 'correctable' then case
                 when earlier_days + 1 < {{ var('memory_error_days') }} then null
-                when per_day >= greatest({{ var('memory_rising_errors') }}, {{ var('memory_rising_ratio') }} * earlier_peak)
+                when per_day
+                    >= greatest({{ var('memory_rising_errors') }}, {{ var('memory_rising_ratio') }} * earlier_peak)
                     then 'correctable_rising'
                 else 'correctable_recurring'
             end

@@ -1,4 +1,5 @@
--- One row per cluster whose faults of some format, shifted by whole or half hours, would explain clearly more failed jobs.
+-- One row per cluster whose faults of some format, shifted by whole or half hours, would explain
+-- clearly more failed jobs.
 -- Only where the faults or the jobs may have times with no zone, and a path is given for each side that may.
 {% set early_s, late_s = var('fault_before_end_minutes') * 60, var('fault_after_end_minutes') * 60 %}
 

@@ -31,11 +31,14 @@ having count(*) > max(declared_nodes)
 union all
 
 select cluster, 'silent_' || kind || 's', sum(days)::bigint,
-    'No ' || kind || ' is on record for ' || max(days) || ' days from ' || max_by(from_day, lpad(days::string, 6, '0') || from_day::string)
+    'No ' || kind || ' is on record for ' || max(days) || ' days from '
+        || max_by(from_day, lpad(days::string, 6, '0') || from_day::string)
         || case kind
-            when 'job' then '. If an export is missing or a date is mistyped, the figures are wrong; --from and --to leave those days out.'
+            when 'job' then '. If an export is missing or a date is mistyped, the figures are wrong; '
+                || '--from and --to leave those days out.'
             else ', which is too long to be chance, so they count as unwatched where no kernel log covers them. '
-                || 'Ingest the missing export, or correct a mistyped date. If the list is complete, say so with --start-date and --as-of.'
+                || 'Ingest the missing export, or correct a mistyped date. If the list is complete, '
+                || 'say so with --start-date and --as-of.'
         end
 from silences
 group by cluster, kind
@@ -44,11 +47,16 @@ union all
 
 select cluster, note, max(nodes),
     max(nodes) || ' node(s), ' || max_by(
-        case when grouping_name like 'name/%' then first_node || ' to ' || last_node else 'those of ' || grouping_name || ' ' || group_name end
+        case
+            when grouping_name like 'name/%' then first_node || ' to ' || last_node
+            else 'those of ' || grouping_name || ' ' || group_name
+        end
             || ', have no fault on record from ' || from_day || ' to ' || to_day,
         lpad(nodes::string, 9, '0') || from_day || to_day || grouping_name || group_name
     ) || ', while the others had many. ' || case note
-        when 'undated_nodes' then 'If they were not in service then, the MTBI may be too high; give the inventory in_service_from and in_service_to.'
+        when 'undated_nodes'
+            then 'If they were not in service then, the MTBI may be too high; '
+                || 'give the inventory in_service_from and in_service_to.'
         else 'They count as unwatched then; ingest their faults or their kernel logs.'
     end
 from {{ ref('int_silent_groups') }}
@@ -57,10 +65,13 @@ group by cluster, note
 union all
 
 select cluster, 'cluster_spellings', spellings,
-    'The clusters ' || first_spelling || ' and ' || last_spelling || ' differ only in case, but count apart, so their faults, '
+    'The clusters ' || first_spelling || ' and ' || last_spelling
+        || ' differ only in case, but count apart, so their faults, '
         || 'jobs and nodes do not meet. Forget the files of one, and ingest them with the other spelling.'
 from (
-    select cluster, count(*) over alike as spellings, min(cluster) over alike as first_spelling, max(cluster) over alike as last_spelling
+    select
+        cluster, count(*) over alike as spellings, min(cluster) over alike as first_spelling,
+        max(cluster) over alike as last_spelling
     from clusters
     window alike as (partition by lower(cluster))
 ) as spelled
@@ -69,7 +80,8 @@ where spellings > 1
 union all
 
 select cluster, 'unknown_ends', count(*),
-    'The end of ' || count(*) || ' outage(s) is unknown, the first on ' || min(started_at)::date::string || '. They count as faults, '
+    'The end of ' || count(*) || ' outage(s) is unknown, the first on ' || min(started_at)::date::string
+        || '. They count as faults, '
         || 'but a period with one has no availability. Add the column ended_at to the faults, or name it with '
         || '--map ended_at=COLUMN, and give each a time or the word open.'
 from {{ ref('int_node_outages') }}

@@ -34,7 +34,8 @@ lone_restarts as (
         restarts > 0
         or (
             restarts is null and to_next_number <= 1000
-            and {{ seconds_between('next_submitted_at', 'submitted_at') }} between 5 and {{ var('runaway_days') }} * 86400
+            and {{ seconds_between('next_submitted_at', 'submitted_at') }}
+                between 5 and {{ var('runaway_days') }} * 86400
         )
     )
 ),
@@ -95,7 +96,9 @@ flaws as (
     from started
     where gpus > 0 and outcome in ('FAILED', 'REQUEUED', 'CANCELLED', 'TIMEOUT')
         and cluster in (select cluster from {{ ref('int_clusters') }} where has_fault_records)
-        and not exists (select 1 from {{ ref('int_attempt_places') }} as places where places.attempt_id = started.attempt_id)
+        and not exists (
+            select 1 from {{ ref('int_attempt_places') }} as places where places.attempt_id = started.attempt_id
+        )
 )
 
 select

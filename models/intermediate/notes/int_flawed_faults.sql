@@ -5,7 +5,9 @@ with faults as (
 
 -- sacctmgr is often exported in UTC, while the controller logs in local time.
 nearest_events as (
-    select cluster, node, others.started_at, min(abs({{ seconds_between('events.started_at', 'others.started_at') }})) as apart_s
+    select
+        cluster, node, others.started_at,
+        min(abs({{ seconds_between('events.started_at', 'others.started_at') }})) as apart_s
     from (
         select distinct cluster, node, started_at, reason from {{ ref('int_deduped_node_states') }}
         where origin != 'event' and condition in ('down', 'drained')
@@ -31,7 +33,10 @@ union all
 select cluster, 'unplaced_faults', component || ' ' || component_name, started_at, started_at
 from faults
 where is_job_killing
-    and not (component in ('filesystem', 'switch') and cluster in (select cluster from {{ ref('int_clusters') }} where basis = 'allocated'))
+    and not (
+        component in ('filesystem', 'switch')
+            and cluster in (select cluster from {{ ref('int_clusters') }} where basis = 'allocated')
+    )
     and fault_id not in (select fault_id from {{ ref('int_fault_nodes') }})
 
 union all

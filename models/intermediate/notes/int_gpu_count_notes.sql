@@ -38,7 +38,8 @@ with_peers as (
 )
 
 select cluster, 'gpus_not_seen' as note, count(*) as occurrences,
-    count(*) || ' node(s), such as ' || min(node) || ', showed fewer GPUs in their last snapshot than they have installed.'
+    count(*) || ' node(s), such as ' || min(node)
+        || ', showed fewer GPUs in their last snapshot than they have installed.'
         || ' The installed count is kept; look for a lost GPU, or correct the inventory.' as message,
     false as affects_figures
 from compared
@@ -48,7 +49,8 @@ group by cluster
 union all
 
 select cluster, 'gpus_not_listed', count(*),
-    count(*) || ' node(s), such as ' || min(node) || ', showed more GPUs in their last snapshot than the inventory or the'
+    count(*) || ' node(s), such as ' || min(node)
+        || ', showed more GPUs in their last snapshot than the inventory or the'
         || ' scheduler lists. The listed count is used; correct it, or ingest an inventory.',
     true
 from compared
@@ -58,7 +60,8 @@ group by cluster
 union all
 
 select cluster, 'gpus_undercounted', count(*),
-    count(*) || ' node(s), such as ' || min(node) || ', count fewer GPUs than nodes like them, because no snapshot showed more.'
+    count(*) || ' node(s), such as ' || min(node)
+        || ', count fewer GPUs than nodes like them, because no snapshot showed more.'
         || ' If a GPU was lost or hidden, ingest an inventory.',
     true
 from with_peers

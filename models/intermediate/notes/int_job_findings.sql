@@ -1,6 +1,7 @@
 -- One row per cluster and reason to doubt its job records.
 with clusters as (
-    select cluster, count(*) as attempts, coalesce(max(gpus), 0) as most_gpus, coalesce(sum(gpu_hours), 0) as all_gpu_hours
+    select
+        cluster, count(*) as attempts, coalesce(max(gpus), 0) as most_gpus, coalesce(sum(gpu_hours), 0) as all_gpu_hours
     from {{ ref('int_attempts') }}
     where started_at is not null
     group by cluster
@@ -8,7 +9,8 @@ with clusters as (
 
 flaws as (
     select
-        cluster, note, count(*) as occurrences, min(job_id) as job_id, min_by(detail, job_id || ' ' || detail) as detail, sum(gpu_hours) as gpu_hours
+        cluster, note, count(*) as occurrences, min(job_id) as job_id,
+        min_by(detail, job_id || ' ' || detail) as detail, sum(gpu_hours) as gpu_hours
     from {{ ref('int_flawed_attempts') }}
     group by cluster, note
 )
@@ -29,9 +31,11 @@ select
     occurrences || case note
         when 'unknown_job_gpus' then ' attempt(s) have no GPU count, and are in no figure. Export them with '
             || 'sacct -P and the field AllocTRES; Slurm records GPUs only while AccountingStorageTRES lists gres/gpu.'
-        when 'missing_attempts' then ' job(s), such as ' || job_id || ', were restarted but have no earlier attempt, so node '
+        when 'missing_attempts'
+            then ' job(s), such as ' || job_id || ', were restarted but have no earlier attempt, so node '
             || 'failures are missing and the MTBI is too high. Export again with sacct -D, over the whole period.'
-        when 'runaway_jobs' then ' job(s), such as ' || job_id || ', are on record as running long past any time limit, and add '
+        when 'runaway_jobs'
+            then ' job(s), such as ' || job_id || ', are on record as running long past any time limit, and add '
             || round(gpu_hours)::bigint || ' of its ' || round(all_gpu_hours)::bigint
             || ' GPU-hours. If they are dead, close them with `sacctmgr show runawayjobs` and export them again.'
         when 'jobs_repeated_at_offset' then ' attempt(s), such as of job ' || job_id || ', are in two files ' || detail
@@ -40,7 +44,8 @@ select
             || 'two files, and may count twice. Forget the file that was exported with sacct -T, and export it without.'
         when 'impossible_job_clocks' then ' attempt(s) have impossible times: job ' || job_id || ' ' || detail
             || '. Check --timezone and the clock of the scheduler, or export with SLURM_TIME_FORMAT=%s.'
-        when 'jobs_without_nodes' then ' failed attempt(s) list no nodes, so no fault can explain them. Export the column nodes.'
+        when 'jobs_without_nodes'
+            then ' failed attempt(s) list no nodes, so no fault can explain them. Export the column nodes.'
     end,
     note != 'runaway_jobs' or gpu_hours > 0
 from flaws

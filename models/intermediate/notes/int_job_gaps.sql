@@ -1,12 +1,16 @@
 -- One row per stretch of a cluster's window with no job, where some were to be expected. It may be a missing export.
 with active_days as (
-    select cluster, day from {{ ref('int_exposure_daily') }} where basis = 'allocated' and gpu_hours + left_out_gpu_hours > 0
+    select cluster, day
+    from {{ ref('int_exposure_daily') }}
+    where basis = 'allocated' and gpu_hours + left_out_gpu_hours > 0
 ),
 
 marks as (
     select cluster, day from active_days
     union
-    select cluster, {{ add_days('observed_from', -1) }} from active_days inner join {{ ref('int_clusters') }} using (cluster)
+    select cluster, {{ add_days('observed_from', -1) }}
+    from active_days
+    inner join {{ ref('int_clusters') }} using (cluster)
     union
     select cluster, observed_to from active_days inner join {{ ref('int_clusters') }} using (cluster)
 ),

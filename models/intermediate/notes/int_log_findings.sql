@@ -17,7 +17,8 @@ bad_clocks as (
 unlogged as (
     select cluster, node, attempts.node is not null as has_jobs
     from {{ ref('int_nodes') }} as nodes
-    left join (select cluster, node from {{ ref('int_job_nodes') }} where has_held_gpus) as attempts using (cluster, node)
+    left join (select cluster, node from {{ ref('int_job_nodes') }} where has_held_gpus) as attempts
+        using (cluster, node)
     left join (select distinct cluster, node from kernel_logs) as logged using (cluster, node)
     where logged.node is null and (attempts.node is not null or nodes.gpus > 0)
         and cluster in (select cluster from kernel_logs)
@@ -45,7 +46,8 @@ union all
 
 select cluster, 'errors_without_time', count(*),
     count(*) || ' GPU error(s) on ' || count(distinct node) || ' node(s), such as ' || min(node)
-        || ', have no wall-clock time, so they make no fault. Ingest their logs again with --boot-time, or export them with times.',
+        || ', have no wall-clock time, so they make no fault. Ingest their logs again with --boot-time, '
+        || 'or export them with times.',
     bool_or(failure_class is not null and not is_injected)
 from {{ ref('int_gpu_errors') }}
 where occurred_at is null
@@ -54,8 +56,10 @@ group by cluster
 union all
 
 select cluster, 'nodes_without_logs', count(*),
-    count(*) || ' GPU node(s), such as ' || coalesce(min(case when has_jobs then node end), min(node)) || ', have no kernel log, and '
-        || sum(case when has_jobs then 1 else 0 end) || ' of them ran jobs. Faults there may go unseen; ingest their logs.',
+    count(*) || ' GPU node(s), such as ' || coalesce(min(case when has_jobs then node end), min(node))
+        || ', have no kernel log, and '
+        || sum(case when has_jobs then 1 else 0 end)
+        || ' of them ran jobs. Faults there may go unseen; ingest their logs.',
     bool_or(has_jobs or not has_listed_faults)
 from unlogged
 inner join clusters using (cluster)
@@ -66,7 +70,8 @@ union all
 select cluster, 'partial_log_coverage', 1,
     'Kernel logs cover only ' || floor(log_coverage * 100)::bigint || '% of its node-days, so '
         || case
-            when counts_logged_nodes_only and leaves_out_blind_spots then 'its GPU-hours are those of the nodes with a log, and it has no availability'
+            when counts_logged_nodes_only and leaves_out_blind_spots
+                then 'its GPU-hours are those of the nodes with a log, and it has no availability'
             when leaves_out_blind_spots then 'its rates leave out the rest, unless a fault list covers it'
             else 'faults go unseen and the true MTBI may be lower'
         end || '. Ingest the logs of every node, with their rotated files.',
@@ -89,8 +94,10 @@ group by cluster
 union all
 
 select cluster, 'silenced_logs', count(distinct node),
-    count(distinct node) || ' node(s), such as ' || min(node) || ', log often, but not at all for {{ var("silent_days") }} days or more,'
-        || ' in which their logs count as missing. If they were running, ingest the rotated files, and check that their logs are collected.',
+    count(distinct node) || ' node(s), such as ' || min(node)
+        || ', log often, but not at all for {{ var("silent_days") }} days or more,'
+        || ' in which their logs count as missing. If they were running, ingest the rotated files, '
+        || 'and check that their logs are collected.',
     true
 from {{ ref('int_log_gaps') }}
 where kind = 'silence'
@@ -99,8 +106,10 @@ group by cluster
 union all
 
 select cluster, 'logs_follow_faults', 1,
-    'Its kernel logs seem to have been taken from the nodes that failed, so they say nothing of how often a node fails, '
-        || 'and the MTBI is an upper bound. Ingest the whole logs of every node, with --as-of where they end in silence.',
+    'Its kernel logs seem to have been taken from the nodes that failed, '
+        || 'so they say nothing of how often a node fails, '
+        || 'and the MTBI is an upper bound. Ingest the whole logs of every node, '
+        || 'with --as-of where they end in silence.',
     true
 from {{ ref('int_watched_clusters') }}
 where logs_follow_faults
@@ -108,7 +117,8 @@ where logs_follow_faults
 union all
 
 select cluster, 'dropped_log_lines', sum(lines)::bigint,
-    'Rate limits or overruns dropped ' || sum(lines) || ' or more log line(s) on ' || count(*) || ' node(s), such as ' || min(node)
+    'Rate limits or overruns dropped ' || sum(lines) || ' or more log line(s) on ' || count(*) || ' node(s), such as '
+        || min(node)
         || ', so counts of errors are lower bounds. Raise the limits of journald or rsyslog.',
     false
 from dropped

@@ -1,9 +1,20 @@
 -- One row per cluster and finding about its telemetry.
 {% set wanted = {
-    'ecc': ('ECC errors', 'DCGM_FI_DEV_ECC_SBE_VOL_TOTAL, DCGM_FI_DEV_ECC_DBE_VOL_TOTAL and DCGM_FI_DEV_ECC_DBE_AGG_TOTAL'),
-    'nvlink': ('NVLink errors', 'DCGM_FI_DEV_NVLINK_REPLAY_ERROR_COUNT_TOTAL and DCGM_FI_DEV_NVLINK_RECOVERY_ERROR_COUNT_TOTAL, or from Blackwell on DCGM_FI_DEV_NVLINK_COUNT_LINK_RECOVERY_EVENTS and DCGM_FI_DEV_NVLINK_COUNT_EFFECTIVE_BER,'),
-    'throttle': ('throttling', 'DCGM_FI_DEV_CLOCKS_EVENT_REASONS, DCGM_FI_DEV_POWER_VIOLATION and DCGM_FI_DEV_THERMAL_VIOLATION'),
-    'remap': ('row remapping', 'DCGM_FI_DEV_UNCORRECTABLE_REMAPPED_ROWS, DCGM_FI_DEV_ROW_REMAP_PENDING and DCGM_FI_DEV_ROW_REMAP_FAILURE'),
+    'ecc': (
+        'ECC errors', 'DCGM_FI_DEV_ECC_SBE_VOL_TOTAL, DCGM_FI_DEV_ECC_DBE_VOL_TOTAL and DCGM_FI_DEV_ECC_DBE_AGG_TOTAL'
+    ),
+    'nvlink': (
+        'NVLink errors',
+        'DCGM_FI_DEV_NVLINK_REPLAY_ERROR_COUNT_TOTAL and DCGM_FI_DEV_NVLINK_RECOVERY_ERROR_COUNT_TOTAL, or from '
+        'Blackwell on DCGM_FI_DEV_NVLINK_COUNT_LINK_RECOVERY_EVENTS and DCGM_FI_DEV_NVLINK_COUNT_EFFECTIVE_BER,'
+    ),
+    'throttle': (
+        'throttling', 'DCGM_FI_DEV_CLOCKS_EVENT_REASONS, DCGM_FI_DEV_POWER_VIOLATION and DCGM_FI_DEV_THERMAL_VIOLATION'
+    ),
+    'remap': (
+        'row remapping',
+        'DCGM_FI_DEV_UNCORRECTABLE_REMAPPED_ROWS, DCGM_FI_DEV_ROW_REMAP_PENDING and DCGM_FI_DEV_ROW_REMAP_FAILURE'
+    ),
 } %}
 
 with read_days as (
@@ -55,14 +66,18 @@ select
     'telemetry_gaps' as note,
     gaps as occurrences,
     'Telemetry has ' || gaps || ' gap(s); the longest is the ' || round(minutes)::bigint || ' minutes before '
-        || minute::string || ' UTC. Pull or export that time again; until then, what counters gained in a gap lands on the day it ends.' as message,
+        || minute::string
+        || ' UTC. Pull or export that time again; until then, what counters gained in a gap lands on the day it ends.'
+            as message,
     false as affects_figures
 from longest_gaps
 
 union all
 
 select cluster, 'nodes_without_telemetry', count(*),
-    count(*) || ' node(s), such as ' || min(node) || ', have no GPU telemetry, so their health is unknown. Check that their exporter is scraped, under the same host name.',
+    count(*) || ' node(s), such as ' || min(node)
+        || ', have no GPU telemetry, so their health is unknown. Check that their exporter is scraped, '
+        || 'under the same host name.',
     false
 from {{ ref('int_nodes') }} as nodes
 left join gpu_nodes using (cluster, node)
@@ -75,7 +90,9 @@ group by cluster
 union all
 
 select cluster, 'saturated_counters', count(distinct node),
-    'On ' || count(distinct node) || ' node(s), such as ' || min(node) || ', an InfiniBand error counter is stuck at its highest value, so its increase is unknown. Clear it with `perfquery -R`.',
+    'On ' || count(distinct node) || ' node(s), such as ' || min(node)
+        || ', an InfiniBand error counter is stuck at its highest value, so its increase is unknown. '
+        || 'Clear it with `perfquery -R`.',
     false
 from (
     select *
@@ -89,7 +106,9 @@ group by cluster
 union all
 
 select cluster, '{{ family }}_not_collected', count(*),
-    count(*) || ' node(s), such as ' || min(node) || ', have no reading of {{ subject }}, which is unknown there and not zero. Add {{ fields }} to the counters file of dcgm-exporter.',
+    count(*) || ' node(s), such as ' || min(node)
+        || ', have no reading of {{ subject }}, which is unknown there and not zero. '
+        || 'Add {{ fields }} to the counters file of dcgm-exporter.',
     false
 from gpu_nodes
 where not has_{{ family }}

@@ -39,7 +39,8 @@ watched as (
     select first_codes.series_id, first_codes.ts, max(readings.ts) as scraped_at
     from first_codes
     inner join spans as siblings
-        on siblings.cluster = first_codes.cluster and siblings.node = first_codes.node and siblings.gpu = first_codes.gpu
+        on siblings.cluster = first_codes.cluster and siblings.node = first_codes.node
+        and siblings.gpu = first_codes.gpu
     inner join {{ ref('int_telemetry_readings') }} as readings on readings.span_id = siblings.span_id
     where not readings.is_snapshot
         and {{ seconds_between('readings.ts', 'first_codes.ts') }} between 1 and {{ var('telemetry_gap_minutes') }} * 60

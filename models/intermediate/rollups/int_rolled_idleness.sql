@@ -41,7 +41,9 @@ paces as (
 idle as (
     select
         *,
-        sum(case when was_idle and since_last_s <= reach_s then 0 else 1 end) over (partition by gpu_no, day order by ts) as spell
+        sum(
+            case when was_idle and since_last_s <= reach_s then 0 else 1 end
+        ) over (partition by gpu_no, day order by ts) as spell
     from stepped
     inner join paces using (gpu_no, day)
     where is_idle
@@ -53,9 +55,19 @@ spells as (
         day,
         min(span_id) as span_id,
         min(usual_gap_s) as usual_gap_s,
-        min(case when since_last_s is null and {{ seconds_between(midnight, 'ts') }} <= usual_gap_s then {{ midnight }} else ts end)
+        min(
+            case
+                when since_last_s is null and {{ seconds_between(midnight, 'ts') }} <= usual_gap_s then {{ midnight }}
+                else ts
+            end
+        )
             as started_at,
-        max(case when until_next_s <= reach_s then ts else least({{ add_seconds('ts', 'usual_gap_s') }}, {{ next_midnight }}) end)
+        max(
+            case
+                when until_next_s <= reach_s then ts
+                else least({{ add_seconds('ts', 'usual_gap_s') }}, {{ next_midnight }})
+            end
+        )
             as ended_at
     from idle
     group by gpu_no, day, spell

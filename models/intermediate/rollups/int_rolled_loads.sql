@@ -43,7 +43,9 @@ paces as (
     select timed.gpu_no, timed.day, timed_like, usual_gap_s
     from timed
     inner join (
-        select gpu_no, day, median(case when ts > earlier_at and {{ gap }} <= {{ gap_s }} then {{ gap }} end) as usual_gap_s
+        select
+            gpu_no, day,
+            median(case when ts > earlier_at and {{ gap }} <= {{ gap_s }} then {{ gap }} end) as usual_gap_s
         from gaps
         group by gpu_no, day
     ) as alike on alike.gpu_no = timed.timed_like and alike.day = timed.day
@@ -87,7 +89,8 @@ clocks as (
 
 -- A node's GPUs that share their times come and go together, so they go on as one group.
 members as (
-    select *, dense_rank() over (order by node_no, day, timed_like, case when is_crowded then gpu_no end)::int as group_no
+    select
+        *, dense_rank() over (order by node_no, day, timed_like, case when is_crowded then gpu_no end)::int as group_no
     from clocks
 ),
 
@@ -127,10 +130,14 @@ changes as (
 
 -- Ticks that a GPU missed are filled along a straight line.
 filled as (
-    select day, cluster, node, tick_s, is_whole_node, tick * tick_s as second_of_day, gpus, power_w, change_w / ticks as change_w
+    select
+        day, cluster, node, tick_s, is_whole_node, tick * tick_s as second_of_day, gpus, power_w,
+        change_w / ticks as change_w
     from changes
     union all
-    select day, cluster, node, tick_s, is_whole_node, (tick - back) * tick_s, gpus, power_w - back * (change_w / ticks), change_w / ticks
+    select
+        day, cluster, node, tick_s, is_whole_node, (tick - back) * tick_s, gpus, power_w - back * (change_w / ticks),
+        change_w / ticks
     from (select *, {{ each_integer('1::bigint', 'ticks - 1') }} as back from changes where ticks > 1) as missed
 )
 

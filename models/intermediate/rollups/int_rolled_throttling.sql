@@ -13,7 +13,10 @@
 with numbered as (
     select span_id, dense_rank() over (order by cluster, node, gpu)::int as gpu_no
     from (
-        select *, bool_or(metric not in ('sm_clock_mhz', 'gpu_utilization')) over (partition by cluster, node, gpu) as is_watched
+        select
+            *,
+            bool_or(metric not in ('sm_clock_mhz', 'gpu_utilization')) over (partition by cluster, node, gpu)
+                as is_watched
         from {{ ref('int_telemetry_series') }}
         where metric in ({{ metrics }})
     ) as series
@@ -52,7 +55,8 @@ reasons as (
         not coalesce(gpu_utilization < {{ var('idle_utilization') }}, idle, false) as is_busy,
         coalesce({{ (flags | list)[1:] | join(', ') }}) is not null as has_bits
     from moments
-    where coalesce({{ (flags | list)[1:] | join(', ') }}) is not null or coalesce({{ counters | join(', ') }}) is not null
+    where coalesce({{ (flags | list)[1:] | join(', ') }}) is not null
+        or coalesce({{ counters | join(', ') }}) is not null
 ),
 
 stepped as (
@@ -86,7 +90,12 @@ gpu_days as (
     select
         day,
         min(span_id) as span_id,
-        avg(case when is_busy and not coalesce(greatest(is_power_brake, is_thermal, is_hw_slowdown), false) then sm_clock_mhz end)
+        avg(
+            case
+                when is_busy and not coalesce(greatest(is_power_brake, is_thermal, is_hw_slowdown), false)
+                    then sm_clock_mhz
+            end
+        )
             as free_clock_mhz
         {%- for cause in causes %},
         count(is_{{ cause }}) as {{ cause }}_samples,

@@ -5,7 +5,8 @@ with attempts as (
         baseline_s, baseline_from, timed_rows, timed_steps, median_s,
         case when timed_rows >= {{ var('tail_min_rows') }} then p99_s end as p99_s,
         -- A job with no name is compared only with the attempts of its own run.
-        {{ stable_id(['cluster', 'platform_key', 'job_name', 'case when job_name is null then run_id end', 'gpus']) }} as likes_id
+        {{ stable_id(['cluster', 'platform_key', 'job_name', 'case when job_name is null then run_id end', 'gpus']) }}
+            as likes_id
     from {{ ref('int_numbered_attempts') }} as attempts
     inner join {{ ref('int_step_baselines') }} using (attempt_no)
     where timed_rows > 0
@@ -44,7 +45,9 @@ select
     timed_rows, timed_steps, baseline_from, baseline_s, median_s, p99_s, expected_p99_s, unhindered_s,
     -- These three are null where there is nothing to compare it with.
     case when unhindered_s is not null then median_s > {{ var('slow_step_ratio') }} * baseline_s + 1e-9 end as is_slow,
-    case when unhindered_s is not null then p99_s > {{ var('slow_step_ratio') }} * expected_p99_s + 1e-9 end as has_slow_tail,
+    case
+        when unhindered_s is not null then p99_s > {{ var('slow_step_ratio') }} * expected_p99_s + 1e-9
+    end as has_slow_tail,
     -- A run that kept one pace throughout, and has no like, may have held a straggler throughout.
     case
         when baseline_from = 'stated' or not is_one_run or slowest_s > {{ var('slow_step_ratio') }} * unhindered_s

@@ -48,8 +48,10 @@ compared_{{ round }} as (
         cluster,
         lead_id,
         good_attempts,
-        {%- for count, frame in (('seen', 'of_lead'), ('seen_slow', 'of_lead'), ('likes_seen', 'of_likes'), ('likes_seen_slow', 'of_likes')) %}
-        max({{ count }}) over {{ frame }} - min({{ count }}) over {{ frame }} + 1 - count(*) over {{ frame }} as other_{{ count }},
+        {%- for count, frame in (('seen', 'of_lead'), ('seen_slow', 'of_lead'), ('likes_seen', 'of_likes'),
+            ('likes_seen_slow', 'of_likes')) %}
+        max({{ count }}) over {{ frame }} - min({{ count }}) over {{ frame }} + 1
+            - count(*) over {{ frame }} as other_{{ count }},
         {%- endfor %}
         row_number() over (partition by lead_id, likes_id order by turn) - 1 as drawn
     from running_{{ round }}
@@ -60,7 +62,10 @@ compared_{{ round }} as (
 found_{{ round }} as (
     select lead_id, margin from found_{{ round - 1 }}
     union all
-    select lead_id, sum(ln({{ hit }} / greatest(chance, {{ least_chance }}))) + good_attempts * ln((1 - {{ hit }}) / (1 - {{ least_chance }})) - bar
+    select
+        lead_id,
+        sum(ln({{ hit }} / greatest(chance, {{ least_chance }})))
+            + good_attempts * ln((1 - {{ hit }}) / (1 - {{ least_chance }})) - bar
     from (
         select
             *,
@@ -70,7 +75,8 @@ found_{{ round }} as (
     ) as weighed
     inner join bars using (cluster)
     group by lead_id, good_attempts, bar
-    having sum(ln({{ hit }} / greatest(chance, {{ least_chance }}))) + good_attempts * ln((1 - {{ hit }}) / (1 - {{ least_chance }})) >= bar
+    having sum(ln({{ hit }} / greatest(chance, {{ least_chance }})))
+        + good_attempts * ln((1 - {{ hit }}) / (1 - {{ least_chance }})) >= bar
 )
 {%- endfor %}
 

@@ -18,7 +18,10 @@ with held as (
 
 -- A lone good attempt stays within its spell.
 numbered as (
-    select *, sum(case when is_behind or was_behind then 0 else 1 end) over (partition by cluster, node order by turn) as spell
+    select
+        *,
+        sum(case when is_behind or was_behind then 0 else 1 end) over (partition by cluster, node order by turn)
+            as spell
     from held
 ),
 
@@ -26,7 +29,8 @@ numbered as (
 bounded as (
     select
         *,
-        min(case when will_be_behind and is_behind then turn end) over (partition by cluster, node, spell) as first_turn,
+        min(case when will_be_behind and is_behind then turn end) over (partition by cluster, node, spell)
+            as first_turn,
         max(case when was_behind and is_behind then turn end) over (partition by cluster, node, spell) as last_turn
     from numbered
     where is_behind or was_behind
@@ -41,7 +45,9 @@ scored as (
     where turn between first_turn and last_turn
 )
 
-select cluster, turn, node, first_turn, last_turn, good_attempts, {{ stable_id(['cluster', 'node', 'first_turn']) }} as lead_id
+select
+    cluster, turn, node, first_turn, last_turn, good_attempts,
+    {{ stable_id(['cluster', 'node', 'first_turn']) }} as lead_id
 from scored
 where is_behind
 qualify row_number() over (partition by cluster, turn order by score desc, good_attempts, node) = 1

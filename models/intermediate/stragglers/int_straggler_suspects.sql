@@ -12,7 +12,9 @@ with attempts as (
 ),
 
 spells as (
-    select blamed.lead_id, cluster, first_turn, last_turn, adjusted_p, count(*) as slow_attempts, median(step_ratio) as usual_ratio
+    select
+        blamed.lead_id, cluster, first_turn, last_turn, adjusted_p, count(*) as slow_attempts,
+        median(step_ratio) as usual_ratio
     from {{ ref('int_straggler_attempts') }} as blamed
     inner join attempts on attempts.attempt_id = blamed.attempt_id
     group by blamed.lead_id, cluster, first_turn, last_turn, adjusted_p
@@ -42,7 +44,8 @@ fitted as (
             else 0
         end) as points
     from candidates
-    inner join {{ ref('int_attempt_nodes') }} as nodes on nodes.cluster = candidates.cluster and nodes.node = candidates.node
+    inner join {{ ref('int_attempt_nodes') }} as nodes
+        on nodes.cluster = candidates.cluster and nodes.node = candidates.node
     inner join attempts on attempts.attempt_id = nodes.attempt_id
     where turn between first_turn and last_turn
     group by candidates.lead_id, candidates.cluster, candidates.node, first_turn, last_turn, slow_attempts, adjusted_p

@@ -1,7 +1,9 @@
 -- One row per series and day: which row of the roll-up to use, and the last reading of an earlier day.
 -- Two series of a day whose samples are dropped may later prove to be one. The one with more samples is used.
 with days as (
-    select series.series_id, series.span_id, rolled.day, rolled.anchor_at, rolled.samples, rolled.last_reading, rolled.last_read_at
+    select
+        series.series_id, series.span_id, rolled.day, rolled.anchor_at, rolled.samples, rolled.last_reading,
+        rolled.last_read_at
     from {{ ref('int_rolled_series') }} as rolled
     {{ join_anchored_series('rolled') }}
     qualify row_number() over (

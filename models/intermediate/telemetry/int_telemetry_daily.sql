@@ -43,7 +43,10 @@ select
     samples,
     blank_samples,
     -- A counter that is stuck at its maximum can't show an increase.
-    case when kind = 'counter' and not coalesce(whole_increase = 0 and last_reading = sticks_at, false) then whole_increase end as increase,
+    case
+        when kind = 'counter' and not coalesce(whole_increase = 0 and last_reading = sticks_at, false)
+            then whole_increase
+    end as increase,
     case when kind = 'counter' then drops + case when first_reading < earlier_reading then 1 else 0 end end as resets,
     coalesce(last_reading = sticks_at, false) as is_saturated,
     min_value,

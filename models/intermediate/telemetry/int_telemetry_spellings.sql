@@ -28,7 +28,8 @@ parsed as (
 select
     {% for column in telemetry_spelling() %}coalesce(parsed.{{ column }}, '') as stated_{{ column }},
     {% endfor -%}
-    md5(concat_ws(chr(31){% for column in telemetry_spelling() %}, coalesce(parsed.{{ column }}, ''){% endfor %})) as spelling_key,
+    md5(concat_ws(chr(31){% for column in telemetry_spelling() %}, coalesce(parsed.{{ column }}, ''){% endfor %}))
+        as spelling_key,
     parsed.first_day,
     {{ named_cluster('parsed') }} as cluster,
     names.node,

@@ -5,7 +5,9 @@
 {% set min_s = var('throttle_min_seconds') %}
 
 with daily as (
-    select cluster, node, gpu, gpu_uuid, day, metric, increase, min_value, max_value, mean_value, last_value, first_at, last_at
+    select
+        cluster, node, gpu, gpu_uuid, day, metric, increase, min_value, max_value, mean_value, last_value, first_at,
+        last_at
     from {{ ref('int_telemetry_daily') }}
     where samples > 0 and metric in ('{{ counters | join("', '") }}', 'power_limit_w', 'gpu_utilization')
 ),
@@ -14,8 +16,10 @@ with daily as (
 counter_days as (
     select
         *,
-        case metric {% for counter, cause in counters.items() %}when '{{ counter }}' then '{{ cause }}' {% endfor %}end as cause,
-        coalesce(lag(last_at) over (partition by cluster, node, gpu, gpu_uuid, metric order by day), first_at) as from_at
+        case metric {% for counter, cause in counters.items() %}when '{{ counter }}' then '{{ cause }}' {% endfor %}end
+            as cause,
+        coalesce(lag(last_at) over (partition by cluster, node, gpu, gpu_uuid, metric order by day), first_at)
+            as from_at
     from daily
     where metric in ('{{ counters | join("', '") }}')
 ),
@@ -171,7 +175,10 @@ select
             and highest_limit_w >= usual_limit_w * {{ var('lowered_limit_ratio') }} then lowered_share * observed_s
         when is_abnormal then throttled_s
     end::double as abnormal_s,
-    coalesce(last_seen_at = read_at, case when samples > 0 then false end, counted_s >= least({{ min_s }}, counted_over_s / 2))
+    coalesce(
+        last_seen_at = read_at, case when samples > 0 then false end,
+        counted_s >= least({{ min_s }}, counted_over_s / 2)
+    )
         as is_active,
     coalesce(first_seen_at, case when throttled_s > 0 then from_at end) as first_seen_at,
     coalesce(last_seen_at, case when throttled_s > 0 then read_at end) as last_seen_at,

@@ -33,7 +33,8 @@ seen_by_the_host as (
     from distinct_flaps as switch_end
     inner join distinct_flaps as host_end on host_end.cluster = switch_end.cluster and host_end.node = switch_end.node
     where switch_end.tier is not null and host_end.tier is null and host_end.source_id != switch_end.source_id
-        and abs({{ seconds_between('switch_end.occurred_at', 'host_end.occurred_at') }}) <= {{ var('log_skew_seconds') }}
+        and abs({{ seconds_between('switch_end.occurred_at', 'host_end.occurred_at') }})
+            <= {{ var('log_skew_seconds') }}
 ),
 
 buildings as (
@@ -50,7 +51,10 @@ placed_clusters as (
 named as (
     select
         {{ stable_id(['flaps.cluster', 'flaps.node', 'flaps.link'], 'flaps.occurred_at') }} as flap_id,
-        case when flaps.cluster = 'default' then coalesce(sole_cluster.cluster, 'default') else flaps.cluster end as cluster,
+        case
+            when flaps.cluster = 'default' then coalesce(sole_cluster.cluster, 'default')
+            else flaps.cluster
+        end as cluster,
         flaps.node, flaps.link, flaps.tier, flaps.building, flaps.occurred_at, flaps.recovered_at, flaps.losses,
         flaps.source_id, flaps.source_line
     from distinct_flaps as flaps

@@ -25,7 +25,9 @@ untimed as (
     select
         attempt_id, started_at, steps, tokens, tflops_per_gpu, gpus, logged.replicas,
         case when lead(step) over in_time > step then
-            steps * {{ seconds_between('started_at', 'lead(started_at) over in_time') }} / ((lead(step) over in_time) - step)
+            steps * {{ seconds_between(
+                'started_at', 'lead(started_at) over in_time'
+            ) }} / ((lead(step) over in_time) - step)
         end as duration_s
     from logged
     inner join strengths using (attempt_id)

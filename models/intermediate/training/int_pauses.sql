@@ -23,7 +23,8 @@ losses as (
     from replica_events
     where event = 'replica_lost'
     qualify coalesce({{ seconds_between(
-        'lag(started_at) over (partition by cluster, job_id order by started_at, replicas desc nulls last)', 'started_at'
+        'lag(started_at) over (partition by cluster, job_id order by started_at, replicas desc nulls last)',
+        'started_at'
     ) }} > {{ var('related_error_seconds') }}, true)
 ),
 
@@ -38,7 +39,9 @@ returns as (
 
 -- The gap in which each replica was lost, where that gap is of note.
 placed_losses as (
-    select losses.*, returns.rejoined_at, gaps.attempt_id as gap_attempt_id, gaps.stepped_at, gaps.steps_back, gaps.resumed_at
+    select
+        losses.*, returns.rejoined_at, gaps.attempt_id as gap_attempt_id, gaps.stepped_at, gaps.steps_back,
+        gaps.resumed_at
     from losses
     inner join attempts on attempts.attempt_id = losses.attempt_id
     left join returns on returns.attempt_id = losses.attempt_id and returns.started_at = losses.started_at
@@ -61,7 +64,9 @@ breaks as (
         on lost.gap_attempt_id = gaps.attempt_id and lost.stepped_at = gaps.stepped_at
     where (resumed_at is not null or not attempts.has_ended) and (
         steps_back or has_restore or (
-            is_resize and {{ seconds_between('stalled_at', 'resumed_at') }} > 2 * usual_gap_s + {{ var('training_skew_seconds') }}
+            is_resize
+                and {{ seconds_between('stalled_at', 'resumed_at') }}
+                    > 2 * usual_gap_s + {{ var('training_skew_seconds') }}
         )
     )
 )
@@ -89,7 +94,8 @@ union all
 
 select
     {{ stable_id(["'replica'", 'cluster', 'job_id'], 'started_at') }},
-    cluster, job_id, coalesce(gap_attempt_id, attempt_id), 'replica', started_at, coalesce(rejoined_at, nullif(ended_at, started_at)), true,
+    cluster, job_id, coalesce(gap_attempt_id, attempt_id), 'replica', started_at,
+    coalesce(rejoined_at, nullif(ended_at, started_at)), true,
     null, null, null, null, null, null, source_id, source_line
 from placed_losses
 where not coalesce(steps_back, false)

@@ -22,12 +22,22 @@ recorded_windows as (
         *,
         greatest(
             {{ add_seconds('started_at', -skew) }},
-            {{ add_seconds('started_at', '-greatest(' ~ seconds_between('previous_ended_at', 'started_at') ~ ' / 2, case when previous_ended_at is not null then 0 end)') }}
+            {{ add_seconds(
+                'started_at',
+                '-greatest(' ~ seconds_between(
+                    'previous_ended_at', 'started_at'
+                ) ~ ' / 2, case when previous_ended_at is not null then 0 end)'
+            ) }}
         ) as events_from,
         least(
             -- The log of a running job can be newer than the scheduler's export.
-            coalesce({{ add_seconds('greatest(ended_at, case when ended_at is not null then counted_until end)', skew) }}, timestamp '9999-01-01'),
-            {{ add_seconds('next_started_at', '-greatest(' ~ seconds_between('counted_until', 'next_started_at') ~ ' / 2, 0)') }}
+            coalesce(
+                {{ add_seconds('greatest(ended_at, case when ended_at is not null then counted_until end)', skew) }},
+                timestamp '9999-01-01'
+            ),
+            {{ add_seconds(
+                'next_started_at', '-greatest(' ~ seconds_between('counted_until', 'next_started_at') ~ ' / 2, 0)'
+            ) }}
         ) as events_until
     from recorded
 ),
@@ -35,7 +45,9 @@ recorded_windows as (
 unrecorded as (
     select *
     from events
-    where not exists (select 1 from recorded where recorded.cluster = events.cluster and recorded.job_id = events.job_id)
+    where not exists (
+        select 1 from recorded where recorded.cluster = events.cluster and recorded.job_id = events.job_id
+    )
 ),
 
 -- Each launch opens an attempt. So does the first event, unless a launch follows it at once.
@@ -46,7 +58,8 @@ launches as (
     from unrecorded
     group by cluster, job_id
     having coalesce(
-        {{ seconds_between('min(placed_at)', "min(case when event = 'job_start' then started_at end)") }} > {{ skew }}, true
+        {{ seconds_between('min(placed_at)', "min(case when event = 'job_start' then started_at end)") }} > {{ skew }},
+        true
     )
 ),
 

@@ -15,7 +15,10 @@ events as (
     select
         events.*,
         coalesce(stints.stint, events.attempt_id) as stint,
-        case when event in ('step', 'watchdog_timeout') then coalesce(ended_at, started_at) else started_at end as seen_at,
+        case
+            when event in ('step', 'watchdog_timeout') then coalesce(ended_at, started_at)
+            else started_at
+        end as seen_at,
         case when event != 'step' then 1 when ended_at is null then 2 else 0 end as turn
     from {{ ref('int_training_events') }} as events
     left join stints on stints.attempt_id = events.attempt_id
@@ -80,10 +83,15 @@ happenings as (
         max(case when event = 'restore' then ended_at end) as restored_at,
         bool_or(event in ('crash', 'watchdog_timeout')) as has_crash,
         min(case when event = 'watchdog_timeout' then started_at end) as hung_at,
-        max(case when event = 'watchdog_timeout' then coalesce(timeout_s, {{ var('watchdog_timeout_minutes') }} * 60) end)
+        max(
+            case
+                when event = 'watchdog_timeout' then coalesce(timeout_s, {{ var('watchdog_timeout_minutes') }} * 60)
+            end
+        )
             as timeout_s
     from numbered
-    where event in ('restore', 'job_start', 'crash', 'watchdog_timeout') or (event = 'checkpoint' and is_blocking and succeeded)
+    where event in ('restore', 'job_start', 'crash', 'watchdog_timeout')
+        or (event = 'checkpoint' and is_blocking and succeeded)
     group by cluster, stint, gap
 )
 

@@ -41,7 +41,8 @@ blind as (
         least(unlisted.to_day, unlogged.to_day)::timestamp as ended_at
     from unlisted
     inner join clusters on clusters.cluster = unlisted.cluster
-    left join {{ ref('int_log_gaps') }} as unlogged on unlogged.cluster = unlisted.cluster and unlogged.node = unlisted.node
+    left join {{ ref('int_log_gaps') }} as unlogged
+        on unlogged.cluster = unlisted.cluster and unlogged.node = unlisted.node
     where unlogged.node is not null or not clusters.has_logs
 )
 

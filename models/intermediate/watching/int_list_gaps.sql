@@ -1,5 +1,9 @@
--- One row per stretch of a cluster's window that its fault list can't have covered, being too busy to stay silent so long.
-{# The chance of so long a silence is e to the minus these. Exports often begin late or stop, so an edge needs less proof. #}
+-- One row per stretch of a cluster's window that its fault list can't have covered, being too busy
+-- to stay silent so long.
+{#
+    So long a silence has a chance of exp(-x) for each of these. Exports often begin late or stop
+    early, so a gap at either end needs less proof.
+#}
 {% set surprise_inside, surprise_at_edge = 11.5, 6.9 %}
 {% set sides = {'before': '19 preceding and current row', 'after': 'current row and 19 following'} %}
 
@@ -36,7 +40,8 @@ active_days as (
     select
         cluster,
         started_at::date as day,
-        greatest(count(distinct floor({{ epoch_microseconds('started_at') }} / 6e8)) / {{ var('burst_factor') }}, 1) as events
+        greatest(count(distinct floor({{ epoch_microseconds('started_at') }} / 6e8)) / {{ var('burst_factor') }}, 1)
+            as events
     from entries
     group by cluster, started_at::date
 ),
@@ -90,7 +95,9 @@ silences as (
     inner join lists using (cluster)
     where next_day is null and listed_to < window_to
     union all
-    select cluster, weekend_share, window_from, least(day, stated_from), true, 0, 0, 0, active_after, events_after, days_after
+    select
+        cluster, weekend_share, window_from, least(day, stated_from), true, 0, 0, 0, active_after, events_after,
+        days_after
     from neighbours
     inner join lists using (cluster)
     where is_first

@@ -14,7 +14,9 @@ files as (
     where log = 'kernel' and node in (
         select node
         from {{ ref('int_log_spans') }}
-        where greatest({{ seconds_between('watched_from', 'first_line_at') }}, {{ seconds_between('last_line_at', 'watched_to') }}) >= {{ silent_s }}
+        where greatest(
+            {{ seconds_between('watched_from', 'first_line_at') }}, {{ seconds_between('last_line_at', 'watched_to') }}
+        ) >= {{ silent_s }}
     )
     group by source_id, cluster, node
 ),
@@ -83,4 +85,5 @@ select
     case when kind = 'no_log' then gap_from::date else {{ day_ceiling('gap_from') }} end as from_day,
     case when kind = 'no_log' then {{ day_ceiling('gap_to') }} else gap_to::date end as to_day
 from gaps
-where {{ seconds_between('gap_from', 'gap_to') }} > case when kind = 'gap' then {{ var('log_gap_hours') }} * 3600 else 0 end
+where {{ seconds_between('gap_from', 'gap_to') }}
+    > case when kind = 'gap' then {{ var('log_gap_hours') }} * 3600 else 0 end

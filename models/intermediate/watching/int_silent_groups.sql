@@ -1,7 +1,10 @@
 -- One row per group of nodes and stretch, before its first listed fault or after its last, in which other nodes
 -- had too many faults for it to have had none.
 {% set group = 'cluster, grouping_name, group_name' %}
-{# The chance of the silence is e to the minus these: by the others' faults meanwhile, and by its own pace at other times. #}
+{#
+    The silence has a chance of exp(-x) for each of these. One is judged by the other nodes' faults
+    meanwhile, and one by the group's own rate at other times.
+#}
 {% set surprise_by_others, surprise_by_itself = 15, 5 %}
 
 -- Neither a bad node's repeats nor a power cut's many nodes are independent evidence.
@@ -17,7 +20,8 @@ with firsts as (
 faults as (
     select
         cluster, node, started_at::date as day,
-        least(3e0 / count(*) over (partition by cluster, floor({{ epoch_microseconds('started_at') }} / 6e8)), 1) as events
+        least(3e0 / count(*) over (partition by cluster, floor({{ epoch_microseconds('started_at') }} / 6e8)), 1)
+            as events
     from firsts
 ),
 
@@ -63,7 +67,8 @@ counted as (
         {{ group }},
         sum(events) as all_events,
         sum(case when day >= since and day < least(first_day, until_day) then events else 0 end) as events_before,
-        sum(case when day >= greatest(after_last_day, since) and day < until_day then events else 0 end) as events_after,
+        sum(case when day >= greatest(after_last_day, since) and day < until_day then events else 0 end)
+            as events_after,
         sum(case when day >= first_day and day < after_last_day then events else 0 end) as events_between
     from sizes
     left join own using ({{ group }})
@@ -92,7 +97,10 @@ silences as (
 select
     {{ group }}, nodes, first_node, last_node, from_day, to_day,
     -- With no dates of service, the nodes may not have been there at all.
-    case when is_undated and own_events is not null and basis = 'in_service' then 'undated_nodes' else 'silent_nodes' end as note
+    case
+        when is_undated and own_events is not null and basis = 'in_service' then 'undated_nodes'
+        else 'silent_nodes'
+    end as note
 from silences
 inner join (select cluster, basis from {{ ref('int_clusters') }}) as bases using (cluster)
 where from_day < to_day
@@ -100,7 +108,8 @@ where from_day < to_day
     and case
         when own_events is null then grouping_name not like 'name/%'
         -- A sweep of checks that goes from node to node leaves such pauses all the time.
-        else has_yardstick and {{ days_between('from_day', 'to_day') }} >= 2 * longest_pause_days and (own_events - 1) * ln(
+        else has_yardstick and {{ days_between('from_day', 'to_day') }} >= 2 * longest_pause_days
+            and (own_events - 1) * ln(
             1 + {{ days_between('from_day', 'to_day') }} / {{ days_between('first_day', 'after_last_day') }}
         ) >= {{ surprise_by_itself }}
     end

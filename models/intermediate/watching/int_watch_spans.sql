@@ -16,7 +16,8 @@ spans as (
     union all
     select
         cluster, node, ended_at,
-        coalesce(lead(started_at) over (partition by cluster, node order by started_at), timestamp '9999-01-01'), true, true
+        coalesce(lead(started_at) over (partition by cluster, node order by started_at), timestamp '9999-01-01'), true,
+        true
     from blind
     union all
     select cluster, node, timestamp '1900-01-01', min(started_at), true, true from blind group by cluster, node

@@ -19,7 +19,12 @@ node_hours as (
         nodes.cluster,
         nodes.node,
         max(greatest({{ seconds_between('nodes.started_at', 'nodes.ended_at') }}, 0) / 3600) as hours,
-        sum(case when blind.node is null then 0 else greatest({{ hours_within('blind', 'nodes.started_at', 'nodes.ended_at') }}, 0) end)
+        sum(
+            case
+                when blind.node is null then 0
+                else greatest({{ hours_within('blind', 'nodes.started_at', 'nodes.ended_at') }}, 0)
+            end
+        )
             as blind_hours,
         max(case when blind.ended_at >= nodes.ended_at then blind.started_at end) as last_watched_at
     from nodes
@@ -41,7 +46,8 @@ totals as (
         count(*) filter (where blind_hours < hours) as watched_nodes,
         count(faults) as faulty_nodes,
         coalesce(sum(faults), 0) as faults,
-        count(*) filter (where {{ seconds_between('last_fault_at', 'last_watched_at') }} <= 86400) as logs_cut_at_a_fault
+        count(*) filter (where {{ seconds_between('last_fault_at', 'last_watched_at') }} <= 86400)
+            as logs_cut_at_a_fault
     from node_hours
     left join faults using (cluster, node)
     group by cluster

@@ -9,7 +9,10 @@ with attempts as (
 ),
 
 steps as (
-    select *, {{ each_integer('0', '12 * (year(ended_at) - year(started_at)) + month(ended_at) - month(started_at)') }} as step
+    select
+        *,
+        {{ each_integer('0', '12 * (year(ended_at) - year(started_at)) + month(ended_at) - month(started_at)') }}
+            as step
     from attempts
 ),
 
@@ -24,7 +27,11 @@ by_list as (
         host_list_key,
         stated_cluster,
         month,
-        sum(gpus * {{ seconds_between('greatest(started_at, month::timestamp)', 'least(ended_at, ' ~ month_after ~ ')') }})
+        sum(
+            gpus * {{ seconds_between(
+                'greatest(started_at, month::timestamp)', 'least(ended_at, ' ~ month_after ~ ')'
+            ) }}
+        )
             / 3600 as gpu_hours
     from months
     group by cluster, host_list_key, stated_cluster, month

@@ -23,14 +23,19 @@ runs as (
 seats as (
     select
         runs.check_id, members.cluster, members.node, runs.platform, runs.test, runs.level, runs.fabric, runs.gpu,
-        runs.started_at, runs.node_set_id, runs.node_count, runs.passed, runs.value, runs.unit, runs.speed_ratio, runs.verdict,
+        runs.started_at, runs.node_set_id, runs.node_count, runs.passed, runs.value, runs.unit, runs.speed_ratio,
+        runs.verdict,
         case when runs.first_node = members.node then runs.second_node else runs.first_node end as partner,
         coalesce(not runs.passed and runs.failure_kind != 'setup', false) as has_failed,
         coalesce(repaired.repaired_at > runs.started_at, false) as is_repaired_since,
-        {{ seconds_between('runs.started_at', 'max(runs.started_at) over (partition by members.cluster, runs.test, runs.level)') }}
+        {{ seconds_between(
+            'runs.started_at', 'max(runs.started_at) over (partition by members.cluster, runs.test, runs.level)'
+        ) }}
             < {{ var('peer_window_days') }} * 86400 as is_in_window,
         -- A sweep reaches a node's good pairs before its bad ones as often as after.
-        {{ add_seconds('runs.started_at', 'case when runs.node_count > 1 then -3600 * ' ~ var('check_sweep_hours') ~ ' else 0 end') }} as clears_from
+        {{ add_seconds(
+            'runs.started_at', 'case when runs.node_count > 1 then -3600 * ' ~ var('check_sweep_hours') ~ ' else 0 end'
+        ) }} as clears_from
     from runs
     inner join members on members.node_set_id = runs.node_set_id
     left join repaired on repaired.cluster = members.cluster and repaired.node = members.node
@@ -42,7 +47,10 @@ opened as (
         is_in_window and not is_repaired_since as is_current,
         is_in_window and not is_repaired_since and coalesce(case
             when has_failed then coalesce(max(case when passed then started_at end) over alike <= clears_from, true)
-            when verdict = 'slow' then coalesce(max(case when passed and verdict = 'normal' then started_at end) over alike <= clears_from, true)
+            when verdict = 'slow'
+                then coalesce(
+                    max(case when passed and verdict = 'normal' then started_at end) over alike <= clears_from, true
+                )
         end, false) as is_suspect
     from seats
     window alike as (partition by cluster, node, test, level, fabric, gpu)

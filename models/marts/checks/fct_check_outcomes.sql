@@ -25,13 +25,16 @@ overlaps_of as (
     select
         outcome_key,
         spells.gpus,
-        {{ seconds_between('greatest(spells.started_at, sequenced.started_at)', 'least(spells.ended_at, next_at, soon_until)') }} as soon_s,
+        {{ seconds_between(
+            'greatest(spells.started_at, sequenced.started_at)', 'least(spells.ended_at, next_at, soon_until)'
+        ) }} as soon_s,
         {{ seconds_between('greatest(spells.started_at, soon_until)', 'least(spells.ended_at, next_at)') }} as later_s,
         case when spells.ended_at < next_at then spells.fault_id end as fault_id,
         spells.ended_at,
         spells.ended_at <= soon_until as is_soon
     from sequenced
-    inner join {{ ref('int_node_spells') }} as spells on spells.cluster = sequenced.cluster and spells.node = sequenced.node
+    inner join {{ ref('int_node_spells') }} as spells
+        on spells.cluster = sequenced.cluster and spells.node = sequenced.node
         and spells.ended_at > sequenced.started_at and spells.started_at < next_at
     where passed
 ),

@@ -4,7 +4,8 @@ with results as (
         *,
         coalesce(node_set_id, check_id) || coalesce(gpu, '') as subject_key,
         peer_key || floor(
-            {{ seconds_between('started_at', 'max(started_at) over (partition by peer_key)') }} / ({{ var('peer_window_days') }} * 86400)
+            {{ seconds_between('started_at', 'max(started_at) over (partition by peer_key)') }}
+                / ({{ var('peer_window_days') }} * 86400)
         )::bigint::string as period_key
     from {{ ref('int_check_results') }}
 ),
@@ -30,7 +31,8 @@ compared as (
         coalesce(recent.baseline, ever.baseline) as baseline,
         case when recent.peers is null then ever.spread else recent.spread end as spread
     from results
-    left join baselines as recent on recent.peer_key = results.period_key and recent.peers >= {{ var('peer_min_count') }}
+    left join baselines as recent
+        on recent.peer_key = results.period_key and recent.peers >= {{ var('peer_min_count') }}
     left join baselines as ever on ever.peer_key = results.peer_key
 ),
 
@@ -59,7 +61,10 @@ select
     size_bytes,
     case when status in ('pass', 'warn') then true when status = 'fail' then false end as passed,
     status,
-    case when failure_kind != 'setup' and (node_count > 1 or level != 'node') then 'shared' else failure_kind end as failure_kind,
+    case
+        when failure_kind != 'setup' and (node_count > 1 or level != 'node') then 'shared'
+        else failure_kind
+    end as failure_kind,
     message,
     value,
     unit,

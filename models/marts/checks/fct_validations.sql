@@ -6,7 +6,10 @@ with results as (
         diagnostics.gpu,
         diagnostics.test,
         diagnostics.started_at,
-        case when diagnostics.status in ('pass', 'warn') then true when diagnostics.status = 'fail' then false end as passed,
+        case
+            when diagnostics.status in ('pass', 'warn') then true
+            when diagnostics.status = 'fail' then false
+        end as passed,
         'node' as level,
         null::double as value,
         diagnostics.status,
@@ -16,7 +19,9 @@ with results as (
         diagnostics.message,
         diagnostics.source_id,
         diagnostics.source_line,
-        {{ stable_id(["'diagnostic'", named_cluster('diagnostics'), 'names.node', 'diagnostics.test'], 'diagnostics.started_at') }} as check_id,
+        {{ stable_id(
+            ["'diagnostic'", named_cluster('diagnostics'), 'names.node', 'diagnostics.test'], 'diagnostics.started_at'
+        ) }} as check_id,
         1::bigint as node_count,
         null::string as unit
     from {{ ref('stg_raw_diagnostics') }} as diagnostics

@@ -1,8 +1,10 @@
--- One row per node in service and requirement, which is a level that its cluster tests at or a test that the settings name.
+-- One row per node in service and requirement, which is a level that its cluster tests at or a test
+-- that the settings name.
 with outcomes as (select * from {{ ref('fct_check_outcomes') }}),
 
 records as (
-    select outcomes.cluster, min(started_at) as first_at, greatest(max(started_at), max(observed_to)::timestamp) as as_of
+    select
+        outcomes.cluster, min(started_at) as first_at, greatest(max(started_at), max(observed_to)::timestamp) as as_of
     from outcomes
     left join {{ ref('dim_clusters') }} as clusters on clusters.cluster = outcomes.cluster
     group by outcomes.cluster
@@ -45,7 +47,13 @@ repairs as (
         node,
         max(coalesce(repaired_at, case when released_at is not null then failed_at end)) as repaired_at,
         max(validated_at) as validated_at,
-        count(case when is_own_fault and {{ seconds_between('failed_at', 'as_of') }} < {{ var('peer_window_days') }} * 86400 then 1 end) as recent_faults
+        count(
+            case
+                when is_own_fault
+                    and {{ seconds_between('failed_at', 'as_of') }} < {{ var('peer_window_days') }} * 86400
+                    then 1
+            end
+        ) as recent_faults
     from {{ ref('fct_repair_cycles') }} as cycles
     inner join records on records.cluster = cycles.cluster
     group by cycles.cluster, node
@@ -61,13 +69,14 @@ out_now as (select distinct cluster, node from {{ ref('fct_node_outages') }} whe
 
 joined as (
     select
-        known.cluster, known.node, nodes.platform, coalesce(nodes.rack, nodes.domain) as rack, nodes.gpus, nodes.in_service_from,
-        requirements.requirement, requirements.is_level, due_days, first_at, as_of,
+        known.cluster, known.node, nodes.platform, coalesce(nodes.rack, nodes.domain) as rack, nodes.gpus,
+        nodes.in_service_from, requirements.requirement, requirements.is_level, due_days, first_at, as_of,
         last_passed_at, met.failed_at, repaired_at, validated_at,
         coalesce(recent_faults, 0) as recent_faults,
         out_now.node is not null as is_out,
         -- With no pass on record, it has waited at least as long as the records go back.
-        {{ seconds_between('coalesce(last_passed_at, greatest(first_at, nodes.in_service_from))', 'as_of') }} / 86400 - due_days as days_past
+        {{ seconds_between('coalesce(last_passed_at, greatest(first_at, nodes.in_service_from))', 'as_of') }} / 86400
+            - due_days as days_past
     from known
     inner join records on records.cluster = known.cluster
     inner join requirements on requirements.cluster = known.cluster
@@ -92,7 +101,9 @@ select
         when is_out then 'out'
         when failed_at is not null and coalesce(failed_at > repaired_at, true) then 'failed'
         when repaired_at >= first_at and (requirement = 'node' or not is_level or failed_at is not null)
-            and coalesce(greatest(last_passed_at, case when is_level then validated_at end) < repaired_at, true) then 'repaired'
+            and coalesce(
+                greatest(last_passed_at, case when is_level then validated_at end) < repaired_at, true
+            ) then 'repaired'
         when last_passed_at is null and in_service_from >= first_at then 'new'
         when days_past > 0 then 'overdue'
         when last_passed_at is null then 'unknown'

@@ -1,13 +1,16 @@
 -- One row per probed link or channel and kind of probe, judged on its recent samples since its node's last repair.
 {% set to_us = {'ns': 1e-3, 'us': 1, 'ms': 1e3, 's': 1e6} %}
-{% set to_gb_s = {'MB/s': 1e-3, 'GB/s': 1, 'GiB/s': 1.073741824, 'TB/s': 1e3, 'Mb/s': 1.25e-4, 'Gb/s': 0.125, 'Tb/s': 125} %}
+{% set to_gb_s = {
+    'MB/s': 1e-3, 'GB/s': 1, 'GiB/s': 1.073741824, 'TB/s': 1e3, 'Mb/s': 1.25e-4, 'Gb/s': 0.125, 'Tb/s': 125
+} %}
 {% set subject = ['cluster', 'node', 'gpu', 'link', 'channel', 'kind', 'probe', 'size_bytes', 'unit'] %}
 
 with converted as (
     select
         {{ named_cluster('probes') }} as cluster,
         names.node,
-        probes.gpu, probes.link, probes.channel, probes.kind, probes.probe, probes.size_bytes, probes.probed_at, probes.source_id,
+        probes.gpu, probes.link, probes.channel, probes.kind, probes.probe, probes.size_bytes, probes.probed_at,
+        probes.source_id,
         case
             when probes.unit in ('{{ to_us | join("', '") }}') then 'us'
             when probes.unit in ('{{ to_gb_s | join("', '") }}') then 'GB/s'
@@ -23,7 +26,9 @@ with converted as (
     {{ join_node_names('probes') }}
 ),
 
-repaired as (select cluster, node, max(repaired_at) as repaired_at from {{ ref('fct_repairs') }} group by cluster, node),
+repaired as (
+    select cluster, node, max(repaired_at) as repaired_at from {{ ref('fct_repairs') }} group by cluster, node
+),
 
 newest as (select cluster, max(probed_at) as newest_at from converted group by cluster),
 
@@ -46,7 +51,8 @@ distinct_samples as (select distinct {{ subject | join(', ') }}, probed_at, valu
 placed as (
     select distinct_samples.*, nodes.platform
     from distinct_samples
-    left join {{ ref('dim_nodes') }} as nodes on nodes.cluster = distinct_samples.cluster and nodes.node = distinct_samples.node
+    left join {{ ref('dim_nodes') }} as nodes
+        on nodes.cluster = distinct_samples.cluster and nodes.node = distinct_samples.node
 ),
 
 samples as (

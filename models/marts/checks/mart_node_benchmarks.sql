@@ -36,7 +36,8 @@ convicted as (
     select
         *,
         case
-            when node_count = 1 and level = 'node' then is_failing or suspect_runs >= 2 or (suspect_runs = 1 and 2 * slow_runs > compared_runs)
+            when node_count = 1 and level = 'node'
+                then is_failing or suspect_runs >= 2 or (suspect_runs = 1 and 2 * slow_runs > compared_runs)
             else suspect_sets >= 2 and is_singled_out
         end as is_culprit
     from tallied

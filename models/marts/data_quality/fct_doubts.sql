@@ -1,6 +1,8 @@
 -- One row per finding and span of days that it concerns, with how much it puts in doubt there.
 -- A finding of mart_data_notes with no row here concerns every day.
-{% set log_notes = "case kind when 'gap' then 'log_gaps' when 'silence' then 'silenced_logs' else 'nodes_without_logs' end" %}
+{% set log_notes -%}
+    case kind when 'gap' then 'log_gaps' when 'silence' then 'silenced_logs' else 'nodes_without_logs' end
+{%- endset %}
 
 with clusters as (
     select *, cluster in (select cluster from {{ ref('int_deduped_interruptions') }}) as has_own_log
@@ -31,7 +33,8 @@ mismatched as (
     select cluster, note, min(from_at)::date as from_day, {{ add_days('max(from_at)::date', 1) }} as to_day
     from {{ ref('int_flawed_faults') }}
     inner join clusters using (cluster)
-    inner join (select cluster, count(*) as faults from {{ ref('int_recorded_faults') }} group by cluster) as totals using (cluster)
+    inner join (select cluster, count(*) as faults from {{ ref('int_recorded_faults') }} group by cluster) as totals
+        using (cluster)
     where note in ('unknown_nodes', 'node_records_in_two_zones') and basis = 'in_service'
     group by cluster, note
     having count(*) > 0.25 * max(faults)
@@ -55,7 +58,8 @@ spans as (
 
     union all
 
-    select cluster, note, from_day, to_day, 0, case when note = 'silent_nodes' then 0 end from {{ ref('int_silent_groups') }}
+    select cluster, note, from_day, to_day, 0, case when note = 'silent_nodes' then 0 end
+    from {{ ref('int_silent_groups') }}
 
     union all
 
@@ -73,7 +77,8 @@ spans as (
 
     union all
 
-    select distinct cluster, {{ note }}, gap_from::date, {{ day_ceiling('gap_to') }}, 0, 0 from {{ ref('int_log_gaps') }}
+    select distinct cluster, {{ note }}, gap_from::date, {{ day_ceiling('gap_to') }}, 0, 0
+    from {{ ref('int_log_gaps') }}
     {%- endfor %}
 
     union all
@@ -85,7 +90,10 @@ spans as (
     from {{ ref('mart_data_notes') }}
     inner join clusters using (cluster)
     where affects_figures
-        and note in ('no_fault_records', 'errors_without_time', 'cluster_spellings', 'logs_follow_faults', 'outages_from_logs_only')
+        and note in (
+            'no_fault_records', 'errors_without_time', 'cluster_spellings', 'logs_follow_faults',
+            'outages_from_logs_only'
+        )
 ),
 
 summed as (

@@ -35,7 +35,8 @@ from {{ ref('stg_raw_feed_problems') }}
 union all
 
 select null, 'rejected_rows', sum(rejected_rows)::bigint,
-    sum(rejected_rows) || ' row(s) in ' || count(*) || ' file(s) were rejected and are in no figure. See rejects/ in the workspace.',
+    sum(rejected_rows) || ' row(s) in ' || count(*)
+        || ' file(s) were rejected and are in no figure. See rejects/ in the workspace.',
     true
 from {{ ref('stg_raw_sources') }}
 where rejected_rows > 0 and not is_superseded

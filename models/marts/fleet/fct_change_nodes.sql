@@ -11,5 +11,6 @@ with listed as (
     where changes.nodes is null or hosts.node is not null
 )
 
-select distinct {{ stable_id(["'change'", 'cluster', 'lower(name)'], 'started_at') }} as change_id, cluster, name, started_at, node
+select distinct
+    {{ stable_id(["'change'", 'cluster', 'lower(name)'], 'started_at') }} as change_id, cluster, name, started_at, node
 from listed

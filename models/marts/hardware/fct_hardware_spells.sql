@@ -22,10 +22,14 @@ left join {{ ref('int_recorded_faults') }} as faults on faults.fault_id = spells
 
 union all
 
-select 'part', cluster, unit, node, 1, born_at, started_at, ended_at, failed, null, null, part, supplier, null, null, born_at, null
+select
+    'part', cluster, unit, node, 1, born_at, started_at, ended_at, failed, null, null, part, supplier, null, null,
+    born_at, null
 from {{ ref('int_part_spells') }}
 
 union all
 
-select 'link', cluster, unit, node, 1, null, started_at, ended_at, failed, null, null, null, null, tier, building, null, null
+select
+    'link', cluster, unit, node, 1, null, started_at, ended_at, failed, null, null, null, null, tier, building, null,
+    null
 from {{ ref('int_link_spells') }}

@@ -56,7 +56,8 @@ cycles as (
         failures.ended_at
     from failures
     full join work on work.fault_id = failures.fault_id
-    left join pulled on pulled.cluster = work.cluster and pulled.node = work.node and pulled.repaired_at = work.repaired_at
+    left join pulled
+        on pulled.cluster = work.cluster and pulled.node = work.node and pulled.repaired_at = work.repaired_at
     where work.parts > 0 or failures.is_own_fault
 ),
 

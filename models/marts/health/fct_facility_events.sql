@@ -80,7 +80,8 @@ matched as (
     left join fault_nodes
         on fault_nodes.cluster = alarms.cluster and fault_nodes.node = alarms.node
         and (fault_nodes.failure_class = 'power') = (alarms.kind in ('psu', 'power'))
-        and fault_nodes.started_at between {{ add_seconds('first_at', -episode_s) }} and {{ add_seconds('last_at', episode_s) }}
+        and fault_nodes.started_at
+            between {{ add_seconds('first_at', -episode_s) }} and {{ add_seconds('last_at', episode_s) }}
     qualify row_number() over (partition by alarms.report_id order by fault_nodes.started_at, fault_nodes.fault_id) = 1
 ),
 
@@ -94,7 +95,8 @@ merged as (
     select
         coalesce(fault_id, report_id) as event_id,
         -- The most specific kind wins.
-        min_by(kind, case kind when 'leak' then 1 when 'coolant' then 2 when 'psu' then 3 when 'fan' then 4 else 5 end) as kind,
+        min_by(kind, case kind when 'leak' then 1 when 'coolant' then 2 when 'psu' then 3 when 'fan' then 4 else 5 end)
+            as kind,
         min(first_at) as occurred_at,
         sum(entries)::bigint as bmc_entries,
         coalesce(bool_or(is_critical), false) as is_critical

@@ -16,7 +16,8 @@ excused as (
     select distinct flap_id
     from reaches as flaps
     inner join {{ ref('fct_node_outages') }} as outages on outages.cluster = flaps.cluster and outages.node = flaps.node
-    where flaps.occurred_at > {{ add_seconds('outages.started_at', before_s) }} and flaps.occurred_at < outages.counted_until
+    where flaps.occurred_at > {{ add_seconds('outages.started_at', before_s) }}
+        and flaps.occurred_at < outages.counted_until
 ),
 
 -- Those that a flap could explain: of jobs on several nodes, and with no other cause on record.
@@ -27,7 +28,9 @@ stops as (
         from {{ ref('fct_interruptions') }}
         where is_counted and failure_class in ('network', 'unattributed')
         union all
-        select stop_id, cluster, attempt_id, occurred_at, false from {{ ref('fct_attribution_gaps') }} where kind != 'unattributed'
+        select stop_id, cluster, attempt_id, occurred_at, false
+        from {{ ref('fct_attribution_gaps') }}
+        where kind != 'unattributed'
     ) as found
     inner join {{ ref('fct_job_attempts') }} as attempts on attempts.attempt_id = found.attempt_id
     where coalesce(attempts.node_count != 1, true) and found.cluster in (select cluster from reaches)
@@ -59,7 +62,9 @@ followed as (
     inner join reached_stops as stops
         on stops.cluster = reaches.cluster and stops.reach = reaches.reach and stops.place = reaches.place
     where {{ seconds_between('reaches.occurred_at', 'stops.occurred_at') }} between -{{ before_s }} and {{ after_s }}
-    qualify row_number() over (partition by reaches.flap_id order by stops.is_network desc, stops.occurred_at, stops.stop_id) = 1
+    qualify row_number() over (
+        partition by reaches.flap_id order by stops.is_network desc, stops.occurred_at, stops.stop_id
+    ) = 1
 ),
 
 -- The seconds of a week at which a flap would have been followed by a stop. Windows that overlap count once.
@@ -68,7 +73,9 @@ exposed as (
     from (
         select
             cluster, reach, place, {{ week_of('occurred_at') }} as week,
-            {{ seconds_between('lag(occurred_at) over (partition by cluster, reach, place order by occurred_at)', 'occurred_at') }} as gap_s
+            {{ seconds_between(
+                'lag(occurred_at) over (partition by cluster, reach, place order by occurred_at)', 'occurred_at'
+            ) }} as gap_s
         from reached_stops
     ) as gaps
     group by cluster, reach, place, week
@@ -82,7 +89,8 @@ judged as (
             clusters.basis = 'allocated' and occurred_at >= observed_from and occurred_at < observed_to, false
         ) as is_judged,
         {{ seconds_between(
-            'greatest(reaches.week::timestamp, observed_from)', 'least(' ~ add_days('reaches.week', 7) ~ '::timestamp, observed_to)'
+            'greatest(reaches.week::timestamp, observed_from)',
+            'least(' ~ add_days('reaches.week', 7) ~ '::timestamp, observed_to)'
         ) }} as week_s
     from reaches
     left join clusters on clusters.cluster = reaches.cluster

@@ -3,7 +3,13 @@ with ranked as (
     select
         states.*,
         nodes.domain,
-        case state when 'degraded' then 4 when 'suspect' then 3 when 'transient' then 2 when 'healthy' then 1 else 0 end as gravity
+        case state
+            when 'degraded' then 4
+            when 'suspect' then 3
+            when 'transient' then 2
+            when 'healthy' then 1
+            else 0
+        end as gravity
     from {{ ref('int_link_states') }} as states
     left join {{ ref('dim_nodes') }} as nodes using (cluster, node)
 ),

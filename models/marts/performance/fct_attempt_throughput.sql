@@ -98,4 +98,5 @@ select
     case when logged_gpus is not null or gpus is null then gpus_assumption end as gpus_assumption,
     platform_assumption
 from rated
-left join {{ ref('dim_peaks') }} as peaks on peaks.platform = lower(rated.platform) and peaks.precision = rated.precision
+left join {{ ref('dim_peaks') }} as peaks
+    on peaks.platform = lower(rated.platform) and peaks.precision = rated.precision

@@ -29,7 +29,8 @@ suspects as (
 recoveries as (
     select lead_id, suspects.node, min(case when not is_behind then held_from end) as recovered_at
     from suspects
-    inner join {{ ref('fct_attempt_nodes') }} as nodes on nodes.cluster = suspects.cluster and nodes.node = suspects.node
+    inner join {{ ref('fct_attempt_nodes') }} as nodes
+        on nodes.cluster = suspects.cluster and nodes.node = suspects.node
     inner join paces on paces.attempt_id = nodes.attempt_id
     where turn > last_turn and is_behind is not null
     group by lead_id, suspects.node
@@ -65,7 +66,8 @@ results as (
     left join {{ ref('fct_check_nodes') }} as judged
         on judged.check_id = results.check_id and judged.cluster = results.cluster and judged.node = results.node
     left join culprits on culprits.check_id = results.check_id
-    where results.passed is not null and coalesce(failure_kind, '') != 'setup' and coalesce(culprit = results.node, true)
+    where results.passed is not null and coalesce(failure_kind, '') != 'setup'
+        and coalesce(culprit = results.node, true)
 ),
 
 tests as (
@@ -79,7 +81,8 @@ tests as (
             when passed then null
             when gpu is not null then '3 gpu'
             when fabric = 'network' then '1 network'
-            when regexp_extract(lower(test), 'nccl|reduce|gather|to_?all|broadcast|sendrecv|nvlink', 0) != '' then '2 collective'
+            when regexp_extract(lower(test), 'nccl|reduce|gather|to_?all|broadcast|sendrecv|nvlink', 0) != ''
+                then '2 collective'
             else '0 host'
         end) as ranked_layer
     from bounded

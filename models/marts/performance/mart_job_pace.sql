@@ -8,7 +8,8 @@ losses as (
     select
         attempt_id,
         sum(case when bucket = 'slowdown' then gpu_hours else 0 * gpu_hours end) as slowdown_gpu_hours,
-        sum(case when bucket in ('productive', 'slowdown', 'lost_work') then gpu_hours else 0 * gpu_hours end) as step_gpu_hours,
+        sum(case when bucket in ('productive', 'slowdown', 'lost_work') then gpu_hours else 0 * gpu_hours end)
+            as step_gpu_hours,
         max_by(cause, case when bucket = 'slowdown' and cause is not null then hours end) as cause
     from {{ ref('fct_attempt_goodput') }}
     where method = 'measured'

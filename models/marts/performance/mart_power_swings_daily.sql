@@ -44,13 +44,18 @@ bridges as (
         node,
         case when step <= ticks_before then evening_day else morning_day end as day,
         case when step <= ticks_before then evening_tick_s else morning_tick_s end as tick_s,
-        case when step <= ticks_before then last_s + step * evening_tick_s else first_s - (steps - step) * morning_tick_s end
+        case
+            when step <= ticks_before then last_s + step * evening_tick_s
+            else first_s - (steps - step) * morning_tick_s
+        end
             as second_of_day,
         case when step < steps then gpus else 0 end as gpus,
         case when step < steps then last_w + change_w * step / steps else 0 end as power_w,
         change_w / steps as change_w
     from (
-        select *, ticks_before + ticks_after as steps, {{ each_integer('1::bigint', 'ticks_before + ticks_after') }} as step
+        select
+            *, ticks_before + ticks_after as steps,
+            {{ each_integer('1::bigint', 'ticks_before + ticks_after') }} as step
         from midnights
     ) as stepped
 ),
@@ -65,7 +70,9 @@ nodes as (
 ),
 
 rack_ticks as (
-    select rack_no, day, tick_s, second_of_day, sum(gpus)::bigint as gpus, sum(power_w) as power_w, sum(change_w) as change_w
+    select
+        rack_no, day, tick_s, second_of_day, sum(gpus)::bigint as gpus, sum(power_w) as power_w,
+        sum(change_w) as change_w
     from (
         select cluster, node, day, tick_s, second_of_day, gpus, power_w, change_w from {{ ref('int_rolled_loads') }}
         union all
@@ -98,7 +105,9 @@ levels as (
     select
         *,
         {{ days_between("date '1970-01-01'", 'day') }} * 86400 + second_of_day as epoch_s,
-        sum(round(coalesce(change_w, 0) * 1e6)::bigint) over (partition by cluster, level, name order by day, second_of_day)
+        sum(round(coalesce(change_w, 0) * 1e6)::bigint) over (
+            partition by cluster, level, name order by day, second_of_day
+        )
             as level_uw
     from ticks
 ),

@@ -13,7 +13,8 @@
 with ledger as (
     select
         cluster, run_id, attempt_id, day, sum(gpu_hours) as gpu_hours,
-        sum(case when bucket in ('productive', 'slowdown') or cause = 'during_steps' then gpu_hours else 0 end) as kept_gpu_hours
+        sum(case when bucket in ('productive', 'slowdown') or cause = 'during_steps' then gpu_hours else 0 end)
+            as kept_gpu_hours
     from {{ ref('int_attempt_goodput') }}
     where gpu_hours is not null
     group by cluster, run_id, attempt_id, day
@@ -42,7 +43,10 @@ paced as (
         ) / nullif(attempts.gpus, 0) as tokens_per_gpu_s,
         coalesce(
             days.tflops,
-            case when levels.tflops_basis != 'logged' then days.tokens_per_s / levels.gpus * levels.flops_per_token / 1e12 end,
+            case
+                when levels.tflops_basis != 'logged'
+                    then days.tokens_per_s / levels.gpus * levels.flops_per_token / 1e12
+            end,
             levels.tflops_per_gpu * coalesce(days.steps_per_s * levels.step_s, 1)
         ) * levels.gpus / nullif(attempts.gpus, 0) as tflops_per_gpu,
         levels.tflops_basis,

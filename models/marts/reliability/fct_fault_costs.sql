@@ -4,7 +4,9 @@
 with outages as (
     select
         incident_id,
-        case when count(ended_at) = count(*) then sum({{ seconds_between('failed_at', 'ended_at') }}) / 3600 end as hours,
+        case
+            when count(ended_at) = count(*) then sum({{ seconds_between('failed_at', 'ended_at') }}) / 3600
+        end as hours,
         bool_or(end_is_unknown) as end_is_unknown
     from {{ ref('fct_node_failures') }}
     where not is_shared
@@ -31,7 +33,8 @@ select
     end::double as hours_down,
     case
         when clusters.basis = 'allocated'
-            and failures.failed_at >= clusters.observed_from::timestamp and failures.failed_at < clusters.observed_to::timestamp
+            and failures.failed_at >= clusters.observed_from::timestamp
+            and failures.failed_at < clusters.observed_to::timestamp
             then coalesce(stops.gpu_hours, 0)
     end::double as job_gpu_hours_lost
 from {{ ref('fct_node_failures') }} as failures

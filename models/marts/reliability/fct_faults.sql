@@ -24,12 +24,14 @@ episodes as (
         straggler_id as fault_id,
         cluster,
         case when suspects = 1 then 'node' when rack is not null then 'rack' else 'nodes' end as component,
-        lower(case when suspects = 1 then node else coalesce(rack, node || ' and ' || (suspects - 1) || ' more') end) as component_name,
+        lower(case when suspects = 1 then node else coalesce(rack, node || ' and ' || (suspects - 1) || ' more') end)
+            as component_name,
         started_at,
         ended_at,
         layer,
         cause,
-        'Straggler: ' || slow_attempts || ' attempts took ' || round((step_ratio - 1) * 100)::bigint || '% longer a step' as description
+        'Straggler: ' || slow_attempts || ' attempts took ' || round((step_ratio - 1) * 100)::bigint
+            || '% longer a step' as description
     from stragglers
     union all
     select
@@ -42,7 +44,8 @@ episodes as (
         case when cause is null then 'job' else 'gpu' end,
         cause,
         case
-            when is_slow then 'Steps took ' || round((median_s / baseline_s - 1) * 100)::bigint || '% longer than the baseline'
+            when is_slow
+                then 'Steps took ' || round((median_s / baseline_s - 1) * 100)::bigint || '% longer than the baseline'
             else 'Some steps were slow while a GPU was throttled'
         end
     from {{ ref('mart_job_pace') }}

@@ -12,7 +12,9 @@ with weeks as (
 ),
 
 expected as (
-    select *, gpu_hours * sum(incidents) over (partition by cluster) / sum(gpu_hours) over (partition by cluster) as expected
+    select
+        *,
+        gpu_hours * sum(incidents) over (partition by cluster) / sum(gpu_hours) over (partition by cluster) as expected
     from weeks
 ),
 
@@ -60,13 +62,16 @@ measured as (
 select
     cluster,
     coalesce(weeks, 0)::double as weeks
-    {%- for name, variance in {'week': 'pearson, 3 * mean_jump', 'long': 'pearson + 3 * carry_over, 6 * mean_jump'}.items() %},
+    {%- for name, variance in {'week': 'pearson, 3 * mean_jump', 'long':
+        'pearson + 3 * carry_over, 6 * mean_jump'}.items() %},
     case
         when coalesce(incidents, 0) = 0 then 1
         when is_calm then least(greatest(pearson, 1), 1.25)
-        -- The setting burst_factor counts as three weeks. The last factor allows for the error of the estimate, as Student's t does.
+        -- The setting burst_factor counts as three weeks. The last factor allows for the error of
+        -- the estimate, as Student's t does.
         else greatest(
-            ((weeks - 1) * least({{ variance }}) + 3 * {{ var('burst_factor') }}) / (weeks + 2) * (1 + 4 / (weeks + 8)), 1
+            ((weeks - 1) * least({{ variance }}) + 3 * {{ var('burst_factor') }}) / (weeks + 2) * (1 + 4 / (weeks + 8)),
+            1
         )
     end::double as {{ name }}_dispersion
     {%- endfor %}

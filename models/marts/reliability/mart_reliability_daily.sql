@@ -8,7 +8,10 @@ counted as (
 ),
 
 left_out as (
-    select cluster, day, count(*) as left_out_interruptions from interruptions where is_in_blind_spot group by cluster, day
+    select cluster, day, count(*) as left_out_interruptions
+    from interruptions
+    where is_in_blind_spot
+    group by cluster, day
 ),
 
 unexplained as (
@@ -46,7 +49,8 @@ totals as (
         burstiness.week_dispersion as dispersion
     from {{ ref('int_exposure_daily') }} as exposure
     inner join {{ ref('mart_burstiness') }} as burstiness on burstiness.cluster = exposure.cluster
-    inner join {{ ref('mart_incidents_daily') }} as incidents on incidents.cluster = exposure.cluster and incidents.day = exposure.day
+    inner join {{ ref('mart_incidents_daily') }} as incidents
+        on incidents.cluster = exposure.cluster and incidents.day = exposure.day
     left join ({{ interruption_counts('counted', 'cluster, day') }}) as counts
         on counts.cluster = exposure.cluster and counts.day = exposure.day
     {%- for joined in ['unexplained', 'left_out', 'doubts'] %}
