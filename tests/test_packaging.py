@@ -10,9 +10,10 @@ import zipfile
 
 import pytest
 
-from tests.support import ROOT, reference_data
+from tests.support import ROOT, reference_data, write
 
 FOLDERS = ("analytics", "app", "data_samples", "ingest", "models", "warehouse")
+LEFT_BY_DBT = ("models/target", "models/logs")
 
 
 @pytest.fixture(scope="module")
@@ -21,6 +22,8 @@ def installed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
     for name in FOLDERS:
         shutil.copytree(ROOT / name, folder / "source" / name)
+    for name in LEFT_BY_DBT:
+        write(folder / "source" / name / "deep" / "left.sql", "select 1")
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, folder / "source")
     venv.create(folder / "env", with_pip=True)
@@ -48,7 +51,10 @@ def test_the_wheel_holds_every_source_file_and_only_under_fleetgauge(installed):
     }
     files = (path for name in FOLDERS for path in (ROOT / name).rglob("*") if path.is_file())
     assert shipped == {
-        f"fleetgauge/{path.relative_to(ROOT)}" for path in files if path.suffix != ".pyc"
+        f"fleetgauge/{path.relative_to(ROOT)}"
+        for path in files
+        if path.suffix != ".pyc"
+        and not any(path.is_relative_to(ROOT / name) for name in LEFT_BY_DBT)
     }
 
 

@@ -7,7 +7,7 @@ import yaml
 
 PROJECT_FOLDER = Path(__file__).parents[1] / "models"
 # Running dbt in a clone leaves these beside the models.
-_WRITTEN_BY_DBT = ("target", "logs", "dbt_packages", ".user.yml")
+_WRITTEN_BY_DBT = ("target", "logs")
 
 
 def project_files() -> list[Path]:

@@ -53,6 +53,11 @@ def test_a_model_states_its_grain_is_portable_and_reads_no_clock(path):
     assert ASKS_WHILE_COMPILING.findall(text) == []
 
 
+def test_no_line_of_a_model_is_over_120_columns():
+    """sqlfluff's own rule would measure what a Jinja loop expands to."""
+    assert [p.stem for p in MODELS if max(map(len, p.read_text().splitlines())) > 120] == []
+
+
 @pytest.mark.parametrize("path", MODELS, ids=lambda path: path.stem)
 def test_only_rollups_read_samples_and_they_read_nothing_else(path):
     """Any other reader would miss the days that retention drops, and any other input go stale."""

@@ -1,5 +1,6 @@
 """Runs dbt's own command line on a workspace's data, in a database that is never published."""
 
+import re
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -21,6 +22,7 @@ from fleetgauge.warehouse.workspace.folder import Workspace
 from fleetgauge.warehouse.workspace.own_code import OwnCode, may_run
 
 _READS_TABLES = {"build", "generate", "retry", "run", "run-operation", "seed", "show", "test"}
+_ASKS_FOR_UNIT_TESTS = re.compile(r"\b(test_type:unit|unit_test)\b")
 # With -P, no module is imported from the folder that the user happens to be in.
 _DBT = (sys.executable, "-P", "-c", "from dbt.cli.main import cli; cli(prog_name='fleetgauge dbt')")
 
@@ -57,7 +59,13 @@ class DbtSandbox:
 
     def run(self, arguments: Sequence[str]) -> int:
         """Run dbt on this process's standard streams, and return its exit code."""
-        return subprocess.run([*_DBT, *arguments], env=self._environment(), check=False).returncode
+        environment = self._environment()
+        # Our unit tests expect the default settings, so they run only when asked for.
+        if {"build", "test"} & {*arguments} and not _ASKS_FOR_UNIT_TESTS.search(
+            " ".join(arguments)
+        ):
+            environment["DBT_EXCLUDE_RESOURCE_TYPES"] = "unit_test"
+        return subprocess.run([*_DBT, *arguments], env=environment, check=False).returncode
 
     def _fill_database(self, schemas: RawSchemas, progress: Progress) -> str | None:
         """Build our models in it, unless that was last done from the same inputs."""

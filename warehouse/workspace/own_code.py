@@ -21,7 +21,7 @@ MISSING_MODELS = (
 
 class OwnCode(StrEnum):
     RUN = "run"
-    """For `build`, `ingest` and `refresh`. Asking for one of them approves the code."""
+    """For `build`, `ingest`, `refresh` and `dbt`. Asking for one of them approves the code."""
     IF_APPROVED = "if-approved"
     """For the build that follows another change, such as a correction."""
     SKIP = "skip"

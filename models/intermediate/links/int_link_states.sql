@@ -15,8 +15,8 @@ counter_days as (
         cluster, node, gpu, link, day,
         max(gpu_uuid) as gpu_uuid,
         max(as_of) as as_of,
-        bool_or(signal <> 'total' and value is not null) as is_read,
-        bool_or(signal <> 'total' and excess is not null) as is_judged,
+        bool_or(signal != 'total' and value is not null) as is_read,
+        bool_or(signal != 'total' and excess is not null) as is_judged,
         max(case when signal in ('recoveries', 'errors') then excess end) >= 1 as has_high_count,
         max(case when signal = 'ber' then excess end) >= 1 as has_high_ber,
         -- A BER averages since the last reset, so it stays high long after a burst.
@@ -28,8 +28,8 @@ counter_days as (
         max(case when signal = 'recoveries' then increase end) as recoveries,
         max(case when signal = 'errors' then increase end) as errors,
         max(case when signal = 'total' then value end) as recoveries_total,
-        max(case when signal = 'ber' and metric <> 'nvlink_raw_ber' then value end) as ber,
-        max(case when signal <> 'total' then excess end) as excess,
+        max(case when signal = 'ber' and metric != 'nvlink_raw_ber' then value end) as ber,
+        max(case when signal != 'total' then excess end) as excess,
         max(peers) as peers
     from signals
     group by cluster, node, gpu, link, day

@@ -58,7 +58,7 @@ parts as (
         cluster, node, gpu_key, link_key,
         case
             when shared_part is not null then shared_part
-            when min(gpu_key) over of_node <> max(gpu_key) over of_node then 'tray'
+            when min(gpu_key) over of_node != max(gpu_key) over of_node then 'tray'
             when count(*) over of_node > 1 or link_key = '' then 'gpu'
             else 'link'
         end as part
@@ -77,7 +77,7 @@ select
     case when state = 'unknown' then shortfall end as unknown_because,
     case when state = 'degraded' then coalesce(part, 'switch port') end as part,
     case
-        when state <> 'degraded' then null
+        when state != 'degraded' then null
         when part = 'switch tray' then domain
         when part = 'cable cartridge' then domain || ' behind GPU ' || gpu
         when part = 'tray' then node
