@@ -30,7 +30,7 @@ ranked as (
             partition by placed_cluster, job_key, started_at, waiting_since, recorded_by is null
             order by state in ('PENDING', 'RUNNING', 'SUSPENDED'), state = 'PENDING', {{ newest_first('keyed') }}
         ) as place_in_kind,
-        ended_at is not distinct from (first_value(ended_at) over by_trust)
+        (ended_at is not distinct from first_value(ended_at) over by_trust)
             and state = first_value(state) over by_trust as has_best_ending
     from keyed
     window by_trust as (
