@@ -12,6 +12,8 @@ import pytest
 
 from tests.support import ROOT, reference_data, write
 
+pytestmark = pytest.mark.slow
+
 FOLDERS = ("analytics", "app", "data_samples", "ingest", "models", "warehouse")
 LEFT_BY_DBT = ("models/target", "models/logs")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pytest
 
 from fleetgauge.warehouse import Workspace
-from tests.support import built, cli, shared_case, take
+from tests.support import SEEDS, built, cli, shared_case, take
 
 GENERATORS = (
     "firmware_rollouts",
@@ -42,7 +42,7 @@ class Cases:
         return run.json
 
 
-@pytest.fixture(scope="session", params=[1, 2, 3], ids="seed {}".format)
+@pytest.fixture(scope="session", params=[1, 2, 3][: len(SEEDS)], ids="seed {}".format)
 def cases(request, tmp_path_factory):
     """All the generators' clusters in one workspace."""
     folder = tmp_path_factory.mktemp("habits")

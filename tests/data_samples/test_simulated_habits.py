@@ -35,6 +35,7 @@ def test_all_are_on_by_default_and_each_has_happened(fleet):
     assert {name for name, entries in fleet.truth["habits"].items() if entries} == set(HABITS)
 
 
+@pytest.mark.slow
 def test_they_can_be_chosen_or_left_out(tmp_path):
     def had(*options):
         run = cli("simulate", tmp_path, "--gpus", 512, "--days", 28, *options)
@@ -51,6 +52,7 @@ def test_they_can_be_chosen_or_left_out(tmp_path):
 
 
 @pytest.mark.parametrize("habit", HABITS)
+@pytest.mark.slow
 def test_each_runs_alone(tmp_path, habit, monkeypatch):
     monkeypatch.setattr("fleetgauge.data_samples.simulator.habits.Habit.suits", lambda _: True)
     gpus = 1024 if habit in ("pretraining-run", "staggered-suppliers") else 64
@@ -124,6 +126,7 @@ def test_a_failed_boot_follows_an_upgrade_and_stops_no_job(fleet):
 
 
 @pytest.mark.parametrize("habit", ["bring-up", "fleet-wide-fix", "turn-for-the-worse"])
+@pytest.mark.slow
 def test_a_step_in_the_calendar_changes_the_rate_by_its_factor(tmp_path, monkeypatch, habit):
     simulator = "fleetgauge.data_samples.simulator"
     monkeypatch.setattr(f"{simulator}.faults.GPU_HOURS_PER_NODE_FAULT", 600)

@@ -1,12 +1,8 @@
 import csv
-import json
-
-from fleetgauge.data_samples.simulator import simulate
 
 
-def test_the_flags_last_read_are_those_of_the_truth(tmp_path):
-    simulate(tmp_path, gpus=4096, days=40, seed=3)
-    with (tmp_path / "memory.csv").open() as file:
+def test_the_flags_last_read_are_those_of_the_truth(fleet):
+    with (fleet.simulation.directory / "memory.csv").open() as file:
         rows = list(csv.DictReader(file))
     assert min(int(row["value"]) for row in rows) == 0
     states = {"FAILURE": "return", "SRM": "return", "PENDING": "reset"}
@@ -17,7 +13,7 @@ def test_the_flags_last_read_are_those_of_the_truth(tmp_path):
         if (flag := row["metric"].rpartition("_")[2]) in states
         and (row["ts"], row["value"]) == (last_at, "1")
     }
-    truth = json.loads((tmp_path / "truth.json").read_text())["memory"]
+    truth = fleet.truth["memory"]
     assert (
         flagged == {(e["gpu"], e["state"]) for e in truth if e["state"] in states.values()} != set()
     )

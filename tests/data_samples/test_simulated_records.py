@@ -77,6 +77,7 @@ def test_stops_end_their_attempts_and_pauses_do_not(large):
     assert stops.groupby("incident").size().max() > 3
 
 
+@pytest.mark.slow
 def test_faults_meet_jobs_that_are_already_dying(tmp_path):
     giant = read_fleet(simulate(tmp_path, gpus=20_480, job_gpus=16_384, days=10))
     stops = giant.planted.query("recovery == 'restart' and NNodes == 4096")

@@ -17,6 +17,7 @@ def contents(directory):
     return {str(path.relative_to(directory)): path.read_bytes() for path in files}
 
 
+@pytest.mark.slow
 def test_the_same_arguments_give_the_same_bytes_in_another_process(tmp_path):
     simulate(tmp_path / "here", gpus=2000, days=20, seed=3)
     script = (
@@ -28,6 +29,7 @@ def test_the_same_arguments_give_the_same_bytes_in_another_process(tmp_path):
     assert contents(tmp_path / "here") == contents(tmp_path / "there")
 
 
+@pytest.mark.slow
 def test_a_smaller_fleet_replaces_an_earlier_simulation_and_nothing_else(tmp_path):
     assert simulate(tmp_path / "out", gpus=4096, days=20, seed=1).bmc_logs
     (tmp_path / "out" / "sim-gb200" / "notes.txt").write_text("mine")
@@ -50,6 +52,7 @@ def test_a_manifest_cannot_have_files_outside_its_directory_deleted(tmp_path):
     assert mine.read_text() == "real"
 
 
+@pytest.mark.slow
 def test_missing_logs_hide_evidence_and_change_nothing_that_happened(tmp_path):
     for share in (0, 0.3, 1):
         simulate(tmp_path / str(share), gpus=4096, days=10, missing_logs=share)
@@ -63,6 +66,7 @@ def test_missing_logs_hide_evidence_and_change_nothing_that_happened(tmp_path):
     assert len(none["training_events.csv"]) < len(part["training_events.csv"]) < len(whole["training_events.csv"])  # fmt: skip
 
 
+@pytest.mark.slow
 def test_giant_jobs_hold_most_of_their_cluster(tmp_path):
     assert (
         cli("simulate", tmp_path, "--gpus", 5120, "--job-gpus", 4096, "--days", 10).exit_code == 0

@@ -13,6 +13,8 @@ import zstandard
 from fleetgauge.ingest import limits
 from tests.support import ROOT
 
+pytestmark = pytest.mark.slow
+
 JOBS = "job_id,started_at,state,gpus,nodes\n"
 ENTITIES = "".join(f'<!ENTITY e{n} "{f"&e{n - 1};" * 10}">' for n in range(1, 12))
 

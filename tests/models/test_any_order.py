@@ -14,6 +14,8 @@ from fleetgauge.warehouse import Workspace
 from tests.support import ROOT, SEEDS, built, reference_data, take, values, write
 from tests.support.rare_records import rare_records
 
+pytestmark = pytest.mark.slow
+
 SNAPSHOT = {"node": "gpu01", "as_of": datetime(2026, 3, 4, tzinfo=UTC), "boot_time": datetime(2026, 3, 1, tzinfo=UTC),
             "start_date": date(2026, 3, 1)}  # fmt: skip
 # sacct's default columns hold no times, so that export is refused.

@@ -33,6 +33,7 @@ ASKS_WHILE_COMPILING = re.compile(r"\b(run_query|load_result|env_var|is_incremen
 READS_THE_CLOCK = re.compile(r"\b(now\(|today\(|current_(date|time)|run_started_at)")
 
 
+@pytest.mark.slow
 def test_every_model_builds_on_no_data_and_passes_its_unit_tests(workspace):
     workspace.create()
     with workspace.lock():

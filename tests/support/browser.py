@@ -15,6 +15,8 @@ from playwright.sync_api import sync_playwright
 from tests.support import COMMAND
 
 PATIENCE_MS = 90_000
+# No page uses WebGL, and an emulated GPU costs seconds of CPU.
+NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]
 
 
 @contextmanager
@@ -56,7 +58,7 @@ def chromium():
     if not program:
         pytest.skip("needs chromium on the PATH")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
+        browser = playwright.chromium.launch(executable_path=program, args=NO_GPU)
         yield browser
         browser.close()
 

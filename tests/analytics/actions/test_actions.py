@@ -16,6 +16,8 @@ from fleetgauge.warehouse import Workspace
 from tests.analytics.actions.cases import FILES
 from tests.support import ROOT, built, cli, take, values, write
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def warehouse(tmp_path_factory):

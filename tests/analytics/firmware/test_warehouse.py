@@ -14,6 +14,8 @@ from fleetgauge.analytics.firmware.rates import Rates
 from fleetgauge.warehouse import Warehouse, Workspace
 from tests.support import built, cli, take, values, write
 
+pytestmark = pytest.mark.slow
+
 START = datetime(2025, 4, 1)
 HEADERS = {
     "inventory": "cluster,node,gpus,platform,rack,pod,switch",

@@ -7,6 +7,8 @@ from benchmarks.habits.tables import Tables
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.forecast import Assumptions, forecast
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("gpus", [16_384, 100_000])
 def test_a_shared_file_system_does_not_grow_with_the_job(cases, gpus):

@@ -62,6 +62,7 @@ def test_a_history_of_independent_faults_gives_the_closed_form(seed):
 
 
 @pytest.mark.parametrize("kind", [fleets.bad_days, fleets.batches, fleets.storms])
+@pytest.mark.slow
 def test_plans_hold_within_two_points_on_bursty_fleets(kind):
     assert fleets.mean_cover(kind, fleets=60) == pytest.approx(fleets.TARGETS, abs=0.02)
 

@@ -13,6 +13,8 @@ from fleetgauge.ingest.pull.prometheus import pull_prometheus
 from fleetgauge.warehouse.errors import DataError
 from tests.support import cli, raw_rows
 
+pytestmark = pytest.mark.slow
+
 START = datetime(2026, 3, 1, tzinfo=UTC)
 HOUR = timedelta(hours=1)
 # Three hours, with a sample on the edge of every span, and a gap.

@@ -10,6 +10,8 @@ from fleetgauge.ingest.quality.built_tables import run_suites
 from fleetgauge.warehouse import Warehouse, Workspace
 from tests.support import built, cli, take, write
 
+pytestmark = pytest.mark.slow
+
 MANUAL = (Path(__file__).parents[3] / "docs" / "checks.md").read_text()
 FIRST = date(2005, 3, 1)
 MARKUP = "<img src=x onerror=\"a('$b')\">&amp;"

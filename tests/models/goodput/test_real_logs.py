@@ -6,6 +6,8 @@ from fleetgauge import analytics
 from fleetgauge.warehouse import Workspace
 from tests.support import built, cli, reference_data, shared_case, take, values
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def real(tmp_path_factory):

@@ -220,6 +220,7 @@ def test_the_command_leads_with_the_answer_and_says_what_it_did_not_see(warehous
     assert cli(*arguments, "ill", workspace=workspace).exit_code == 2
 
 
+@pytest.mark.slow
 def test_the_real_captures_flag_nothing_and_vouch_for_nothing(workspace):
     captures = reference_data("gpu")
     options = {"as_of": datetime(2026, 9, 1, tzinfo=UTC), "node": "{stem}"}

@@ -260,6 +260,7 @@ def test_the_tab_says_what_the_command_says(warehouse):
     assert list(shown.dataframe[0].value["Node"]) == listed
 
 
+@pytest.mark.slow
 def test_of_the_real_captures_only_those_with_a_flag_set_are_flagged(workspace):
     folders = ("nvidia_smi_*", "dcgm_exporter", "redfish", "kernel_log")
     paths = [path for each in folders for path in reference_data("gpu").glob(f"{each}/*")]

@@ -17,6 +17,8 @@ from fleetgauge.analytics.spares.fitting import fit_as_it_is
 from fleetgauge.warehouse import Workspace
 from tests.support import built, cli, shared_case, take, values, write
 
+pytestmark = pytest.mark.slow
+
 BUSY, DAYS = Process(35), 182
 HALLS = np.where(np.arange(NODES) % 2, "north", "south")
 SEEDS = range(3)

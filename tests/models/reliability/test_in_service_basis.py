@@ -11,6 +11,9 @@ from fleetgauge.warehouse import QueryError
 from tests.support import values
 from tests.support.site_settings import SITE_SETTINGS
 
+# Its own settings cost a dbt compile.
+pytestmark = pytest.mark.slow
+
 WORKSPACE_FILES = {
     "fleetgauge.toml": SITE_SETTINGS,
     "catalogues/causes.csv": "Phrase;Failure Class;Planned\nflux capacit*;time_travel;\nGPU wash;;yes\n50% off;power;",

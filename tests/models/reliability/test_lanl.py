@@ -9,6 +9,8 @@ from fleetgauge.warehouse import Warehouse, Workspace
 from tests.support import raw_rows, reference_data, take, values
 from tests.support.lanl import ingest_as_the_manual_does
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def lanl(tmp_path_factory):

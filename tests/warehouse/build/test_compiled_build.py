@@ -15,6 +15,7 @@ TESTS = {
 }
 
 
+@pytest.mark.slow
 def test_a_replay_warns_and_fails_where_dbt_would(workspace, tmp_path):
     project, database = tmp_path / "project", tmp_path / "draft.duckdb"
     write(project / "dbt_project.yml", "name: tiny\nprofile: fleetgauge")

@@ -116,6 +116,7 @@ def unlike_a_whole_build(workspace, compiled):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.slow
 def test_after_any_changes_the_rows_are_those_of_a_whole_build(
     workspace, tmp_path, compiled, rebuilt, seed
 ):

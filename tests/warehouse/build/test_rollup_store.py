@@ -14,6 +14,7 @@ from tests.support.telemetry import MARCH, samples_file, snapshot_file, telemetr
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.slow
 def test_after_any_changes_the_rows_are_those_of_a_full_build(
     workspace, tmp_path, seed, monkeypatch
 ):

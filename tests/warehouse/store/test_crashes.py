@@ -19,6 +19,8 @@ from fleetgauge.warehouse.store import raw_store
 from tests.support import COMMAND, built, cli, raw_rows, rejects, snapshot, take, values, write
 from tests.support.stops import before_each_change, states_during
 
+pytestmark = pytest.mark.slow
+
 
 def faults_file(path, *nodes):
     rows = "".join(f"{node},2026-03-01,2026-03-02\n" for node in nodes)

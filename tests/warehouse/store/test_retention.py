@@ -16,6 +16,8 @@ from tests.support import ROOT, raw_rows, refusal, rejects, take, write
 from tests.support.stops import states_during
 from tests.support.telemetry import draft_telemetry, rows_of, samples_file, telemetry_tables
 
+pytestmark = pytest.mark.slow
+
 KEEP_THREE_DAYS = "[storage]\nkeep_telemetry_days = 3\n"
 
 

@@ -13,6 +13,8 @@ from fleetgauge.warehouse.build.spark.login import login_for
 from fleetgauge.warehouse.workspace.settings import Spark
 from tests.support import cli, write
 
+pytestmark = pytest.mark.slow
+
 PASSWORD = "invented-password"
 
 
