@@ -27,6 +27,7 @@ SMALL_DATA = {
 QUICK_JAVA = (
     "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -XX:MetaspaceSize=512m"
     " -XX:MaxJavaStackTraceDepth=12 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+    " -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages"
 )
 
 
