@@ -1,10 +1,14 @@
 import gc
 import os
+from functools import cache
 
 import pytest
+import typer.main
 from hypothesis import settings
 
 from fleetgauge.warehouse import Workspace
+from fleetgauge.warehouse.build import dbt_project
+from fleetgauge.warehouse.query import connection
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -31,12 +35,17 @@ def pytest_runtest_makereport():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _no_needless_waits():
+def _no_repeated_work():
     with pytest.MonkeyPatch.context() as patch:
         # It matters only after a power cut, and an ingest calls it twenty times.
         patch.setattr(os, "fsync", lambda _: None)
         # Each AppTest would search every installed package for components. We use none.
         patch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
+        # Neither the commands nor models/ change during a run, and each costs 20 ms to go through.
+        patch.setattr(typer.main, "get_command", cache(typer.main.get_command))
+        models_digest = cache(dbt_project.models_digest)
+        for module in (dbt_project, connection):
+            patch.setattr(module, "models_digest", models_digest)
         yield
 
 

@@ -12,7 +12,7 @@ from fleetgauge.warehouse.build.compiling_ahead import compiling_ahead
 # Their groups take minutes. Started late, they would leave the other workers idle.
 STARTED_FIRST = {"demo", "needs_spark"}
 # Session fixtures that are cheap enough for every worker to make its own.
-CHEAP = {"empty", "tmp_path_factory", "pytestconfig", "_no_needless_waits"}
+CHEAP = {"empty", "tmp_path_factory", "pytestconfig", "_no_repeated_work"}
 
 
 def pytest_addoption(parser):
@@ -22,6 +22,9 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     config.addinivalue_line("markers", "opt_in: runs only when chosen with -m opt_in")
     config.addinivalue_line("markers", "slow: takes seconds, so --quick leaves it out")
+    if config.option.quick and config.option.durations is None:
+        # So that a new test which should be marked slow is noticed.
+        config.option.durations = 3
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -97,6 +97,7 @@ def test_the_hours_still_needed_are_those_after_which_harm_is_excluded():
     assert 10 + needed / 100 == pytest.approx(first_day_clear, abs=1.5)
 
 
+@pytest.mark.slow
 def test_placebos_laid_over_the_real_trace_seldom_get_a_verdict():
     trace = pd.DataFrame(json.loads(reference_data("infinitehbd/fault_trace.json").read_text()))
     starts = trace[trace["event_type"] == "fault_start"]

@@ -15,6 +15,8 @@ from fleetgauge.analytics.firmware.rates import Rates
 from fleetgauge.analytics.firmware.reach import find_reach
 from fleetgauge.analytics.firmware.repeats import judge_repeats
 
+pytestmark = pytest.mark.slow
+
 
 def rates_of(scenario, seed=0):
     return Rates(records_of(simulate(scenario, seed)))

@@ -20,6 +20,7 @@ PLAN = (
 )
 
 
+@pytest.mark.slow
 def test_a_planned_canary_has_about_the_power_asked_for():
     canary = size_canary(400_000, 47_000, 54_000, days=60, dispersion=2)
     day, unit = (index.ravel() for index in np.indices((canary.days, 200)))
@@ -40,6 +41,7 @@ def test_the_canary_is_the_smallest_that_fits_or_else_half():
     assert (small_fleet.fits, small_fleet.canary_gpus) == (False, 2000)
 
 
+@pytest.mark.slow
 def test_a_small_fleet_gets_the_margin_that_it_can_settle_in_its_time():
     canary = size_canary(4096, 47_000, dispersion=1)
     assert (canary.fits, canary.days, canary.canary_gpus) == (False, 90, 2048)

@@ -12,6 +12,8 @@ from fleetgauge.analytics.spares.parts.stock import base_stock, stock_for
 from fleetgauge.analytics.spares.parts.swaps import Swaps
 from tests.support import cli, values
 
+pytestmark = pytest.mark.slow
+
 REASONS = {
     "Planned recall": True,
     "recall: capacitor may fail": True,

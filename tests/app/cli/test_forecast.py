@@ -4,6 +4,8 @@ from scipy.stats import gamma
 from fleetgauge.warehouse import Workspace
 from tests.support import built, cli, take, write
 
+pytestmark = pytest.mark.slow
+
 # One switch stops jobs 1 and 2, and a node stops job 1 again: two incidents, three interruptions.
 FILES = {
     "inventory.csv": """

@@ -8,6 +8,8 @@ from fleetgauge.warehouse import DataError, Workspace
 from fleetgauge.warehouse.workspace.feeds import feed_problems
 from tests.support import cli, write
 
+pytestmark = pytest.mark.slow
+
 NOW = datetime.now(UTC).replace(microsecond=0)
 SETTINGS = """
     [[sources]]

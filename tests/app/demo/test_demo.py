@@ -117,6 +117,7 @@ def test_it_will_not_mix_with_real_data(workspace, tmp_path):
     assert "holds real data" in run.errors[0]
 
 
+@pytest.mark.slow
 def test_a_simulated_folder_is_marked_and_its_truth_is_not_ingested(workspace, tmp_path):
     assert cli("simulate", tmp_path / "fleet", "--gpus", 256, "--days", 20).exit_code == 0
     run = cli("ingest", tmp_path / "fleet", "--no-build", "--json", workspace=workspace)

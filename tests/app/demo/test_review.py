@@ -24,6 +24,7 @@ def overview(root, first, after):
 
 
 @pytest.mark.parametrize(("name", "week"), [("demo", "2026-W06"), ("trace", "2024-W30")])
+@pytest.mark.slow
 def test_the_cli_the_dashboard_the_review_and_sql_agree_on_a_week(request, tmp_path, name, week):
     workspace, file = request.getfixturevalue(name), tmp_path / "review.md"
 

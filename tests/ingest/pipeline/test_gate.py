@@ -90,6 +90,7 @@ def test_every_row_of_a_long_file_is_checked(workspace, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_a_plain_ingest_does_not_import_great_expectations(workspace, tmp_path):
     script = (
         "import sys; from fleetgauge.ingest import ingest; from fleetgauge.warehouse import Workspace; "
@@ -99,6 +100,7 @@ def test_a_plain_ingest_does_not_import_great_expectations(workspace, tmp_path):
     assert subprocess.check_output(command, text=True) == "ingested False\n"
 
 
+@pytest.mark.slow
 def test_data_docs_on_request(workspace, tmp_path):
     ingest(workspace, [inventory(tmp_path / "a.csv", 1, 1)], data_docs=tmp_path / "report")
     page = (tmp_path / "report" / "index.html").read_text()

@@ -214,6 +214,7 @@ def test_a_log_keeps_adding(workspace, tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(len(SEEDS) + 1))
+@pytest.mark.slow
 def test_any_order_repetition_and_times_of_rolling_exports_leave_the_true_record(
     sheet, tmp_path, seed
 ):

@@ -117,6 +117,7 @@ def test_each_release_is_asked_for_the_fields_it_has(site, workspace, version, u
     assert all({"-a", "-D"} <= set(call) for call in site.calls() if "-S" in call)
 
 
+@pytest.mark.slow
 def test_the_first_pull_covers_90_days_in_short_windows_and_the_next_resumes(site, workspace):
     site.set(jobs=[job(1, ago(days=2))])
     pull_slurm(workspace)
@@ -134,6 +135,7 @@ def test_the_first_pull_covers_90_days_in_short_windows_and_the_next_resumes(sit
     assert pull_slurm(workspace).newest_at == ago(minutes=5)
 
 
+@pytest.mark.slow
 def test_a_window_that_fails_is_asked_for_again(site, workspace):
     jobs = [job(1, ago(days=19), ago(days=18)), job(2, ago(days=10), ago(days=9))]
     site.set(jobs=jobs, fails_at=ago(days=10).timestamp())
@@ -148,6 +150,7 @@ def test_a_window_that_fails_is_asked_for_again(site, workspace):
     assert {row["job_id"] for row in raw_rows(workspace, "jobs")} == {"1", "2"}
 
 
+@pytest.mark.slow
 def test_a_window_that_the_gate_refuses_is_asked_for_again(site, workspace):
     site.set(jobs=[job(1, ago(days=3), ago(days=2), "NONSENSE")])
     assert len(errors(pull_slurm(workspace, since=ago(days=4)))) == 1

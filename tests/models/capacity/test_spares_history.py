@@ -9,6 +9,8 @@ from fleetgauge.analytics import Scope, firmware, spares
 from fleetgauge.analytics.spares import ageing
 from tests.support import cli
 
+pytestmark = pytest.mark.slow
+
 
 def day(number):
     return datetime(2026, 1, 1) + timedelta(number)

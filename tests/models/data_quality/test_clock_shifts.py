@@ -10,6 +10,8 @@ import pytest
 from fleetgauge.warehouse import Workspace
 from tests.support import built, cli, shared_case, take, values, write
 
+pytestmark = pytest.mark.slow
+
 # Cluster: how far the faults' and the jobs' clocks are ahead of UTC, and the zone that mends it.
 CLOCKS = {
     "right": (0, None, None),

@@ -9,6 +9,8 @@ import pytest
 from fleetgauge.warehouse import Workspace
 from tests.support import ROOT, built, reference_data, take, values, write
 
+pytestmark = pytest.mark.slow
+
 CASES = ROOT / "tests/cases/slurm"
 EVENTS = "NodeName|TimeStart|TimeEnd|State|Reason\n"
 SINFO = "NODELIST|STATE|TIMESTAMP|REASON\n"

@@ -9,6 +9,8 @@ import pytest
 from fleetgauge.warehouse import Workspace
 from tests.support import ROOT, built, take, values, write
 
+pytestmark = pytest.mark.slow
+
 HEADER = "node, timestamp, index, count, uuid, pci.bus_id, serial, driver_version, vbios_version\n"
 
 

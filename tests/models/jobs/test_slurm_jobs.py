@@ -12,6 +12,8 @@ import pytest
 from fleetgauge.warehouse import Workspace
 from tests.support import ROOT, built, reference_data, take, values, write
 
+pytestmark = pytest.mark.slow
+
 CASES = ROOT / "tests/cases/slurm"
 GPU_SECONDS_OF_CASES = {
     "pipe_in_name.psv": 43_200,

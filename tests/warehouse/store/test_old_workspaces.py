@@ -50,6 +50,7 @@ def test_it_is_not_rebuilt_twice(only_opened, caplog):
     assert (only_opened.database_file.stat().st_mtime_ns, caplog.text) == (before, "")
 
 
+@pytest.mark.slow
 def test_a_read_only_one_is_rebuilt_once_in_the_cache(old, tmp_path, monkeypatch, caplog):
     # Root may write anywhere, so the folder's mode would not do.
     monkeypatch.setattr(os, "access", lambda path, mode: path != old.root)
@@ -102,6 +103,7 @@ def test_the_files_of_format_1_are_unchanged_and_can_be_corrected(old, tmp_path)
     assert json.loads(old.manifest_file.read_text())["format_version"] == 3
 
 
+@pytest.mark.slow
 def test_format_2_opens_whole(tmp_path):
     workspace = unpacked(tmp_path, "workspace-format-2.tar.xz")
     queries = (

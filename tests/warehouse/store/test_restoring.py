@@ -70,6 +70,7 @@ def test_a_forgotten_file_is_deleted_after_its_time(workspace, add, days, files)
     assert len(stored(workspace)) == files
 
 
+@pytest.mark.slow
 def test_forgetting_and_restoring_stopped_at_any_step(workspace, add, tmp_path):
     add("ab")
     compact(workspace)

@@ -11,6 +11,8 @@ from fleetgauge.warehouse import Workspace
 from tests.analytics.performance.stragglers.cases import CASES, HOSTILE, SEEDS, at, files, names
 from tests.support import built, cli, take, values, write
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def fleet(tmp_path_factory):

@@ -59,6 +59,7 @@ FORMS = [
 ]
 
 
+@pytest.mark.slow
 def test_every_form_of_a_line_reads_the_same(workspace, tmp_path):
     for number, line in enumerate(FORMS):
         (tmp_path / "logs").mkdir(exist_ok=True)
@@ -132,6 +133,7 @@ def test_repeats_count_only_for_the_line_that_they_repeat(workspace, tmp_path):
     steps=st.lists(st.integers(0, 90), min_size=1, max_size=12),
     from_start=st.booleans(),
 )
+@pytest.mark.slow
 def test_years_are_recovered_from_either_end(tmp_path_factory, first, steps, from_start):
     folder = tmp_path_factory.mktemp("years")
     times = [datetime.combine(first, AT.time())]

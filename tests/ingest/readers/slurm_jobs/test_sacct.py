@@ -66,6 +66,7 @@ NAMES = st.text("ab|\"' \\é", min_size=1, max_size=6).map("x{}x".format)
 
 @settings(max_examples=8, phases=[Phase.generate])
 @given(st.lists(st.tuples(NAMES, st.booleans()), min_size=5, max_size=30), st.integers(0, 6))
+@pytest.mark.slow
 def test_free_text_in_any_column_moves_no_field(names, position):
     def placed(line, name):
         cells = line.split("|")[:-1]
