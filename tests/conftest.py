@@ -41,7 +41,7 @@ def _no_repeated_work():
         patch.setattr(os, "fsync", lambda _: None)
         # Each AppTest would search every installed package for components. We use none.
         patch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
-        # Neither the commands nor models/ change during a run, and each costs 20 ms to go through.
+        # Each costs 20 ms a call, and neither the commands nor models/ change during a run.
         patch.setattr(typer.main, "get_command", cache(typer.main.get_command))
         models_digest = cache(dbt_project.models_digest)
         for module in (dbt_project, connection):

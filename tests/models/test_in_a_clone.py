@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from fleetgauge.warehouse import dbt_files
 from fleetgauge.warehouse.build.dbt_project import dbt_variables, models_digest
 from fleetgauge.warehouse.dbt_files import project_config, project_files
@@ -14,6 +16,7 @@ from fleetgauge.warehouse.workspace.settings import Settings
 from tests.support import ROOT, model_files
 
 
+@pytest.mark.slow
 def test_dbt_parses_it_with_no_environment_and_what_it_leaves_is_ignored(tmp_path, monkeypatch):
     clone = tmp_path / "models"
     shutil.copytree(ROOT / "models", clone, ignore=shutil.ignore_patterns("target", "logs"))

@@ -97,6 +97,7 @@ def grouped(items):
 
 
 def longest_first(group):
+    """A sort key. The short groups come last, so that all the workers finish together."""
     return (
         not any(STARTED_FIRST & set(item.fixturenames) for item in group),
         not any(fixtures(item, "session") for item in group),
@@ -106,4 +107,5 @@ def longest_first(group):
 
 
 def builds_last(group):
+    """A sort key, which leaves dbt the time to compile."""
     return any(fixtures(item, "module") or "empty" in item.fixturenames for item in group)

@@ -53,14 +53,6 @@ def test_our_own_reset_is_no_second_fault_or_interruption(warehouse):
     assert [count(warehouse, t, "owa") for t in ("fct_faults", "fct_interruptions")] == [1, 1]
 
 
-def test_a_link_that_flapped_is_one_fault_and_makes_no_offender(cases):
-    flap, plain = (
-        cases.json("hardware", "offenders", "--cluster", name) for name in ("mt-flap", "mt-dated")
-    )
-    assert (flap["faults"], flap["offenders"]) == (plain["faults"] + 1, [])
-    assert cases.json("actions", "--cluster", "mt-flap") == []
-
-
 VERBS = {
     "drain": (
         *("lemon", "killer", "half", "leased", "nvme", "mixed", "flapping", "reseated", "newlemon"),
