@@ -1,4 +1,7 @@
 models:
+  - name: int_array_task_numbers
+    description: The job numbers that some record also shows as an array task, such as 7_2.
+
   - name: int_attempt_nodes
     description: >
       One row per attempt and node. Published as fct_attempt_nodes, which describes the columns.

@@ -1,12 +1,8 @@
 -- One row per record of an array task that has only the task's own number, where another shows it as 7_2.
-with renumbered as (
-    select job_id_raw from {{ ref('stg_raw_jobs') }} where job_id != job_id_raw
-),
-
-records as (
+with records as (
     select source_id, placed_cluster, job_id, job_id_raw, job_number, known_at
     from {{ ref('int_placed_jobs') }} as jobs
-    where job_number in (select job_id_raw from renumbered)
+    where job_number in (select job_id_raw from {{ ref('int_array_task_numbers') }})
 ),
 
 shown as (
