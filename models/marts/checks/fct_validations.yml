@@ -26,3 +26,22 @@ models:
       - {name: check_id, data_type: string, description: "The run. Those of `dcgmi diag` are not in fct_check_runs."}
       - {name: node_count, data_type: bigint, description: "Nodes in the run."}
       - {name: unit, data_type: string, description: "The unit of the value."}
+
+unit_tests:
+  - name: the_worst_iteration_of_a_run_is_kept
+    model: fct_validations
+    given:
+      - input: ref('stg_raw_diagnostics')
+        rows:
+          - {node: n1, gpu: "0", test: memory, started_at: "2026-03-01", status: pass}
+          - {node: n1, gpu: "0", test: memory, started_at: "2026-03-01", status: fail}
+          - {node: n1, gpu: "1", test: memory, started_at: "2026-03-01", status: warn}
+          - {node: n1, gpu: "2", test: memory, started_at: "2026-03-01", status: skip}
+      - {input: ref('int_node_names'), rows: [{stated_cluster: "", stated_node: n1, cluster: c, node: n1}]}
+      - {input: ref('fct_check_runs'), rows: []}
+      - {input: ref('int_check_members'), rows: []}
+    expect:
+      rows:
+        - {gpu: "0", passed: false}
+        - {gpu: "1", passed: true}
+        - {gpu: "2", passed: null}

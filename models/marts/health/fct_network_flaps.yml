@@ -25,3 +25,38 @@ models:
       - {name: chance, data_type: double, description: "The share of that week at which a flap there would have been followed by a stop. Null in an outage, and where no job records cover it."}
       - {name: source_id, data_type: string, description: "{{ doc('source_id') }}"}
       - {name: source_line, data_type: bigint, description: "{{ doc('source_line') }}"}
+
+unit_tests:
+  - name: a_flap_takes_the_next_stop_on_its_node_unless_the_node_was_down
+    model: fct_network_flaps
+    given:
+      - input: ref('int_flap_reaches')
+        format: sql
+        rows: |
+          select
+            *, 'c' as cluster, 'node' as reach, node as place, date '2026-03-02' as week, null as platform,
+            null as link, null as tier, null as building, null as recovered_at, null as losses, null as source_id,
+            null as source_line
+          from (values
+            ('before', 'a', timestamp '2026-03-03 11:45:00'),
+            ('early', 'a', timestamp '2026-03-03 11:35:00'),
+            ('down', 'b', timestamp '2026-03-03 11:45:00')
+          ) as flaps (flap_id, node, occurred_at)
+      - input: ref('fct_interruptions')
+        rows:
+          - {interruption_id: stop, cluster: c, attempt_id: x, occurred_at: "2026-03-03 12:00:00", is_counted: true, failure_class: network}
+      - input: ref('fct_node_outages')
+        rows: [{cluster: c, node: b, started_at: "2026-03-03 11:00:00", counted_until: "2026-03-04"}]
+      - input: ref('dim_clusters')
+        rows: [{cluster: c, basis: allocated, observed_from: "2026-03-03", observed_to: "2026-03-10"}]
+      - {input: ref('fct_job_attempts'), rows: [{attempt_id: x, node_count: 2}]}
+      - input: ref('fct_attempt_nodes')
+        rows: [{attempt_id: x, cluster: c, node: a}, {attempt_id: x, cluster: c, node: b}]
+      - {input: ref('fct_attribution_gaps'), rows: []}
+      - {input: ref('dim_nodes'), rows: []}
+    expect:
+      rows:
+        # A stop may follow a flap by up to 10 + 10 minutes.
+        - {flap_id: before, is_in_outage: false, stop_id: stop}
+        - {flap_id: early, is_in_outage: false, stop_id: null}
+        - {flap_id: down, is_in_outage: true, stop_id: null}

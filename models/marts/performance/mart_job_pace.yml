@@ -33,3 +33,20 @@ models:
       - {name: slowdown_gpu_hours, data_type: double, description: "Those in slowdown."}
       - {name: cause, data_type: string, description: "The ledger's cause for the day with most slowdown, of those that have one."}
       - {name: straggler_id, data_type: string, description: "The straggler that it is put down to; see fct_stragglers."}
+
+unit_tests:
+  - name: only_measured_steps_count_and_the_longest_slowdown_gives_the_cause
+    model: mart_job_pace
+    given:
+      - {input: ref('int_job_paces'), rows: [{attempt_id: x}]}
+      - input: ref('fct_attempt_goodput')
+        rows:
+          - {attempt_id: x, method: measured, bucket: productive, gpu_hours: 80, hours: 10}
+          - {attempt_id: x, method: measured, bucket: slowdown, gpu_hours: 16, hours: 2, cause: thermal}
+          - {attempt_id: x, method: measured, bucket: slowdown, gpu_hours: 8, hours: 1, cause: power_cap}
+          - {attempt_id: x, method: measured, bucket: startup, gpu_hours: 4, hours: 0.5}
+      - {input: ref('int_attempt_places'), rows: [{attempt_id: x, platform: mixed}]}
+      - {input: ref('int_straggler_attempts'), rows: []}
+    expect:
+      rows:
+        - {step_gpu_hours: 104, slowdown_gpu_hours: 24, cause: thermal, platform: null}
