@@ -18,7 +18,8 @@ from unittest import mock
 from benchmarks.attribution import share
 from fleetgauge.analytics.hardware.links import links_in
 from fleetgauge.analytics.hardware.offenders import FALSE_DISCOVERY_RATE, find_offenders
-from fleetgauge.data_samples.simulator import Simulation, faults, links, simulate
+from fleetgauge.data_samples.simulator import Simulation, faults, simulate
+from fleetgauge.data_samples.simulator.health import links
 from fleetgauge.ingest import ingest, raw_schemas
 from fleetgauge.warehouse import Warehouse, Workspace
 from fleetgauge.warehouse.build.building import build

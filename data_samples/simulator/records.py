@@ -12,12 +12,12 @@ from random import Random
 
 from fleetgauge.data_samples.simulator import slowdowns
 from fleetgauge.data_samples.simulator.clock import MINUTE
+from fleetgauge.data_samples.simulator.health.validations import Validations
 from fleetgauge.data_samples.simulator.history import Attempt, History
 from fleetgauge.data_samples.simulator.pace import Pace
 from fleetgauge.data_samples.simulator.repairs import Parts, Repair, draw_repairs
 from fleetgauge.data_samples.simulator.routines import ROUTINE_SHARE, Routine, draw_routines
 from fleetgauge.data_samples.simulator.training import Training, draw_training
-from fleetgauge.data_samples.simulator.validations import Validations
 
 CLOCK_SIGMA_S = 1.5
 UNSYNCED_NODE_SHARE = 0.02

@@ -4,20 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from fleetgauge.data_samples.simulator import (
-    backend,
-    faults,
-    links,
-    memory,
-    power,
-    probes,
-    slow_truth,
-)
+from fleetgauge.data_samples.simulator import faults, slow_truth
 from fleetgauge.data_samples.simulator.clock import HOUR, timestamp
 from fleetgauge.data_samples.simulator.fleet import RELATIVE_FAULT_RATES
 from fleetgauge.data_samples.simulator.formats import checks
 from fleetgauge.data_samples.simulator.habits import Habit
 from fleetgauge.data_samples.simulator.hazard import Hazard
+from fleetgauge.data_samples.simulator.health import backend, links, memory, power, probes
 from fleetgauge.data_samples.simulator.history import History, Outage
 from fleetgauge.data_samples.simulator.maintenance import Rollout
 from fleetgauge.data_samples.simulator.records import Records

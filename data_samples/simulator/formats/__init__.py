@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from fleetgauge.data_samples.simulator import backend, links, memory, power, probes
 from fleetgauge.data_samples.simulator.formats import (
     checks,
     kernel_log,
@@ -13,6 +12,7 @@ from fleetgauge.data_samples.simulator.formats import (
     slurm,
     snapshots,
 )
+from fleetgauge.data_samples.simulator.health import backend, links, memory, power, probes
 from fleetgauge.data_samples.simulator.records import Records
 
 # Hidden, because `ingest DIR` would refuse these files: a Redfish export names no host.

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from fleetgauge.data_samples.simulator import power
 from fleetgauge.data_samples.simulator.clock import MINUTE, timestamp
 from fleetgauge.data_samples.simulator.faults import Fault
 from fleetgauge.data_samples.simulator.formats.megatron import megatron_runs
+from fleetgauge.data_samples.simulator.health import power
 from fleetgauge.data_samples.simulator.operator_log import draw_operator_log
 from fleetgauge.data_samples.simulator.records import Records
 from fleetgauge.data_samples.simulator.repairs import planned_swaps

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterator
 
-from fleetgauge.data_samples.simulator import power
 from fleetgauge.data_samples.simulator.clock import DAY, arrivals, timestamp
+from fleetgauge.data_samples.simulator.health import power
 from fleetgauge.data_samples.simulator.records import Records
 
 NODE_DAYS_PER_WARNING = 40_000

@@ -1,0 +1,1 @@
+"""Signs of hardware health: links, memory, power, and the probes and checks that a site runs."""
