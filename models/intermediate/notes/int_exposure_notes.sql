@@ -14,8 +14,8 @@ silences as (
 
 select cluster, 'no_exposure' as note, 1::bigint as occurrences,
     'It has faults or interruptions but no GPU-hours to set them against, so it has no MTBI. '
-        || 'Ingest its inventory or jobs, or ingest the file again with --nodes and --gpus-per-node, '
-        || 'or with --cluster.' as message
+        || 'Ingest its inventory or jobs, or ingest the file again with `--nodes` and `--gpus-per-node`, '
+        || 'or with `--cluster`.' as message
 from clusters
 where basis is null and observed_from is not null
 

@@ -28,7 +28,7 @@ union all
 select cluster, 'ambiguous_nodes', count(distinct node),
     count(distinct node) || ' node(s), such as ' || min(node)
         || ', are in several clusters, and rows that name none went here. '
-        || 'Forget that file and ingest it with --cluster.'
+        || 'Forget that file and ingest it with `--cluster`.'
 from {{ ref('int_node_names') }}
 where is_ambiguous
 group by cluster

@@ -137,7 +137,7 @@ def test_forget_builds_and_an_open_warehouse_keeps_its_build(copy):
         None,
         None,
     )
-    assert "--nodes and --gpus-per-node" in run.stderr
+    assert "`--nodes` and `--gpus-per-node`" in run.stderr
 
 
 def test_a_build_that_lags_behind_says_so(copy):
