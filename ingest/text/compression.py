@@ -29,9 +29,20 @@ class _Counted(io.RawIOBase):
         return len(data)
 
 
+class _Packed(io.BufferedReader):
+    """Remembers whether its reader went on until there was nothing left."""
+
+    has_more = False
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        data = super().read(size)
+        self.has_more = bool(data)
+        return data
+
+
 def uncompressed(name: str, stream: BinaryIO, size: int | None = None) -> Iterator[bytes]:
     source, expanded = _Counted(stream), 0
-    packed = io.BufferedReader(source)
+    packed = _Packed(source)
     # With no threads, xopen starts no outside program.
     with xopen(packed, "rb", threads=0) as file:
         while chunk := _read(name, file, size or _CHUNK_BYTES):
@@ -41,8 +52,8 @@ def uncompressed(name: str, stream: BinaryIO, size: int | None = None) -> Iterat
                 cause = f"it expands to over {limits.EXPANSION_RATIO} times its size"
                 raise DataError(name, f"{cause}; if that is right, decompress it first")
             yield chunk
-        # In joined xz or bzip2 files, Python takes a part whose start is damaged for the end.
-        if file is not packed and packed.read(_CHUNK_BYTES).strip(b"\0"):
+        # In joined xz or bzip2 files, Python stops in silence at a part that starts with damage.
+        if packed.has_more:
             raise _damaged(name, "a part of it is damaged")
 
 

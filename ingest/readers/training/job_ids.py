@@ -11,7 +11,7 @@ _DATE_AND_TIME = re.compile(
     r"(?<!\d)20\d\d([-_.]?)(?:0[1-9]|1[0-2])\1[0-3]\d"
     r"(?:[-_T][0-2]\d(?:[-_:]?[0-5]\d){2})?(?!\d)"
 )
-_ENDINGS = re.compile(r"(?:\.(?:out|err|stdout|stderr|log|txt|gz|zst|xz|\d))+$")
+_ENDINGS = re.compile(r"(?:\.(?:out|err|stdout|stderr|log|txt|gz|zst|xz|bz2|\d))+$")
 
 
 def job_ids(reading: Reading, launches: list[Launch]) -> list[str]:

@@ -7,6 +7,7 @@ import io
 import lzma
 import random
 import subprocess
+from contextlib import suppress
 
 import pytest
 import zstandard
@@ -51,6 +52,15 @@ def test_a_damaged_file_is_refused(compress, whole_before):
     damaged[8:20] = b"\xff" * 12
     with pytest.raises(DataError, match="can't be decompressed"):
         read(compress(TEXT) * whole_before + damaged)
+
+
+@each_format
+def test_damage_anywhere_in_a_short_last_part_loses_nothing_in_silence(compress):
+    one = compress(TEXT)
+    for at in range(len(one)):
+        # Some bytes, such as gzip's time, don't matter.
+        with suppress(DataError):
+            assert read(one + one[:at] + bytes([one[at] ^ 0xFF]) + one[at + 1 :]) == TEXT * 2
 
 
 def test_the_content_decides_and_not_the_name(tmp_path):

@@ -225,6 +225,7 @@ def test_which_errors_are_crashes(read, workspace, lines, cause):
         ("slurm-123.out", {"job": "9"}, "9", False),
         ("gpt_n4_2026-03-01_4567.log", {}, "4567", True),
         ("pretrain.log", {}, "pretrain", True),
+        ("pretrain.log.1.bz2", {}, "pretrain", True),
     ],
 )
 def test_the_job_id(read, workspace, name, options, job_id, warns):
