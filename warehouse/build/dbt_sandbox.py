@@ -38,9 +38,10 @@ class DbtSandbox:
         # The compiled SQL calls its database by this file's name.
         self._database = self._folder / draft_file(workspace).name
 
-    def lock(self) -> AbstractContextManager[None]:
+    def lock(self, progress: Progress) -> AbstractContextManager[None]:
         """Hold this to prepare and run. It isn't the workspace's, so no ingest waits for dbt."""
-        return Workspace(self._folder).lock()
+        waiting = "Waiting for another `fleetgauge dbt` to finish"
+        return Workspace(self._folder).lock(lambda *_, **__: progress(waiting))
 
     def prepare(
         self, arguments: Sequence[str], schemas: RawSchemas, progress: Progress
@@ -96,9 +97,11 @@ class DbtSandbox:
 def _build_models(workspace: Workspace, schemas: RawSchemas, progress: Progress) -> str | None:
     """A failure is only reported, since it may be just what the user has come to look into."""
     try:
-        if compiled := compiled_build_for(dbt_variables(workspace.settings()), schemas, progress):
-            with open_draft(workspace) as db:
-                compiled.run(db, progress)
+        compiled = compiled_build_for(dbt_variables(workspace.settings()), schemas, progress)
+        if not compiled:
+            return "the start, as the cache can't be written; run `fleetgauge dbt build`"
+        with open_draft(workspace) as db:
+            compiled.run(db, progress)
     except BuildError as error:
         return BuildError.cause_in(str(error))
     return None

@@ -1,3 +1,5 @@
+import re
+from contextlib import ExitStack
 from typing import Annotated
 
 import typer
@@ -7,6 +9,8 @@ from fleetgauge.warehouse import Workspace
 
 # Every option but --workspace and --help is dbt's.
 CONTEXT_SETTINGS = {"ignore_unknown_options": True}
+# Short options combine, so -vv and -qv ask for the version too.
+_VERSION_OPTION = re.compile(r"--version|-[dfqx]*[vV].*")
 
 
 def dbt(
@@ -23,12 +27,13 @@ def dbt(
     from fleetgauge.warehouse.build.dbt_sandbox import DbtSandbox
 
     # dbt's own answer would ask PyPI for a newer release.
-    if {"--version", "-V", "-v"} & {*arguments}:
+    if any(map(_VERSION_OPTION.fullmatch, arguments)):
         output.say(f"dbt-core {version('dbt-core')}")
         return
     sandbox = DbtSandbox(Workspace(workspace))
-    with sandbox.lock():
+    with ExitStack() as locked:
         with output.showing_progress() as progress:
+            locked.enter_context(sandbox.lock(progress))
             failure = sandbox.prepare(arguments, raw_schemas(), progress)
         if failure:
             output.warn(f"Some tables are missing, since their build stopped at {failure}")

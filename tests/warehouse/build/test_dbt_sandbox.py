@@ -3,13 +3,16 @@
 import json
 import shutil
 import subprocess
+from queue import Queue
+from threading import Thread
 
 import duckdb
 import pytest
 
 from fleetgauge.warehouse import Workspace
-from fleetgauge.warehouse.build import compiled_build
+from fleetgauge.warehouse.build import compiled_build, dbt_sandbox
 from fleetgauge.warehouse.errors import BuildError
+from fleetgauge.warehouse.progress import silent
 from fleetgauge.warehouse.workspace.own_code import is_approved
 from tests.support import cli, take, write
 
@@ -108,7 +111,28 @@ def test_dbt_still_runs_when_a_model_fails_to_build(site, started, monkeypatch):
     assert (len(started), "stopped at int_nodes: out of luck" in run.stderr) == (1, True)
 
 
+def test_it_says_so_when_an_unwritable_cache_leaves_the_tables_out(site, started, monkeypatch):
+    monkeypatch.setattr(dbt_sandbox, "compiled_build_for", lambda *_: None)
+    assert "the cache can't be written" in cli("dbt", "test", workspace=site).stderr
+
+
+def test_a_second_run_says_what_it_waits_for(workspace):
+    workspace.create()
+    said = Queue()
+
+    def second():
+        with dbt_sandbox.DbtSandbox(workspace).lock(said.put):
+            said.put("running")
+
+    with dbt_sandbox.DbtSandbox(workspace).lock(silent):
+        Thread(target=second, daemon=True).start()
+        assert said.get(timeout=30) == "Waiting for another `fleetgauge dbt` to finish"
+        assert said.empty()
+    assert said.get(timeout=30) == "running"
+
+
 def test_the_version_is_given_without_starting_dbt_which_would_go_online(workspace, started):
-    assert cli("dbt", "--version", workspace=workspace).stdout.startswith("dbt-core 1.")
+    for asking in (["--version"], ["-V"], ["build", "-vv"], ["ls", "-qv"]):
+        assert cli("dbt", *asking, workspace=workspace).stdout.startswith("dbt-core 1.")
     assert "There is no workspace" in cli("dbt", "ls", workspace=workspace).errors[0]
     assert (started, workspace.root.exists()) == ([], False)
