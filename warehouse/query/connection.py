@@ -118,8 +118,11 @@ class Warehouse:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
         self.close()
+        # Another release's rows may lack the fields that this one's results need.
+        if self.rebuild_failure and isinstance(error, TypeError | KeyError):
+            raise QueryError(f"This needs a new build. {self.rebuild_failure}") from error
 
     def _built_from(self) -> str:
         return str(self.rows("from build_info")[0]["fingerprint"])

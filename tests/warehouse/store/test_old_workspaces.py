@@ -87,6 +87,14 @@ def test_where_it_cannot_be_rebuilt_the_old_build_answers(old, caplog):
     assert "Rebuilding" in caplog.messages[-2], "a change earns another try"
 
 
+def test_an_answer_that_the_old_build_lacks_columns_for_gives_the_cause(tmp_path):
+    workspace = unpacked(tmp_path, "workspace-format-2.tar.xz")
+    shutil.rmtree(workspace.root / "raw" / "jobs")
+    run = cli("status", workspace=workspace)
+    assert (run.exit_code, run.stdout) == (1, "")
+    assert "can't be rebuilt: The stored rows of" in run.errors[0]
+
+
 def exports(folder, *names):
     for name in names:
         shutil.copytree(RELEASED / name, folder, dirs_exist_ok=True)
