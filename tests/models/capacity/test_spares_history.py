@@ -102,6 +102,10 @@ def test_a_node_that_is_down_throughout_still_counts(warehouse):
     assert spans(history.with_own_outages()) == [(0, 5, True)]
 
 
+def test_the_macros_find_a_platform_as_the_inventory_spells_it(warehouse):
+    assert len(warehouse.rows("from spares_nodes(only_platform := 'Mini')")) == 4 * 3
+
+
 def test_a_plan_for_an_added_platform_rests_on_its_own_nodes(warehouse):
     found = cli(
         "spares",

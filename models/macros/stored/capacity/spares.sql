@@ -33,7 +33,7 @@
         from dim_nodes as nodes
         inner join clusters using (cluster)
         where nodes.gpus > 0
-            and (only_platform is null or lower(nodes.platform) = only_platform::varchar)
+            and (only_platform is null or lower(nodes.platform) = lower(only_platform::varchar))
     )
 
     select
