@@ -51,6 +51,11 @@ def is_simulated(warehouse: Warehouse, cluster: str | None = None) -> bool:
     return bool(warehouse.rows(query, [cluster]))
 
 
+def has_simulated_files(warehouse: Warehouse) -> bool:
+    """Unlike `is_simulated`, it also sees files that name no cluster."""
+    return bool(warehouse.rows("from dim_sources where simulated limit 1"))
+
+
 def require_cluster(warehouse: Warehouse, cluster: str | None) -> None:
     """A misspelt cluster is an error, since its empty answer would read as good news."""
     if cluster is None or warehouse.rows("from dim_clusters where cluster = ?", [cluster]):
@@ -59,6 +64,18 @@ def require_cluster(warehouse: Warehouse, cluster: str | None) -> None:
     known = [row["cluster"] for row in warehouse.rows(query)]
     if cluster not in known:
         raise UsageError(f"There is no cluster {cluster}; there is {', '.join(known) or 'none'}.")
+
+
+def cluster_periods(warehouse: Warehouse) -> dict[str, tuple[date, date] | None]:
+    """Each cluster's first day on record and the day after its last, if it has any."""
+    # Training logs give a cluster a ledger even on days for which it has no other record.
+    rows = warehouse.rows(
+        "select cluster, min(observed_from) as first, max(observed_to) as after from ("
+        "select cluster, observed_from, observed_to from dim_clusters "
+        "union all select cluster, day, day + 1 from mart_goodput_pooled"
+        ") group by cluster order by cluster"
+    )
+    return {row["cluster"]: row["first"] and (row["first"], row["after"]) for row in rows}
 
 
 def platforms(warehouse: Warehouse, cluster: str | None = None) -> dict[str, list[str]]:

@@ -45,23 +45,6 @@ def counted_by_kind(nouns: Iterable[str]) -> str:
     return listed([counted(count, noun) for noun, count in sorted(Counter(nouns).items())], most=9)
 
 
-def mtbi_interval(low: float | None, high: float | None) -> str:
-    if low is None:
-        return UNKNOWN
-    return f"at least {whole(low)}" if high is None else f"{whole(low)} to {whole(high)}"
-
-
-def rate_interval(low: float | None, high: float | None) -> str:
-    return UNKNOWN if low is None else f"{rate(low)} to {rate(high)}"
-
-
-def limits(low: float | None, high: float | None) -> str:
-    """The interval of a ratio. From zero with no upper limit, it says nothing."""
-    if low is None or (high is None and not low):
-        return UNKNOWN
-    return f"at least {rate(low)}" if high is None else rate_interval(low, high)
-
-
 def no_verdict(because: UnknownBecause) -> str:
     return f"No verdict on the target: {UNKNOWN_BECAUSE[because]}."
 
@@ -73,10 +56,23 @@ class Observed(Protocol):
     def observed_to(self) -> date: ...
 
 
+def through(first_day: date, after_day: date) -> str:
+    """A period's end is excluded, but a reader expects its last day."""
+    return f"{first_day} through {after_day - timedelta(days=1)}"
+
+
 def window(figures: Observed) -> str:
-    days = (figures.observed_to - figures.observed_from).days
-    last_day = figures.observed_to - timedelta(days=1)
-    return f"{figures.observed_from} through {last_day} UTC ({counted(days, 'day')})"
+    days = counted((figures.observed_to - figures.observed_from).days, "day")
+    return f"{through(figures.observed_from, figures.observed_to)} UTC ({days})"
+
+
+def group(name: str | None) -> str:
+    return name or f"({UNKNOWN})"
+
+
+def first_names(names: Sequence[str], most: int) -> str:
+    more = len(names) - most
+    return ", ".join(names[:most]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def unexplained(count: int) -> str:

@@ -2,6 +2,6 @@
 
 from fleetgauge.analytics.actions.action import Action
 from fleetgauge.analytics.actions.missing_inputs import blind_spots
-from fleetgauge.analytics.actions.ranking import actions
+from fleetgauge.analytics.actions.ranking import actions, actions_in
 
-__all__ = ["Action", "actions", "blind_spots"]
+__all__ = ["Action", "actions", "actions_in", "blind_spots"]

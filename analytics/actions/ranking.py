@@ -11,6 +11,7 @@ from fleetgauge.analytics.actions.pricing import Prices, net_gain
 from fleetgauge.analytics.actions.scontrol import scontrol_line
 from fleetgauge.analytics.actions.standing import Standing, lagging_clusters
 from fleetgauge.analytics.hardware.links import SHARED_PARTS
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 from fleetgauge.warehouse.query.cached import cached_per_build
 
@@ -34,6 +35,20 @@ def actions(warehouse: Warehouse, cluster: str | None = None) -> list[Action]:
         line = scontrol_line(action, is_out=is_out, names_cluster=names_cluster)
         chosen.append(replace(action, command=line, is_urgent=action.is_urgent and not is_out))
     return sorted((each.as_action() for each in chosen), key=_rank)
+
+
+def actions_in(warehouse: Warehouse, scope: Scope) -> list[Action]:
+    """Those of a platform keep the order and the gains that they have in the whole list."""
+    found = actions(warehouse, scope.cluster)
+    if scope.platform is None:
+        return found
+    rows = warehouse.rows(
+        "select cluster, node from dim_nodes "
+        "where platform = ? and node in (select unnest(?::varchar[]))",
+        [scope.platform, [node for each in found for node in each.members]],
+    )
+    own = {(row["cluster"], row["node"]) for row in rows}
+    return [each for each in found if any((each.cluster, node) in own for node in each.members)]
 
 
 def _proposals(warehouse: Warehouse, cluster: str | None) -> list[Proposal]:

@@ -158,6 +158,21 @@ def goodput_ledger(
     )
 
 
+@cached_per_build
+def largest_runs(warehouse: Warehouse, scope: Scope, most: int) -> list[str]:
+    """Training runs' ids, by GPUs times length, which is quicker than summing their ledgers."""
+    runs, parameters = scope.call("goodput", dimension="run")
+    of_platform = f"run_id in (select name from {runs})" if scope.platform else "true"
+    rows = warehouse.rows(
+        f"select run_id from dim_runs where is_training and {of_platform} "
+        "and coalesce(cluster = ?, true) "
+        "and coalesce(ended_at > ?::date, true) and coalesce(started_at < ?::date, true) "
+        f"order by gpus * epoch(ended_at - started_at) desc, run_id limit {most:d}",
+        [*(parameters if scope.platform else ()), scope.cluster, scope.from_day, scope.to_day],
+    )
+    return [row["run_id"] for row in rows]
+
+
 def _is_calibrated(warehouse: Warehouse) -> bool:
     return bool(warehouse.rows("from mart_goodput_assumptions where basis != 'settings' limit 1"))
 

@@ -2,13 +2,18 @@
 
 from datetime import date, datetime
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from fleetgauge.warehouse.workspace.folder import DEFAULT_FOLDER
 
 DEFAULT_WORKSPACE = Path(DEFAULT_FOLDER)
+
+
+def option(metavar: str, help_text: str, *flags: str, **settings: Any) -> Any:
+    """An option that takes a value, which the help calls `metavar`."""
+    return typer.Option(*flags, metavar=metavar, help=help_text, **settings)
 
 
 def parse_day(text: str) -> date:
@@ -29,27 +34,15 @@ def parse_time(text: str) -> datetime:
 
 
 Workspace = Annotated[
-    Path,
-    typer.Option(
-        "--workspace", metavar="DIR", envvar="FLEETGAUGE_WORKSPACE", help="The workspace folder."
-    ),
+    Path, option("DIR", "The workspace folder.", "--workspace", envvar="FLEETGAUGE_WORKSPACE")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
-From = Annotated[
-    date | None,
-    typer.Option("--from", metavar="DATE", parser=parse_day, help="The first day, in UTC."),
-]
-To = Annotated[
-    date | None,
-    typer.Option("--to", metavar="DATE", parser=parse_day, help="The day after the last."),
-]
-Cluster = Annotated[str | None, typer.Option(metavar="NAME", help="Only this cluster.")]
-Platform = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Only the nodes of this platform.")
-]
+From = Annotated[date | None, option("DATE", "The first day, in UTC.", "--from", parser=parse_day)]
+To = Annotated[date | None, option("DATE", "The day after the last.", "--to", parser=parse_day)]
+Cluster = Annotated[str | None, option("NAME", "Only this cluster.")]
+Platform = Annotated[str | None, option("NAME", "Only the nodes of this platform.")]
 DataDocs = Annotated[
-    Path | None,
-    typer.Option(metavar="DIR", help="Write Great Expectations' report of the checks here."),
+    Path | None, option("DIR", "Write Great Expectations' report of the checks here.")
 ]
 NoBuild = Annotated[
     bool, typer.Option("--no-build", help="Leave the warehouse as it is until the next build.")

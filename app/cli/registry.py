@@ -1,7 +1,11 @@
 """Finds the commands: a module defines the function of its own name, and a package is a group."""
 
 import importlib
+import inspect
 import pkgutil
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from functools import wraps
 from types import ModuleType
 from typing import Any
 
@@ -36,14 +40,31 @@ def register_commands(group: typer.Typer, package: ModuleType) -> None:
             group.add_typer(subgroup, name=entry.name)
         else:
             settings = getattr(module, "CONTEXT_SETTINGS", None)
-            group.command(context_settings=settings)(getattr(module, entry.name))
+            group.command(context_settings=settings)(_flattened(getattr(module, entry.name)))
 
 
 def _subgroup(package: ModuleType, name: str) -> typer.Typer:
     """A package that defines the function of its own name runs it when no subcommand is given."""
     if callable(own := getattr(package, name, None)):
-        return typer.Typer(callback=own, invoke_without_command=True)
+        return typer.Typer(callback=_flattened(own), invoke_without_command=True)
     return typer.Typer(no_args_is_help=True, help=package.__doc__)
+
+
+def _flattened(command: Callable[..., None]) -> Callable[..., None]:
+    """Commands share options as a dataclass. Typer gets its fields, after the command's own."""
+    own = inspect.signature(command, eval_str=True).parameters.values()
+    groups: dict[str, Any] = {p.name: p.annotation for p in own if is_dataclass(p.annotation)}
+
+    @wraps(command)
+    def run(**given: object) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{field.name: given.pop(field.name) for field in fields(group)})
+        command(**given)
+
+    shared = [p for group in groups.values() for p in inspect.signature(group).parameters.values()]
+    flat = inspect.Signature([*(p for p in own if p.name not in groups), *shared])
+    run.__signature__ = flat  # type: ignore[attr-defined]
+    return run
 
 
 def _position(name: str) -> int:

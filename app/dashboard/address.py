@@ -82,11 +82,6 @@ def choose_section(labels: Sequence[str], label: str = "Section", name: str = "s
     return current
 
 
-def view_key(name: str) -> str:
-    """A key for a chart or table whose selection must not outlive the view that it was made in."""
-    return f"{name}{hash(tuple(sorted(st.query_params.to_dict().items())))}"
-
-
 def _on_filters(changes: Changes | None) -> dict[str, str]:
     kept = {name: value for name, value in st.query_params.to_dict().items() if name in FILTERS}
     return _merged(kept, changes or {})

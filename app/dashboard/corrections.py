@@ -4,6 +4,7 @@ import streamlit as st
 
 from fleetgauge import analytics
 from fleetgauge.analytics import Interruption
+from fleetgauge.analytics.causes.attribution import class_owners
 from fleetgauge.app.dashboard.authors import ask_author, why_no_changes
 from fleetgauge.app.dashboard.builds import rebuild
 from fleetgauge.app.document.as_streamlit import message
@@ -23,7 +24,7 @@ def show_correction_form(warehouse: Warehouse, chosen: Interruption) -> None:
         return
     if st.session_state.pop(_APPLIED, False):
         st.success("The correction is saved in overrides.csv, and is in every figure.")
-    names = [row["failure_class"] for row in warehouse.rows("from dim_failure_classes order by 1")]
+    names = sorted(class_owners(warehouse))
     with st.form(f"correct{chosen.interruption_id}"):
         st.markdown("**Correct this attribution**")
         first, second, third, fourth = st.columns(4)

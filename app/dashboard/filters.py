@@ -1,12 +1,12 @@
 """The sidebar's filters: which cluster, platform and days. They live in the address."""
 
+from collections.abc import Iterable
 from datetime import date, timedelta
-from typing import Any
 
 import streamlit as st
 
 from fleetgauge.analytics import Scope
-from fleetgauge.analytics.scope import platforms
+from fleetgauge.analytics.scope import cluster_periods, platforms
 from fleetgauge.app.dashboard import address
 from fleetgauge.app.dashboard.address import AddressError
 from fleetgauge.app.document.as_streamlit import labelled
@@ -16,20 +16,10 @@ _DAY = timedelta(days=1)
 _EARLIEST, _LATEST = date(1970, 1, 1), date(2200, 1, 1)
 _RECENT_DAYS = (7, 28, 91)
 _ALL, _CHOSEN = "All the data", "Chosen days"
-# Training logs give a cluster a ledger even on days for which it has no other record.
-_WINDOWS = """
-    select cluster, min(observed_from) as observed_from, max(observed_to) as observed_to
-    from (
-        select cluster, observed_from, observed_to from dim_clusters
-        union all
-        select cluster, day, day + 1 from mart_goodput_pooled
-    )
-    group by cluster order by cluster
-"""
 
 
 def choose_scope(warehouse: Warehouse) -> Scope:
-    windows = {row["cluster"]: row for row in warehouse.rows(_WINDOWS)}
+    windows = cluster_periods(warehouse)
     cluster = address.read("cluster", list(windows))
     known = platforms(warehouse)
     offered = [name for name, clusters in known.items() if cluster in (None, *clusters)]
@@ -40,23 +30,13 @@ def choose_scope(warehouse: Warehouse) -> Scope:
         return {"cluster": chosen, "platform": platform if keeps_platform else None}
 
     if windows:
+        label = labelled("--cluster", "Cluster")
         options = address.bound("cluster", cluster, with_cluster)
-        st.sidebar.selectbox(
-            labelled("--cluster", "Cluster"),
-            list(windows),
-            None,
-            placeholder="All clusters",
-            **options,
-        )
+        st.sidebar.selectbox(label, list(windows), None, placeholder="All clusters", **options)
     if offered:
+        label = labelled("--platform", "Platform")
         options = address.bound("platform", platform)
-        st.sidebar.selectbox(
-            labelled("--platform", "Platform"),
-            offered,
-            None,
-            placeholder="All platforms",
-            **options,
-        )
+        st.sidebar.selectbox(label, offered, None, placeholder="All platforms", **options)
     names = [cluster] if cluster else known[platform] if platform else list(windows)
     days = _all_days([windows[name] for name in names])
     return Scope(*(_choose_days(*days) if days else _stated_days()), cluster, platform)
@@ -64,7 +44,7 @@ def choose_scope(warehouse: Warehouse) -> Scope:
 
 def opening_scope(warehouse: Warehouse) -> Scope:
     """What `choose_scope` gives for an address with no filter."""
-    days = _all_days(warehouse.rows(_WINDOWS))
+    days = _all_days(cluster_periods(warehouse).values())
     return Scope(*days) if days else Scope()
 
 
@@ -73,11 +53,11 @@ def period(from_day: object, to_day: object) -> address.Changes:
     return {"days": None, "from": from_day, "to": to_day}
 
 
-def _all_days(windows: list[dict[str, Any]]) -> tuple[date, date] | None:
-    if not (observed := [window for window in windows if window["observed_from"]]):
+def _all_days(windows: Iterable[tuple[date, date] | None]) -> tuple[date, date] | None:
+    if not (observed := [window for window in windows if window]):
         return None
-    first = min(window["observed_from"] for window in observed)
-    return first, max(first + _DAY, *(window["observed_to"] for window in observed))
+    first = min(start for start, _ in observed)
+    return first, max(first + _DAY, *(end for _, end in observed))
 
 
 def _choose_days(first: date, after: date) -> tuple[date, date]:

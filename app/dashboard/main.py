@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from fleetgauge.analytics.scope import is_simulated
+from fleetgauge.analytics.scope import has_simulated_files
 from fleetgauge.app import wording
 from fleetgauge.app.dashboard import address, authors, builds
 from fleetgauge.app.dashboard.filters import choose_scope
@@ -49,7 +49,7 @@ def _show_page(view: View, workspace: Workspace, *, is_built: bool) -> None:
             return
     with builds.open_cached(workspace) as warehouse:
         scope = choose_scope(warehouse)
-        if is_simulated(warehouse):
+        if has_simulated_files(warehouse):
             as_streamlit.mark_simulated()
         if not warehouse.is_current():
             st.warning(wording.STALE)

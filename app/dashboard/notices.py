@@ -4,8 +4,9 @@ import streamlit as st
 
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.platforms import as_cluster
-from fleetgauge.analytics.scope import is_simulated
+from fleetgauge.analytics.scope import has_simulated_files, is_simulated
 from fleetgauge.app import wording
+from fleetgauge.app.document.as_streamlit import message
 from fleetgauge.app.document.streamlit_text import plain
 from fleetgauge.warehouse import Warehouse
 
@@ -19,9 +20,10 @@ NODE_EXPORTS = (
 )
 
 
-def begin(title: str, warehouse: Warehouse, scope: Scope) -> None:
+def begin(title: str, warehouse: Warehouse, scope: Scope | None = None) -> None:
+    """A page with no scope shows all the data, so any simulated file gets it the label."""
     st.title(title, anchor=False)
-    if is_simulated(warehouse, scope.cluster):
+    if is_simulated(warehouse, scope.cluster) if scope else has_simulated_files(warehouse):
         st.info(wording.SIMULATED)
 
 
@@ -35,7 +37,7 @@ def show_empty(what: str, ingest: str, *commands: str) -> None:
 
     >>> show_empty("No upgrade is on record.", "a firmware table", "fleetgauge ingest firmware.csv")
     """
-    st.info(f"**{plain(what)}** {plain(f'Ingest {ingest}.')}", icon=":material/upload_file:")
+    st.info(f"**{plain(what)}** {message(f'Ingest {ingest}.')}", icon=":material/upload_file:")
     if commands:
         st.code("\n".join(commands), language="bash", wrap_lines=True)
 

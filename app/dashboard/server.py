@@ -56,7 +56,7 @@ def serve(
         "logger.hideWelcomeMessage": True,
         "logger.level": "warning",
         "client.toolbarMode": "viewer",
-        # Streamlit's own CSV would hand a spreadsheet users' formulas; tables.py has a safe one.
+        # Streamlit's own CSV would hand a spreadsheet users' formulas; as_csv.py has a safe one.
         "client.disableDataExport": True,
         "client.showErrorLinks": False,
         "runner.magicEnabled": False,

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self, TypeVar
 
+from fleetgauge.analytics import Note
+from fleetgauge.app import wording
 from fleetgauge.app.document.cells import Cell, text_of
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -44,6 +46,10 @@ class Caveat:
     """How far to trust the answer. A terminal gets it on stderr, also beside JSON."""
 
     text: str
+
+    @classmethod
+    def of(cls, note: Note) -> Self:
+        return cls(wording.note(note))
 
 
 @dataclass(frozen=True)

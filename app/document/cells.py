@@ -67,6 +67,8 @@ class Word:
 
 Cell = str | Number | Span | Estimate | Phrase | Word
 """A `str` is always text, even if it has only digits, as a serial may."""
+Write = Callable[[float | None], Number]
+"""Makes a figure's cell, as `whole` and `percent` do."""
 
 
 def text_of(cell: Cell) -> str:
@@ -112,19 +114,24 @@ def for_sheet(heading: str, column: Sequence[Cell]) -> list[tuple[str, Sequence[
 def number(value: float | None, spec: str = ",", suffix: str = "") -> Number:
     """In one of Python's formats, such as ".1f"."""
     text = wording.UNKNOWN if value is None else f"{value:{spec}}{suffix}"
-    return Number(value, text, unit=suffix.strip())
+    return Number(value, text, unit="fraction" if spec.endswith("%") else suffix.strip())
 
 
-def span(write: Callable[[float | None], Number], low: float | None, high: float | None) -> Span:
+def optional(write: Write, value: float | None) -> Cell:
+    """Empty where the figure doesn't apply, which is not the same as unknown."""
+    return "" if value is None else write(value)
+
+
+def span(write: Write, low: float | None, high: float | None) -> Span:
     return Span(write(low), write(high))
 
 
-def estimate(
-    write: Callable[[float | None], Number],
-    value: float | None,
-    low: float | None,
-    high: float | None,
-) -> Estimate:
+def ratio_span(low: float | None, high: float | None) -> Span:
+    """From zero with no upper limit, a ratio's interval says nothing, so it is unknown."""
+    return span(rate, low if low or high is not None else None, high)
+
+
+def estimate(write: Write, value: float | None, low: float | None, high: float | None) -> Estimate:
     return Estimate(write(value), span(write, low, high))
 
 
@@ -145,7 +152,7 @@ def percent(share: float | None, decimals: int = 2) -> Number:
 def signed(value: float | None, decimals: int = 2, unit: str = "") -> Number:
     digits = f"#,##0.{'0' * decimals}".strip(".") + (f'"{unit}"' if unit else "")
     if value is None:
-        return Number(None, wording.UNKNOWN, digits)
+        return Number(None, wording.UNKNOWN, digits, unit.strip())
     text = f"{value:+,.{decimals}f}" if round(value, decimals) else f"{0:.{decimals}f}"
     return Number(value, text + unit, f"+{digits};-{digits};{digits}", unit.strip())
 

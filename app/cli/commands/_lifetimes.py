@@ -1,25 +1,32 @@
 """What `survival`, `scorecard` and `supplier` share."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
-import typer
+from fleetgauge.analytics import Scope
+from fleetgauge.analytics.survival import Estimate, Selection
+from fleetgauge.app.cli.options import option
+from fleetgauge.app.topics.survival.terms import conditions
 
-from fleetgauge.analytics.survival import Estimate
+Classes = Annotated[
+    list[str] | None, option("CLASS", "Only these failures count. Repeatable.", "--class")
+]
 
-UnitsOption = Annotated[
-    str | None, typer.Option(metavar="KIND", help="nodes, gpus, parts, links or lifetimes.")
-]
-WhereOption = Annotated[
-    list[str] | None, typer.Option(metavar="COLUMN=VALUE", help="Only these units. Repeatable.")
-]
-ClassOption = Annotated[
-    list[str] | None,
-    typer.Option("--class", metavar="CLASS", help="Only these failures count. Repeatable."),
-]
-EntryOption = Annotated[
-    str | None,
-    typer.Option(metavar="COLUMN", help="In a lifetimes table, the age when watching began."),
-]
+
+@dataclass(frozen=True)
+class Units:
+    where: Annotated[list[str] | None, option("COLUMN=VALUE", "Only these units. Repeatable.")] = (
+        None
+    )
+    units: Annotated[str | None, option("KIND", "nodes, gpus, parts, links or lifetimes.")] = None
+    classes: Classes = None
+    entry: Annotated[
+        str | None, option("COLUMN", "In a lifetimes table, the age when watching began.")
+    ] = None
+
+    def selection(self, scope: Scope, cause: str | None = None) -> Selection:
+        classes = tuple(self.classes or ())
+        return Selection(self.units, scope, conditions(self.where), classes, self.entry, cause)
 
 
 def flat(key: str, estimate: Estimate | None) -> dict[str, float | None]:

@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from fleetgauge.app.cli import options, output
+from fleetgauge.app.cli.options import option
 from fleetgauge.app.dashboard import server
 from fleetgauge.app.dashboard.access import PublicUrl
 from fleetgauge.app.serving.tokens import token_for
@@ -17,15 +18,13 @@ def dashboard(
     ] = server.LOOPBACK,
     workspace: options.Workspace = options.DEFAULT_WORKSPACE,
     public_url: Annotated[
-        str | None,
-        typer.Option(metavar="URL", help="Behind a proxy: the address that people open."),
+        str | None, option("URL", "Behind a proxy: the address that people open.")
     ] = None,
     read_only: Annotated[
         bool, typer.Option("--read-only", help="Let nobody correct an attribution.")
     ] = False,
     user_header: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="Behind a proxy: the header in which it names the user."),
+        str | None, option("NAME", "Behind a proxy: the header in which it names the user.")
     ] = None,
     print_token: Annotated[
         bool, typer.Option("--print-token", help="Print the token, as for a proxy, and stop.")

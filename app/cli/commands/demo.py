@@ -8,6 +8,7 @@ from fleetgauge.app.cli.commands.dashboard import dashboard
 from fleetgauge.app.cli.commands.review import review_last_week
 from fleetgauge.app.cli.commands.simulate import simulate_with_progress
 from fleetgauge.app.cli.commands.status import status
+from fleetgauge.app.cli.request import PlatformRequest
 from fleetgauge.warehouse import FleetgaugeError, Workspace, WorkspaceError
 from fleetgauge.warehouse.store import raw_store
 
@@ -41,7 +42,7 @@ def demo(
     with compiling_ahead(folder, raw_schemas()):
         _ingest_simulation(folder)
         build_with_progress(workspace)
-    status(workspace=workspace, as_json=as_json)
+    status(PlatformRequest(workspace=workspace, as_json=as_json))
     review_last_week(workspace)
     if not no_serve:
         dashboard(port=port, workspace=workspace)

@@ -1,22 +1,21 @@
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any
-
-import typer
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
 
 from fleetgauge.analytics import Scope
-from fleetgauge.app.cli import options, output
-from fleetgauge.app.cli.opening import open_warehouse
+from fleetgauge.app.cli import output
+from fleetgauge.app.cli.options import option
+from fleetgauge.app.cli.request import Request
 from fleetgauge.warehouse import Workspace
 
 if TYPE_CHECKING:
     from fleetgauge.analytics.forecast import Forecast
 
-
-def _number(text: str) -> Any:
-    return typer.Option(metavar="N", help=text)
+_number = partial(option, "N")
 
 
 def forecast(
+    request: Request,
     gpus: Annotated[int, _number("The size of the job.")],
     mtbi: Annotated[float | None, _number("GPU-hours per incident.")] = None,
     shared_per_day: Annotated[
@@ -32,11 +31,6 @@ def forecast(
     fast_detect_seconds: Annotated[float | None, _number("What if detection took so long?")] = None,
     replicas: Annotated[int | None, _number("What if so many replicas recovered alone?")] = None,
     replica_pause_seconds: Annotated[float | None, _number("The others' time to regroup.")] = None,
-    from_day: options.From = None,
-    to_day: options.To = None,
-    cluster: options.Cluster = None,
-    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
-    as_json: options.Json = False,
 ) -> None:
     """Forecast the goodput of a job, its best checkpoint interval, and what would raise it.
 
@@ -62,16 +56,13 @@ def forecast(
         replicas=replicas,
         replica_pause_s=replica_pause_seconds,
     )
-    scope = Scope(from_day, to_day, cluster)
-    if mtbi is not None and scope == Scope() and not Workspace(workspace).exists():
-        output.tell(f"There is no workspace at {workspace}, so nothing is measured.")
+    if mtbi is not None and request.scope == Scope() and not Workspace(request.workspace).exists():
+        output.tell(f"There is no workspace at {request.workspace}, so nothing is measured.")
         found = forecasting.forecast(None, assumptions)
     else:
-        with open_warehouse(workspace) as warehouse:
-            found = forecasting.forecast(warehouse, assumptions, scope)
-    output.answer(
-        outlook.blocks(found), _document(found), as_json=as_json, simulated=found.simulated
-    )
+        with request.open() as warehouse:
+            found = forecasting.forecast(warehouse, assumptions, request.scope)
+    request.answer(outlook.blocks(found), _document(found), simulated=found.simulated)
 
 
 def _document(found: "Forecast") -> dict[str, object]:

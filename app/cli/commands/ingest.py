@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from datetime import date, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,16 +9,13 @@ from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands.build import build_with_progress
 from fleetgauge.app.cli.commands.sources import warn_of_unlisted_files
 from fleetgauge.app.cli.ingest_report import print_summary, report_problems
+from fleetgauge.app.cli.options import option
 from fleetgauge.app.topics.data_quality import files
 from fleetgauge.warehouse import FleetgaugeError, UsageError, Workspace
 from fleetgauge.warehouse.workspace.own_code import OwnCode
 
 if TYPE_CHECKING:
     from fleetgauge.ingest import FileOutcome
-
-
-def _option(metavar: str, help_text: str, *flags: str, **settings: Any) -> Any:
-    return typer.Option(*flags, metavar=metavar, help=help_text, **settings)
 
 
 def _list_formats(is_asked: bool) -> None:
@@ -32,41 +29,41 @@ def _list_formats(is_asked: bool) -> None:
 def ingest(
     paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders or -.")],
     format_name: Annotated[
-        str | None, _option("NAME", "The format, where detection fails.", "--format")
+        str | None, option("NAME", "The format, where detection fails.", "--format")
     ] = None,
-    cluster: Annotated[str | None, _option("NAME", "For rows that name none.", "--cluster")] = None,
-    timezone: Annotated[str | None, _option("ZONE", "For times that carry none.")] = None,
+    cluster: Annotated[str | None, option("NAME", "For rows that name none.", "--cluster")] = None,
+    timezone: Annotated[str | None, option("ZONE", "For times that carry none.")] = None,
     node: Annotated[
-        str | None, _option("NAME", "For a file about one node; {stem} or {parent} of its path.")
+        str | None, option("NAME", "For a file about one node; {stem} or {parent} of its path.")
     ] = None,
-    job: Annotated[str | None, _option("ID", "For a file about one job.")] = None,
+    job: Annotated[str | None, option("ID", "For a file about one job.")] = None,
     as_of: Annotated[
-        datetime | None, _option("TIME", "When the export was made.", parser=options.parse_time)
+        datetime | None, option("TIME", "When the export was made.", parser=options.parse_time)
     ] = None,
     start_date: Annotated[
-        date | None, _option("DATE", "When the records begin.", parser=options.parse_day)
+        date | None, option("DATE", "When the records begin.", parser=options.parse_day)
     ] = None,
     boot_time: Annotated[
         datetime | None,
-        _option("TIME", "For times in seconds since boot.", parser=options.parse_time),
+        option("TIME", "For times in seconds since boot.", parser=options.parse_time),
     ] = None,
-    nodes: Annotated[int | None, _option("N", "The size of a fleet with no inventory.")] = None,
-    gpus_per_node: Annotated[int | None, _option("N", "Goes with --nodes.")] = None,
+    nodes: Annotated[int | None, option("N", "The size of a fleet with no inventory.")] = None,
+    gpus_per_node: Annotated[int | None, option("N", "Goes with --nodes.")] = None,
     time_unit: Annotated[
-        str | None, _option("UNIT", "Of relative times: seconds, hours, days, years, ...")
+        str | None, option("UNIT", "Of relative times: seconds, hours, days, years, ...")
     ] = None,
     mappings: Annotated[
-        list[str] | None, _option("FIELD=COLUMN", "Which column holds a field.", "--map")
+        list[str] | None, option("FIELD=COLUMN", "Which column holds a field.", "--map")
     ] = None,
-    columns: Annotated[str | None, _option("A,B,...", "For a file with no header.")] = None,
-    date_order: Annotated[str | None, _option("ORDER", "For 01/02/26: dmy, mdy or ymd.")] = None,
-    decimal_mark: Annotated[str | None, _option("MARK", "For 1,234: point or comma.")] = None,
-    encoding: Annotated[str | None, _option("NAME", "Of text, such as gbk or cp1251.")] = None,
+    columns: Annotated[str | None, option("A,B,...", "For a file with no header.")] = None,
+    date_order: Annotated[str | None, option("ORDER", "For 01/02/26: dmy, mdy or ymd.")] = None,
+    decimal_mark: Annotated[str | None, option("MARK", "For 1,234: point or comma.")] = None,
+    encoding: Annotated[str | None, option("NAME", "Of text, such as gbk or cp1251.")] = None,
     select: Annotated[
-        str | None, _option("SQL", "Reshape a table with one SELECT over its cells, as `rows`.")
+        str | None, option("SQL", "Reshape a table with one SELECT over its cells, as `rows`.")
     ] = None,
     max_reject_share: Annotated[
-        float | None, _option("SHARE", "Refuse a file with more rejects than this, 0 to 1.")
+        float | None, option("SHARE", "Refuse a file with more rejects than this, 0 to 1.")
     ] = None,
     data_docs: options.DataDocs = None,
     replace: Annotated[

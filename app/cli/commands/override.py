@@ -5,23 +5,20 @@ import typer
 from fleetgauge import analytics
 from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands.build import build_with_progress
+from fleetgauge.app.cli.options import option
 from fleetgauge.app.document.blocks import Paragraph
 from fleetgauge.warehouse import Warehouse
 
 
 def override(
     interruption_id: Annotated[str, typer.Argument(metavar="ID", help="As `explain` lists it.")],
-    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why. It is kept with the change.")],
-    author: Annotated[str, typer.Option(metavar="NAME", envvar="USER", help="Who decided.")] = "",
+    reason: Annotated[str, option("TEXT", "Why. It is kept with the change.")],
+    author: Annotated[str, option("NAME", "Who decided.", envvar="USER")] = "",
     failure_class: Annotated[
-        str | None, typer.Option("--class", metavar="CLASS", help="Its true failure class.")
+        str | None, option("CLASS", "Its true failure class.", "--class")
     ] = None,
-    owner: Annotated[
-        str | None, typer.Option(metavar="NAME", help="vendor, operator, facility or unknown.")
-    ] = None,
-    merge_into: Annotated[
-        str | None, typer.Option(metavar="ID", help="It is a duplicate of this one.")
-    ] = None,
+    owner: Annotated[str | None, option("NAME", "vendor, operator, facility or unknown.")] = None,
+    merge_into: Annotated[str | None, option("ID", "It is a duplicate of this one.")] = None,
     exclude: Annotated[bool, typer.Option("--exclude", help="It was no interruption.")] = False,
     dispute: Annotated[bool, typer.Option("--dispute", help="Mark it; it still counts.")] = False,
     reset: Annotated[bool, typer.Option("--reset", help="Undo its earlier overrides.")] = False,

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from fleetgauge.analytics.suite_findings import as_finding
 from fleetgauge.app import wording
 from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands.build import build_with_progress
@@ -11,7 +12,6 @@ from fleetgauge.app.cli.commands.review import review_last_week
 from fleetgauge.app.cli.commands.sources import warn_of_unlisted_files
 from fleetgauge.app.cli.ingest_report import report_problems
 from fleetgauge.app.topics.data_quality import files
-from fleetgauge.app.topics.data_quality.findings import as_finding
 from fleetgauge.warehouse import Warehouse, Workspace
 from fleetgauge.warehouse.workspace.own_code import OwnCode
 

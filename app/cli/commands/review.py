@@ -7,6 +7,7 @@ import typer
 
 from fleetgauge.app import wording
 from fleetgauge.app.cli import options, output
+from fleetgauge.app.cli.options import option
 from fleetgauge.app.document.blocks import Block, Caveat, Paragraph, Verdict
 from fleetgauge.warehouse import Workspace
 
@@ -18,19 +19,19 @@ if TYPE_CHECKING:
 def review(
     week: Annotated[
         str | None,
-        typer.Option(
+        option(
+            "WEEK",
+            "An ISO week, or a day of it. By default, the last that has ended in the records.",
             "--week",
-            metavar="WEEK",
-            help="An ISO week, or a day of it. By default, the last that has ended in the records.",
         ),
     ] = None,
     files: Annotated[
         list[Path] | None,
-        typer.Option(
-            "--output",
-            metavar="FILE",
-            help="A .html, .md or .xlsx file; give it once for each. By default, HTML in the "
+        option(
+            "FILE",
+            "A .html, .md or .xlsx file; give it once for each. By default, HTML in the "
             "workspace's reports/.",
+            "--output",
         ),
     ] = None,
     draft: Annotated[

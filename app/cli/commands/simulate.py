@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fleetgauge.app.cli import options, output
+from fleetgauge.app.cli.options import option
 from fleetgauge.warehouse import FleetgaugeError, UsageError
 
 if TYPE_CHECKING:
@@ -18,17 +19,15 @@ def simulate(
     days: Annotated[int, typer.Option(help="How long it runs.")] = 90,
     seed: Annotated[int, typer.Option(help="The same seed gives the same files.")] = 0,
     missing_logs: Annotated[
-        float, typer.Option(metavar="SHARE", help="Leave out the logs of this share, 0 to 1.")
+        float, option("SHARE", "Leave out the logs of this share, 0 to 1.")
     ] = 0,
     job_gpus: Annotated[
-        int | None, typer.Option(metavar="N", help="One cluster, mostly of jobs of this size.")
+        int | None, option("N", "One cluster, mostly of jobs of this size.")
     ] = None,
     habits: Annotated[
-        str, typer.Option(metavar="NAMES", help="How it is run: all, none, or names with commas.")
+        str, option("NAMES", "How it is run: all, none, or names with commas.")
     ] = "all",
-    without_habits: Annotated[
-        str, typer.Option(metavar="NAMES", help="Leave these habits out, with commas.")
-    ] = "",
+    without_habits: Annotated[str, option("NAMES", "Leave these habits out, with commas.")] = "",
     workspace: options.Workspace = options.DEFAULT_WORKSPACE,
     as_json: options.Json = False,
 ) -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import duckdb
 import typer
 
+from fleetgauge.analytics.scope import has_simulated_files
 from fleetgauge.app import wording
 from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.opening import open_warehouse
@@ -45,7 +46,7 @@ def sql(
     if result_format is Format.PARQUET and sys.stdout.isatty():
         raise UsageError("Parquet is binary; send it to a file with > result.parquet.")
     with open_warehouse(workspace) as warehouse:
-        if warehouse.rows("from dim_sources where simulated limit 1"):
+        if has_simulated_files(warehouse):
             output.tell("This workspace holds simulated data.")
         if query is None:
             _shell(warehouse, result_format)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from typing import Annotated
@@ -8,12 +9,12 @@ from fleetgauge import analytics
 from fleetgauge.analytics import Goodput, Group, Scope, Status
 from fleetgauge.analytics.rates import gates
 from fleetgauge.analytics.scope import is_simulated
-from fleetgauge.app import wording
+from fleetgauge.analytics.suite_findings import suite_notes
 from fleetgauge.app.cli import fail_under as gating
-from fleetgauge.app.cli import options, output
-from fleetgauge.app.cli.opening import open_warehouse
+from fleetgauge.app.cli import output
+from fleetgauge.app.cli.options import option
+from fleetgauge.app.cli.request import PlatformRequest, Request
 from fleetgauge.app.document.blocks import Block, Caveat, Paragraph
-from fleetgauge.app.topics.data_quality.findings import suite_notes
 from fleetgauge.app.topics.interruptions.listing import unattributed
 from fleetgauge.app.topics.reliability import openmetrics
 from fleetgauge.app.topics.reliability import status as topic
@@ -28,32 +29,26 @@ class Format(StrEnum):
 
 
 def status(
-    from_day: options.From = None,
-    to_day: options.To = None,
+    request: PlatformRequest,
     by: Annotated[
         str | None,
-        typer.Option(
-            metavar="DIMENSION",
-            help="month, class, owner, cluster, job_size, workload, team, firmware[:COMPONENT] "
+        option(
+            "DIMENSION",
+            "month, class, owner, cluster, job_size, workload, team, firmware[:COMPONENT] "
             "or an inventory column.",
         ),
     ] = None,
-    cluster: options.Cluster = None,
-    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
-    as_json: options.Json = False,
-    platform: options.Platform = None,
     last_days: Annotated[
-        int | None,
-        typer.Option(min=1, max=36_500, metavar="N", help="The N days before today, or --to."),
+        int | None, option("N", "The N days before today, or --to.", min=1, max=36_500)
     ] = None,
     result_format: Annotated[
         Format, typer.Option("--format", help="What to print.")
     ] = Format.TABLE,
     fail_under: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="FIGURE=VALUE",
-            help="A floor for mtbi (GPU-hours; the default), availability or goodput. Exits with "
+        option(
+            "FIGURE=VALUE",
+            "A floor for mtbi (GPU-hours; the default), availability or goodput. Exits with "
             "3 under it, and 4 if the figure is unknown or the data stale. Repeat it as needed.",
         ),
     ] = None,
@@ -65,12 +60,12 @@ def status(
 
     Example: fleetgauge status --from 2026-03-01 --to 2026-04-01 --by platform
     """
-    if as_json and result_format is Format.OPENMETRICS:
+    if request.as_json and result_format is Format.OPENMETRICS:
         raise UsageError("Give --json or --format openmetrics, not both.")
     least = [gating.parse_floor(text) for text in fail_under or []]
     today = datetime.now(UTC).date()
-    scope = Scope(*_period(from_day, to_day, last_days, today), cluster, platform)
-    with open_warehouse(workspace) as warehouse:
+    scope = request.scope if last_days is None else _last_days(request, last_days, today)
+    with request.open() as warehouse:
         found = analytics.status(warehouse, scope)
         gaps = analytics.attribution_gaps(warehouse, scope)
         goodput = analytics.goodput(warehouse, scope)
@@ -85,7 +80,7 @@ def status(
         if result_format is Format.OPENMETRICS:
             _print_openmetrics(warehouse, scope, found, goodput, by, groups)
     notes = [*found.notes, *failed_suites, *topic.split_notes(groups, by)]
-    blocks: list[Block] = [Caveat(wording.note(note)) for note in notes]
+    blocks: list[Block] = [*map(Caveat.of, notes)]
     if result_format is not Format.OPENMETRICS:
         blocks += topic.blocks(found, goodput, effective, by or "class", groups)
         if gaps.unattributed:
@@ -96,7 +91,7 @@ def status(
     output.answer(
         blocks,
         document | {"notes": notes},
-        as_json=as_json or result_format is Format.JSON,
+        as_json=request.as_json or result_format is Format.JSON,
         simulated=result_format is Format.TABLE and any(f.simulated for f in found.by_basis),
     )
     if gate and gate.verdict != "passed":
@@ -105,15 +100,11 @@ def status(
         raise typer.Exit(gating.EXIT_CODES[gate.verdict])
 
 
-def _period(
-    from_day: date | None, to_day: date | None, last_days: int | None, today: date
-) -> tuple[date | None, date | None]:
-    if last_days is None:
-        return from_day, to_day
-    if from_day:
+def _last_days(request: Request, days: int, today: date) -> Scope:
+    if request.from_day:
         raise UsageError("Give --from or --last-days, not both.")
-    end = to_day or today
-    return end - min(timedelta(last_days), end - date.min), end
+    end = request.to_day or today
+    return replace(request.scope, from_day=end - min(timedelta(days), end - date.min), to_day=end)
 
 
 def _print_openmetrics(

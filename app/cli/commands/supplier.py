@@ -3,38 +3,28 @@ from typing import Annotated
 
 import typer
 
-from fleetgauge.analytics import Scope
 from fleetgauge.analytics.supplier import SupplierPack, supplier_pack
-from fleetgauge.app.cli import options, output
-from fleetgauge.app.cli.commands._lifetimes import ClassOption, flat
-from fleetgauge.app.cli.opening import open_warehouse
+from fleetgauge.app.cli.commands._lifetimes import Classes, flat
+from fleetgauge.app.cli.options import option
+from fleetgauge.app.cli.request import Request
 from fleetgauge.app.topics.survival import supplier as packs
 from fleetgauge.warehouse import UsageError
 
 
 def supplier(
+    request: Request,
     name: Annotated[str, typer.Argument(help="As the inventory or the repairs spell it.")],
     contracted_afr: Annotated[
-        str | None,
-        typer.Option(metavar="RATE", help="The annualised failure rate agreed, as 2% or 0.02."),
+        str | None, option("RATE", "The annualised failure rate agreed, as 2% or 0.02.")
     ] = None,
-    units: Annotated[
-        str, typer.Option(metavar="KIND", help="What the rate is per: nodes, gpus or parts.")
-    ] = "nodes",
-    classes: ClassOption = None,
+    units: Annotated[str, option("KIND", "What the rate is per: nodes, gpus or parts.")] = "nodes",
+    classes: Classes = None,
     column: Annotated[
-        str | None,
-        typer.Option("--column", metavar="COLUMN", help="The inventory's column that names it."),
+        str | None, option("COLUMN", "The inventory's column that names it.", "--column")
     ] = None,
     file: Annotated[
-        Path | None,
-        typer.Option("--output", metavar="FILE", help="A .xlsx or .zip; by default in reports/."),
+        Path | None, option("FILE", "A .xlsx or .zip; by default in reports/.", "--output")
     ] = None,
-    from_day: options.From = None,
-    to_day: options.To = None,
-    cluster: options.Cluster = None,
-    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
-    as_json: options.Json = False,
 ) -> None:
     """Write a pack for a supplier: failure rate, serials, returns, lost GPU-hours and evidence.
 
@@ -42,11 +32,11 @@ def supplier(
     """
     if file and file.suffix.lower() not in packs.SUFFIXES:
         raise UsageError(f"--output {file} must end in {' or '.join(packs.SUFFIXES)}.")
-    with open_warehouse(workspace) as warehouse:
+    with request.open() as warehouse:
         pack = supplier_pack(
             warehouse,
             name,
-            Scope(from_day, to_day, cluster),
+            request.scope,
             contracted_afr=None if contracted_afr is None else _fraction(contracted_afr),
             kind=units,
             classes=classes or (),
@@ -55,7 +45,7 @@ def supplier(
         file = file or warehouse.workspace.root / "reports" / packs.file_name(pack)
     packs.write_pack(pack, file)
     document = _document(pack) | {"file": file}
-    output.answer(packs.blocks(pack, file), document, as_json=as_json, simulated=pack.simulated)
+    request.answer(packs.blocks(pack, file), document, simulated=pack.simulated)
 
 
 def _fraction(text: str) -> float:

@@ -1,63 +1,37 @@
 from typing import Annotated
 
-import typer
-
-from fleetgauge.analytics import Scope
-from fleetgauge.analytics.survival import Lives, Selection, Survival, questions
+from fleetgauge.analytics.survival import Lives, Survival, questions
 from fleetgauge.analytics.survival.results import DAYS_PER_YEAR, Cox
-from fleetgauge.app.cli import options, output
-from fleetgauge.app.cli.commands._lifetimes import (
-    ClassOption,
-    EntryOption,
-    UnitsOption,
-    WhereOption,
-    flat,
-)
-from fleetgauge.app.cli.opening import open_warehouse
+from fleetgauge.app.cli.commands._lifetimes import Units, flat
+from fleetgauge.app.cli.options import option
+from fleetgauge.app.cli.request import Request
 from fleetgauge.app.topics.survival import lifetimes
-from fleetgauge.app.topics.survival.terms import conditions
 
 
 def survival(
-    by: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="Compare the values of this column.")
-    ] = None,
-    where: WhereOption = None,
+    chosen: Units,
+    request: Request,
+    by: Annotated[str | None, option("COLUMN", "Compare the values of this column.")] = None,
     at: Annotated[
-        list[str] | None,
-        typer.Option(metavar="DURATION", help="An age, such as 90d or 3y. Repeatable."),
+        list[str] | None, option("DURATION", "An age, such as 90d or 3y. Repeatable.")
     ] = None,
-    units: UnitsOption = None,
-    classes: ClassOption = None,
     adjust: Annotated[
-        list[str] | None,
-        typer.Option(metavar="COLUMN", help="Compare only within its values. Repeatable."),
+        list[str] | None, option("COLUMN", "Compare only within its values. Repeatable.")
     ] = None,
-    reference: Annotated[
-        str | None, typer.Option(metavar="VALUE", help="The group that ratios are against.")
-    ] = None,
+    reference: Annotated[str | None, option("VALUE", "The group that ratios are against.")] = None,
     burn_in: Annotated[
-        list[str] | None,
-        typer.Option(metavar="DURATION", help="Extra burn-in to weigh. By default 7d, 14d, 30d."),
+        list[str] | None, option("DURATION", "Extra burn-in to weigh. By default 7d, 14d, 30d.")
     ] = None,
-    entry: EntryOption = None,
     cause: Annotated[
-        str | None,
-        typer.Option(metavar="COLUMN", help="In a lifetimes table, the class of each failure."),
+        str | None, option("COLUMN", "In a lifetimes table, the class of each failure.")
     ] = None,
-    from_day: options.From = None,
-    to_day: options.To = None,
-    cluster: options.Cluster = None,
-    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
-    as_json: options.Json = False,
 ) -> None:
     """Show how long hardware lasts: curves, infant mortality or wear-out, and hazard ratios.
 
     Example: fleetgauge survival --units gpus --by manufacturer --at 90d
     """
-    scope = Scope(from_day, to_day, cluster)
-    selection = Selection(units, scope, conditions(where), tuple(classes or ()), entry, cause)
-    with open_warehouse(workspace) as warehouse:
+    selection = chosen.selection(request.scope, cause)
+    with request.open() as warehouse:
         found = questions.survival(
             warehouse,
             selection,
@@ -69,7 +43,7 @@ def survival(
         )
     blocks = lifetimes.curves(found) + lifetimes.by_age(found)
     document = _document(found) | {"adjusted_for": adjust or []}
-    output.answer(blocks, document, as_json=as_json, simulated=found.simulated)
+    request.answer(blocks, document, simulated=found.simulated)
 
 
 def _document(found: Survival) -> dict[str, object]:

@@ -22,7 +22,7 @@ _MOST_REJECTS = 10_000
 
 
 def show(warehouse: Warehouse, scope: Scope) -> None:
-    begin("Data quality", warehouse, Scope())
+    begin("Data quality", warehouse)
     sources = warehouse.workspace.sources()
     if not sources:
         show_empty("Nothing has been ingested yet.", "job records first", "fleetgauge pull slurm")

@@ -1,13 +1,12 @@
 """Which hardware should come out, and do repairs hold?"""
 
 from fleetgauge.analytics import Scope
-from fleetgauge.analytics.actions import blind_spots
+from fleetgauge.analytics.actions import actions_in, blind_spots
 from fleetgauge.analytics.hardware.links import link_health
 from fleetgauge.analytics.hardware.memory import memory_health
 from fleetgauge.analytics.hardware.offenders import repeat_offenders
 from fleetgauge.analytics.hardware.repairs import repairs as find_repairs
 from fleetgauge.app.dashboard import address
-from fleetgauge.app.dashboard.action_list import actions_in
 from fleetgauge.app.dashboard.notices import NODE_EXPORTS, begin, by_cluster, show_empty
 from fleetgauge.app.document import as_streamlit
 from fleetgauge.app.topics.hardware import NEEDS_FAULTS, actions, links, memory, offenders, repairs

@@ -4,6 +4,7 @@ import streamlit as st
 
 from fleetgauge import analytics
 from fleetgauge.analytics import Scope
+from fleetgauge.analytics.causes.attribution import class_owners
 from fleetgauge.analytics.causes.interruption_search import (
     Search,
     count_matches,
@@ -56,7 +57,7 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
 
 
 def _choose(warehouse: Warehouse, scope: Scope) -> tuple[Search, str]:
-    names = [row["failure_class"] for row in warehouse.rows("from dim_failure_classes order by 1")]
+    names = sorted(class_owners(warehouse))
     search = Search(
         scope,
         address.read("class", names),

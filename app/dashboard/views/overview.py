@@ -4,12 +4,10 @@ import streamlit as st
 
 from fleetgauge import analytics
 from fleetgauge.analytics import Reliability, Scope
-from fleetgauge.analytics.actions import blind_spots
+from fleetgauge.analytics.actions import actions_in, blind_spots
 from fleetgauge.analytics.causes.attribution import class_owners
 from fleetgauge.analytics.rates.trends import Grain
-from fleetgauge.app import wording
 from fleetgauge.app.dashboard import address, filters, notices
-from fleetgauge.app.dashboard.action_list import actions_in
 from fleetgauge.app.document import as_streamlit
 from fleetgauge.app.document.blocks import Block, Caveat, Chart, Heading, Paragraph, Pick
 from fleetgauge.app.topics.hardware import actions
@@ -27,7 +25,7 @@ def show(warehouse: Warehouse, scope: Scope) -> None:
         notices.show_first_steps()
         return
     found = analytics.status(warehouse, scope)
-    as_streamlit.show(Caveat(wording.note(note)) for note in found.notes)
+    as_streamlit.show(map(Caveat.of, found.notes))
     if not found.by_basis:
         return
     goodput = analytics.goodput(warehouse, scope)

@@ -20,7 +20,7 @@ _LIMITS = QueryLimits()
 
 
 def show(warehouse: Warehouse, scope: Scope) -> None:
-    begin("SQL", warehouse, Scope())
+    begin("SQL", warehouse)
     if not warehouse.rows("from dim_sources limit 1"):
         st.info("The tables are empty. Ingest job records first, with `fleetgauge pull slurm`.")
     _choose_recipe()

@@ -24,7 +24,7 @@ _USUALLY_BY = "manufacturer"
 def show(warehouse: Warehouse, scope: Scope) -> None:
     st.title("Survival", anchor=False)
     if not (kinds := kinds_present(warehouse)):
-        show_empty("Nothing to follow yet.", KINDS["nodes"].replace("`", ""), *NODE_EXPORTS)
+        show_empty("Nothing to follow yet.", KINDS["nodes"], *NODE_EXPORTS)
         return
     first, second, third, fourth = st.columns(4)
     kind = first.selectbox(

@@ -37,7 +37,7 @@ def section(review: Review) -> Section:
             blocks.append(Table.of(title, (_row(review, f) for f in figures if f.basis == basis)))
     else:
         blocks.append(Table.of("", (_row(review, figure) for figure in figures)))
-    blocks += [Caveat(wording.note(note)) for note in review.cautions + review.doubts]
+    blocks += [*map(Caveat.of, review.cautions + review.doubts)]
     blocks += [Paragraph(text, "note") for text in _notes(review)]
     if len(review.clusters) > 1:
         blocks.append(_by_cluster(review))
@@ -74,9 +74,9 @@ def _row(review: Review, figure: Figure) -> dict[str, Cell]:
         "This week": naming.write(figure.value),
         "95% interval": "" if figure.low is None else interval,
         "Last week": naming.write(figure.last_week) if has_last and is_weekly else "",
-        "Change": "" if change is None else naming.write_change(change),
+        "Change": cells.optional(naming.write_change, change),
         "Verdict": "" if change is None else _WORDS[figure.verdict],
-        "Target": "" if figure.target is None else naming.write(figure.target),
+        "Target": cells.optional(naming.write, figure.target),
         "Standing": _WORDS[figure.standing],
     }
 
@@ -91,7 +91,7 @@ def _notes(review: Review) -> list[str]:
     for figure in review.headline:
         if (change := figure.change) and change.dispersion:
             ratio = "" if change.ratio is None else f"{wording.rate(change.ratio)} "
-            limits = wording.limits(change.low, change.high)
+            limits = cells.ratio_span(change.low, change.high).text
             notes.append(
                 f"{on_basis(review, figure.basis, 'The rate')} divided by last week's: "
                 f"{ratio}(95%: {limits}). That allows for bursts and shared incidents, at "

@@ -54,7 +54,7 @@ def _row(review: Review, incident: Incident) -> dict[str, Cell]:
         "Job": job,
         "GPUs": cells.whole(incident.gpus),
         "GPU-hours lost": cells.whole(incident.gpu_hours_lost),
-        "Cost": "" if incident.cost is None else cells.whole(incident.cost),
+        "Cost": cells.optional(cells.whole, incident.cost),
         "ID": Word(incident.interruption_id, "id"),
     }
 

@@ -39,14 +39,14 @@ def _row(account: Account, all_lost: float | None, unit: str) -> dict[str, Cell]
     return {
         "Owner": account.owner,
         "Interruptions": cells.whole(account.interruptions),
-        "Last week": "" if last is None else cells.whole(last),
+        "Last week": cells.optional(cells.whole, last),
         "Incidents": cells.whole(account.incidents),
         "Disputed": cells.whole(account.disputed) if account.disputed else "",
         "GPU-hours lost": cells.whole(lost),
         "Share of the loss": cells.percent(lost / all_lost, 0)
         if all_lost and lost is not None
         else "",
-        "Cost": "" if account.cost is None else cells.whole(account.cost),
+        "Cost": cells.optional(cells.whole, account.cost),
         f"Median {unit} to recover": cells.whole(recovery_s and recovery_s / _UNITS_S[unit])
         if account.interruptions
         else "",

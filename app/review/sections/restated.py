@@ -48,7 +48,7 @@ def _row(figure: Restated, has_bases: bool) -> list[Cell]:
     return [
         label,
         *map(naming.write, (figure.published, figure.now)),
-        "" if change is None else naming.write_change(change),
+        cells.optional(naming.write_change, change),
     ]
 
 

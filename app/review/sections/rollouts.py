@@ -57,7 +57,7 @@ def _row(decision: Decision) -> dict[str, Cell]:
         "Incidents on the new": cells.whole(ratio.candidate_events) if ratio else "",
         "On the old": cells.whole(ratio.baseline_events) if ratio else "",
         "Rate ratio": cells.rate(ratio.rate_ratio if ratio else None),
-        "95% interval": compare.interval(ratio) if ratio else "",
+        "95% interval": cells.ratio_span(ratio.low, ratio.high) if ratio else "",
         "Why": decision.reason,
     }
 

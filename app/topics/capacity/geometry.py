@@ -9,7 +9,7 @@ from fleetgauge.app.wording import counted, percent
 
 
 def blocks(report: GeometryReport) -> list[Block]:
-    found: list[Block] = [Caveat(wording.note(note)) for note in report.notes]
+    found: list[Block] = [*map(Caveat.of, report.notes)]
     for pool in report.pools:
         found += [Verdict(answer(pool)), Paragraph(describe_pool(pool), "note"), _table(pool)]
     return found

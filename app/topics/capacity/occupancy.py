@@ -31,7 +31,7 @@ _STRANDED_NEEDS = (
 def blocks(report: OccupancyReport, by_day: ByDay | None = None) -> list[Block]:
     """With `by_day`, which loads a cluster's daily rows, each cluster gets a chart."""
     return [
-        *(Caveat(wording.note(note)) for note in report.notes),
+        *map(Caveat.of, report.notes),
         *(block for figures in report.clusters for block in _cluster(figures, by_day)),
     ]
 

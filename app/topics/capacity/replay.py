@@ -1,7 +1,6 @@
 """What would other segments, domains or spares have done to occupancy and waiting?"""
 
 from fleetgauge.analytics.replay import Outcome, Policy, PoolReplay, ReplayReport
-from fleetgauge.app import wording
 from fleetgauge.app.document import cells
 from fleetgauge.app.document.blocks import Block, Caveat, Paragraph, Table, Verdict
 from fleetgauge.app.topics.capacity.geometry import describe_pool
@@ -16,7 +15,7 @@ _LEFT_OUT_IF_ZERO = ("Standby", "Never fit", "Swaps")
 
 
 def blocks(report: ReplayReport) -> list[Block]:
-    found: list[Block] = [Caveat(wording.note(note)) for note in report.notes]
+    found: list[Block] = [*map(Caveat.of, report.notes)]
     for pool in report.pools:
         replayed = f"{counted(pool.jobs, 'attempt')} on {describe_pool(pool)}"
         found += [Verdict(_answer(pool)), Paragraph(replayed, "note"), _table(pool)]
@@ -64,8 +63,8 @@ def _table(pool: PoolReplay) -> Table:
             "Blocks": cells.number(run.mean_blocks, ",.2f") if run.mean_blocks else "",
             "Waiting": cells.whole(run.waiting_at_end),
             "Never fit": cells.whole(run.never_fit),
-            "Requeues": "" if run.requeues is None else cells.whole(run.requeues),
-            "Swaps": "" if run.swaps is None else cells.whole(run.swaps),
+            "Requeues": cells.optional(cells.whole, run.requeues),
+            "Swaps": cells.optional(cells.whole, run.swaps),
         }
         for run in (pool.recorded, *pool.runs)
     ]

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from fleetgauge import analytics
 from fleetgauge.analytics import AttributionGaps, Finding, Question
 from fleetgauge.analytics.data_quality import Trust, trust
+from fleetgauge.analytics.suite_findings import all_findings
 from fleetgauge.app import wording
 from fleetgauge.app.document import cells
 from fleetgauge.app.document.blocks import (
@@ -20,7 +21,6 @@ from fleetgauge.app.document.blocks import (
     Verdict,
 )
 from fleetgauge.app.document.cells import Cell
-from fleetgauge.app.topics.data_quality.findings import all_findings
 from fleetgauge.ingest import Coverage, raw_coverage
 from fleetgauge.warehouse import Warehouse
 from fleetgauge.warehouse.workspace.failed_expectations import Failure

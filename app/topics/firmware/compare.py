@@ -47,7 +47,7 @@ def blocks(found: Comparison) -> list[Block]:
     return [
         Verdict(f"{outcome(found)}. {found.reason}", _TONES.get(found.action)),
         *(Paragraph(remark, "lead") for remark in remarks(found)),
-        *(Caveat(wording.note(note)) for note in found.notes),
+        *map(Caveat.of, found.notes),
         Facts.of(facts(found)),
         *([chart] if found.looks else []),
         _ratios("By class", "Class", found.by_class, _CLASSES_NOTE),
@@ -119,12 +119,6 @@ def facts(found: Comparison) -> dict[str, str]:
     }
 
 
-def interval(ratio: Ratio) -> cells.Span:
-    """One from zero with no upper limit says nothing, so it is unknown."""
-    low = ratio.low if ratio.low or ratio.high is not None else None
-    return cells.span(cells.rate, low, ratio.high)
-
-
 def _ratios(title: str, heading: str, ratios: Mapping[str, Ratio], note: str) -> Table:
     rows: Rows = (
         {
@@ -132,7 +126,7 @@ def _ratios(title: str, heading: str, ratios: Mapping[str, Ratio], note: str) ->
             "Baseline": _count(ratio.baseline_events),
             "Candidate": _count(ratio.candidate_events),
             "Rate ratio": cells.rate(ratio.rate_ratio),
-            "95% interval": interval(ratio),
+            "95% interval": cells.ratio_span(ratio.low, ratio.high),
             "Verdict": ratio.verdict,
         }
         for name, ratio in ratios.items()
@@ -152,7 +146,7 @@ def _counts(ratio: Ratio) -> str:
 def _estimate(ratio: Ratio) -> str:
     if ratio.rate_ratio is None and not ratio.low:
         return wording.UNKNOWN
-    return f"{wording.rate(ratio.rate_ratio)} (95%: {interval(ratio).text})"
+    return f"{wording.rate(ratio.rate_ratio)} (95%: {cells.ratio_span(ratio.low, ratio.high).text})"
 
 
 def _excluded(found: Comparison) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from fleetgauge.analytics.firmware import Rollout
+from fleetgauge.app import wording
 from fleetgauge.app.document import cells
 from fleetgauge.app.document.blocks import Block, Paragraph, Table
 from fleetgauge.app.wording import UNKNOWN, whole
@@ -27,7 +28,7 @@ def blocks(rollouts: Sequence[Rollout], *, with_pods: bool = False) -> list[Bloc
         {
             "Version": each.version,
             "Cluster": pod.cluster,
-            "Pod": pod.pod or f"({UNKNOWN})",
+            "Pod": wording.group(pod.pod),
             "Upgrades": cells.whole(pod.upgrades),
             "Done": "yes" if pod.is_complete else "no",
             "Took": _duration(pod.hours, "h"),

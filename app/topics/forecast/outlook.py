@@ -47,7 +47,7 @@ def blocks(found: Forecast) -> list[Block]:
         Table.of("", scenarios),
         Table.of("", (_figures(found, each) for each in found.by_interval)),
         Table.of("", inputs),
-        *(Caveat(wording.note(note)) for note in found.notes),
+        *map(Caveat.of, found.notes),
     ]
 
 

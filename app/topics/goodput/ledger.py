@@ -1,6 +1,6 @@
 """Where did the GPU-hours go?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from fleetgauge.analytics import Goodput, Ledger, Loss
@@ -15,6 +15,7 @@ from fleetgauge.app.document.blocks import (
     Fact,
     Facts,
     Paragraph,
+    Rows,
     SideBySide,
     Table,
     Verdict,
@@ -34,7 +35,7 @@ _CAUSES = {
 
 def blocks(ledger: Ledger, settings: Metrics, last_week: Goodput | None = None) -> list[Block]:
     """The answer, and each bucket's part of the time."""
-    caveats = [Caveat(wording.note(note)) for note in ledger.notes]
+    caveats = [*map(Caveat.of, ledger.notes)]
     outside = [Fact("Outside goodput", sentences.outside(each)) for each in ledger.outside]
     if (total := ledger.total) is None:
         return [*caveats, Facts(outside)]
@@ -68,14 +69,11 @@ def loss_blocks(ledger: Ledger) -> list[Block]:
     if not ledger.lost_by_class:
         return []
     bars = {loss.name: amount(loss.gpu_hours_lost) for loss in ledger.lost_by_class}
-    by_class = Chart(
-        "What interruptions cost",
-        lambda: bars_chart(bars, "GPU-hours lost"),
-        _losses("What interruptions cost", "Class", ledger.lost_by_class),
-        note="Click a class for all its interruptions.",
-        pick={},
-    )
-    return [SideBySide([[by_class], [_losses("By owner", "Owner", ledger.lost_by_owner)]], [3, 2])]
+    note = "Click a class for all its interruptions."
+    chart = Chart("", lambda: bars_chart(bars, "GPU-hours lost"), note=note, pick={})
+    by_class = _losses("What interruptions cost", "Class", ledger.lost_by_class)
+    by_owner = _losses("By owner", "Owner", ledger.lost_by_owner)
+    return [SideBySide([[by_class, by_owner], [chart]])]
 
 
 def trend(grain: str, periods: Sequence[Goodput]) -> Chart:
@@ -86,13 +84,15 @@ def trend(grain: str, periods: Sequence[Goodput]) -> Chart:
     return Chart(f"Goodput by {grain}", lambda: charts.goodput_chart(periods), note=note)
 
 
-def groups_table(dimension: str, groups: Sequence[Goodput]) -> Table:
-    rows: Iterator[dict[str, Cell]] = (
+def groups_table(dimension: str, groups: Sequence[Goodput], *, is_wide: bool = False) -> Table:
+    """A terminal has no room for the estimate within each range."""
+    rows: Rows = (
         {
-            dimension.capitalize(): group.name or f"({wording.UNKNOWN})",
+            dimension.capitalize(): wording.group(group.name),
             "Runs": cells.whole(group.runs),
             "GPU-hours": amount(group.total_gpu_hours),
             "Goodput": _range(group),
+            "Estimate": cells.percent(group.goodput) if is_wide else "",
             "Measured": cells.percent(group.measured_share, 0),
             "Target": sentences.verdict(group),
         }
@@ -175,12 +175,12 @@ def _range(found: Goodput) -> Cell:
 
 
 def _losses(title: str, heading: str, losses: Sequence[Loss]) -> Table:
-    rows: Iterator[dict[str, Cell]] = (
+    rows: Rows = (
         {
             heading: loss.name,
             "Interruptions": cells.whole(loss.interruptions),
             "GPU-hours lost": amount(loss.gpu_hours_lost),
-            "Cost": "" if loss.cost is None else amount(loss.cost),
+            "Cost": cells.optional(amount, loss.cost),
         }
         for loss in losses
     )
@@ -188,7 +188,7 @@ def _losses(title: str, heading: str, losses: Sequence[Loss]) -> Table:
 
 
 def _idle_row(kind: str, idle: Idle) -> dict[str, Cell]:
-    row: dict[str, Cell] = {kind.capitalize(): idle.name or f"({wording.UNKNOWN})"}
+    row: dict[str, Cell] = {kind.capitalize(): wording.group(idle.name)}
     if kind == "job":
         row |= {"Name": idle.job_name or "", "User": idle.user_name or ""}
     else:

@@ -1,7 +1,5 @@
 """How the goodput ledger is put into words."""
 
-from datetime import timedelta
-
 from fleetgauge.analytics import Goodput, Ledger
 from fleetgauge.analytics.training.waste import Outside
 from fleetgauge.app import wording
@@ -42,10 +40,6 @@ def figure(figures: Goodput) -> str:
     return span(figures.goodput_low, figures.goodput_high)
 
 
-def summary(figures: Goodput) -> str:
-    return f"{figure(figures)} ({method(figures)})"
-
-
 def verdict(figures: Goodput) -> str:
     if figures.target is None:
         return "none"
@@ -59,7 +53,7 @@ def verdict(figures: Goodput) -> str:
 
 def answer(figures: Goodput) -> str:
     """The one sentence to read first."""
-    text = f"Goodput is {summary(figures)}."
+    text = f"Goodput is {figure(figures)} ({method(figures)})."
     losses = {bucket: share for bucket, share in figures.shares.items() if bucket != "productive"}
     worst = max(losses, key=losses.__getitem__)
     loss = "loss" if figures.method == "measured" else "likely loss"
@@ -69,8 +63,8 @@ def answer(figures: Goodput) -> str:
 
 
 def extent(figures: Goodput) -> str:
-    last_day = figures.observed_to - timedelta(days=1)
-    return f"{wording.counted(figures.runs, 'run')}, {figures.observed_from} through {last_day} UTC"
+    days = wording.through(figures.observed_from, figures.observed_to)
+    return f"{wording.counted(figures.runs, 'run')}, {days} UTC"
 
 
 def assumptions(settings: Metrics, ledger: Ledger) -> str:

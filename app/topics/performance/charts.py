@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from fleetgauge.app import wording
 from fleetgauge.app.document import chart_style as style
 from fleetgauge.app.document.chart_style import alt, pd
 
@@ -45,7 +46,7 @@ def benchmark_speeds(counts: Sequence[dict[str, object]]) -> alt.Chart:
 def flaps_and_stops(tiers: Sequence[Flaps]) -> alt.Chart:
     """For each tier, the flaps that a stop followed beside those that chance gives."""
     frame = pd.DataFrame(
-        {"tier": each.tier or "(unknown)", "kind": kind, "flaps": flaps}
+        {"tier": wording.group(each.tier), "kind": kind, "flaps": flaps}
         for each in tiers
         for kind, flaps in (("Seen", each.followed_by_a_stop), ("By chance", each.by_chance))
     )

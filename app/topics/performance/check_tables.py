@@ -20,8 +20,7 @@ from fleetgauge.app.document.cells import (
     when,
     whole,
 )
-from fleetgauge.app.topics.performance import first_names
-from fleetgauge.app.wording import UNKNOWN
+from fleetgauge.app.wording import UNKNOWN, first_names
 
 _MESSAGE_CHARACTERS = 110
 _REST = "`fleetgauge performance checks --all` lists every one"

@@ -1,6 +1,6 @@
 """What do versions, job size and placement do to the speed of training?"""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from fleetgauge.analytics.performance import throughput
@@ -9,8 +9,6 @@ from fleetgauge.app.document.blocks import Block, Chart, Heading, Paragraph
 from fleetgauge.app.document.cells import Cell
 from fleetgauge.app.topics.performance import charts, short_table
 from fleetgauge.app.wording import UNKNOWN
-
-_Write = Callable[[float | None], cells.Number]
 
 
 def blocks(report: throughput.ThroughputReport) -> Iterator[Block]:
@@ -93,7 +91,7 @@ def _spread(each: throughput.SpreadCost) -> dict[str, Cell]:
     }
 
 
-def _contrast(name: str, found: throughput.Contrast, write: _Write) -> dict[str, Cell]:
+def _contrast(name: str, found: throughput.Contrast, write: cells.Write) -> dict[str, Cell]:
     runs = f"{found.baseline_runs:,} and {found.candidate_runs:,}"
     if found.runs_set_aside:
         runs += f", {found.runs_set_aside:,} set aside"
@@ -102,7 +100,7 @@ def _contrast(name: str, found: throughput.Contrast, write: _Write) -> dict[str,
     return {name: write(found.ratio), "95% interval": _interval(found, write), "Runs": runs}
 
 
-def _interval(found: throughput.Contrast, write: _Write) -> Cell:
+def _interval(found: throughput.Contrast, write: cells.Write) -> Cell:
     return "too few runs" if found.low is None else cells.span(write, found.low, found.high)
 
 

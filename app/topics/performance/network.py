@@ -5,6 +5,7 @@ from functools import partial
 
 from fleetgauge.analytics import Scope
 from fleetgauge.analytics.performance.network import FlappingLink, Flaps, NetworkReport, network
+from fleetgauge.app import wording
 from fleetgauge.app.document.blocks import Block, Caveat, Chart, Paragraph, Table, Verdict
 from fleetgauge.app.document.cells import Cell, estimate, number, rate, when, whole
 from fleetgauge.app.topics.performance import Summary, charts
@@ -83,7 +84,7 @@ def _caveats(report: NetworkReport) -> Iterator[str]:
 def _group(each: Flaps, keys: list[str]) -> dict[str, Cell]:
     interrupting = each.interrupting, each.interrupting_low, each.interrupting_high
     return {
-        **{key.capitalize(): getattr(each, key) or f"({UNKNOWN})" for key in keys},
+        **{key.capitalize(): wording.group(getattr(each, key)) for key in keys},
         "Flaps": whole(each.flaps),
         "Links": whole(each.links),
         "Per day (95%)": estimate(rate, each.per_day, each.per_day_low, each.per_day_high),

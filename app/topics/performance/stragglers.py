@@ -7,8 +7,8 @@ from fleetgauge.analytics.performance.job_pace import JobPace, SlowJob, job_pace
 from fleetgauge.analytics.performance.stragglers import Straggler, stragglers
 from fleetgauge.app.document import cells
 from fleetgauge.app.document.blocks import Block, Caveat, Lines, Paragraph, Table, Verdict
-from fleetgauge.app.topics.performance import Summary, first_names
-from fleetgauge.app.wording import UNKNOWN, counted, whole
+from fleetgauge.app.topics.performance import Summary
+from fleetgauge.app.wording import UNKNOWN, counted, first_names, whole
 from fleetgauge.warehouse import Warehouse
 
 _MOST_NAMES = 4

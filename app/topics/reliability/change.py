@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from fleetgauge.analytics import Group, Reliability
@@ -31,12 +30,14 @@ def blocks(
     own = periods[periods["basis"] == rates.basis].dropna(subset="per_8k_per_day")
     columns = ["observed_from", "observed_to", "per_8k_per_day", "per_8k_low", "per_8k_high"]
     steps = [charts.Step(*row) for row in own[columns].itertuples(index=False)]
-    trend = Chart(
+    trend: Block = Chart(
         "",
         lambda: charts.steps_chart(steps, "Per 8K GPUs per day", rates.target_per_8k_per_day),
         note=f"By {grain}, with 95% intervals. Click a {grain} for its interruptions.",
         pick={"basis": rates.basis},
     )
+    if not steps:
+        trend = Paragraph(f"No {grain} has enough GPU-hours for a rate of its own.", "note")
     if recent is None:
         needs = "It takes two weeks of sound records to compare one week with the last."
         return [*said, Paragraph(needs, "note"), trend]
@@ -106,12 +107,12 @@ def evidence(found: RecentChange) -> str:
     change = found.change
     if change.ratio is None or change.high is None:
         return text
-    limits = wording.rate_interval(change.low, change.high)
+    limits = cells.ratio_span(change.low, change.high).text
     return f"{text} The ratio of the rates is {wording.rate(change.ratio)} (95%: {limits})."
 
 
 def _week(week: Week) -> str:
     return (
         f"{wording.counted(week.interruptions, 'interruption')} in {wording.whole(week.gpu_hours)} "
-        f"GPU-hours from {week.from_day} through {week.to_day - timedelta(days=1)}"
+        f"GPU-hours from {wording.through(week.from_day, week.to_day)}"
     )

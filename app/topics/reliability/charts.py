@@ -98,7 +98,7 @@ def bars_chart(
 ) -> alt.LayerChart:
     """A bar for each name, in the order given, with its figure's text. A click gives the `name`."""
     frame = pd.DataFrame(
-        {"name": n, "value": bar.value, "label": bar.text} for n, bar in bars.items()
+        {"name": n, "value": bar.value or 0, "label": bar.text} for n, bar in bars.items()
     )
     low, high = min(0, frame["value"].min()), max(0, frame["value"].max())
     room = (0.08 + 0.008 * frame["label"].str.len().max()) * (high - low) or 1

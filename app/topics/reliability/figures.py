@@ -12,7 +12,6 @@ from fleetgauge.analytics import Downtime, EffectiveThroughput, Goodput, Reliabi
 from fleetgauge.app import wording
 from fleetgauge.app.document import cells
 from fleetgauge.app.document.blocks import Fact, Target
-from fleetgauge.app.document.cells import Number
 from fleetgauge.app.topics.goodput import effective, sentences
 
 _WHOLE_CHANGE = partial(cells.signed, decimals=0)
@@ -21,8 +20,8 @@ _WHOLE_CHANGE = partial(cells.signed, decimals=0)
 @dataclass(frozen=True)
 class Figure:
     label: str
-    write: Callable[[float | None], Number] = cells.whole
-    write_change: Callable[[float | None], Number] = _WHOLE_CHANGE
+    write: cells.Write = cells.whole
+    write_change: cells.Write = _WHOLE_CHANGE
     describe: Callable[[Fact, Reliability], Fact | None] | None = None
     """Adds to the bare figure its interval, its target or a tile. Returns None to leave it out."""
     long_label: str = ""
@@ -64,7 +63,7 @@ def _incidents(fact: Fact, found: Reliability) -> Fact:
     return replace(
         fact,
         text=f"{fact.text}, one every {wording.whole(found.gpu_hours_per_incident)} GPU-hours",
-        detail=f"95%: {wording.mtbi_interval(*limits)}",
+        detail=f"95%: {cells.span(cells.whole, *limits).text}",
     )
 
 
@@ -74,7 +73,7 @@ def _mtbi(fact: Fact, found: Reliability) -> Fact:
         fact,
         tile=fact.text,
         unit="GPU-hours" if found.mtbi_gpu_hours else "",
-        detail=f"95%: {wording.mtbi_interval(found.mtbi_low, found.mtbi_high)}",
+        detail=f"95%: {cells.span(cells.whole, found.mtbi_low, found.mtbi_high).text}",
         target=Target(wording.whole(target), _gap(found, found.mtbi_gpu_hours, target, ",.0f")),
         meaning="Mean time between interruptions: GPU-hours ÷ interruptions.",
     )
@@ -97,9 +96,8 @@ def _rate(fact: Fact, found: Reliability) -> Fact:
     )
     if found.gpu_hours and rate is None:
         return replace(fact, detail="too little to tell")
-    return replace(
-        fact, detail=f"95%: {wording.rate_interval(found.per_8k_low, found.per_8k_high)}"
-    )
+    limits = cells.span(cells.rate, found.per_8k_low, found.per_8k_high)
+    return replace(fact, detail=f"95%: {limits.text}")
 
 
 def _availability(fact: Fact, found: Reliability) -> Fact:

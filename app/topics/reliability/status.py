@@ -60,7 +60,7 @@ def answer(found: Reliability) -> str:
 
 
 def _row(dimension: str, group: Group) -> dict[str, Cell]:
-    name = f"({wording.UNKNOWN})" if group.name is None else group.name
+    name = wording.group(group.name)
     heading = dimension.partition(":")[0].replace("_", " ").capitalize()
     row: dict[str, Cell] = {"Interruptions": cells.whole(group.interruptions)}
     if group.share is None:

@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from datetime import timedelta
 
 from fleetgauge.analytics.spares import Basis, Finding, OrderPlan, Plan
 from fleetgauge.app.document.blocks import Block, Fact, Facts, Heading
 from fleetgauge.app.topics.spares.cover import cover, goal
-from fleetgauge.app.wording import counted, percent, whole
+from fleetgauge.app.wording import counted, first_names, percent, through, whole
 
 _SOURCES = {"history": "measured", "defaults": "default", "stated": "as given"}
 _FIGURES = {
@@ -56,10 +55,10 @@ def _history(basis: Basis) -> Iterator[Fact]:
     if not (basis.observed_from and basis.observed_to) or basis.outages is None:
         yield Fact("History", "none used")
         return
-    last_day = basis.observed_to - timedelta(days=1)
+    days = through(basis.observed_from, basis.observed_to)
     yield Fact(
         "History",
-        f"{', '.join(basis.clusters)}, {basis.observed_from} through {last_day} UTC: "
+        f"{', '.join(basis.clusters)}, {days} UTC: "
         f"{counted(basis.outages, 'outage')} ({basis.open_outages:,} still open) in "
         f"{whole(basis.node_days)} node-days",
     )
@@ -113,6 +112,5 @@ def _losses(basis: Basis) -> Iterator[Fact]:
         share = percent(basis.lost_share_per_year)
         yield Fact("Scrapped", f"{share} of the nodes a year, to be replaced and not covered")
     if lost := basis.lost_nodes:
-        names = ", ".join(each.node for each in lost[:_MOST_NAMED])
-        names += f" and {len(lost) - _MOST_NAMED:,} more" * (len(lost) > _MOST_NAMED)
+        names = first_names([each.node for each in lost], _MOST_NAMED)
         yield Fact("To replace", f"{names}: down for over {whole(basis.lost_after_days)} days")

@@ -2,10 +2,11 @@
 
 from fleetgauge.analytics.spares.parts.backtesting import HISTORY_DAYS, STEP_DAYS, StockBacktest
 from fleetgauge.analytics.spares.parts.stock import FEWEST_DAYS, Stock
+from fleetgauge.app import wording
 from fleetgauge.app.document import cells
 from fleetgauge.app.document.blocks import Block, Table, Verdict
 from fleetgauge.app.topics.spares.cover import cover, goal
-from fleetgauge.app.wording import UNKNOWN, counted, percent
+from fleetgauge.app.wording import counted, percent
 
 _NO_REPAIRS = (
     "No unplanned swap of a part is on record here; ingest a table of repairs, with node, part "
@@ -92,4 +93,4 @@ def backtest_blocks(found: StockBacktest, fill_rate: float) -> list[Block]:
 
 
 def _site(cluster: str, building: str | None, part: str) -> dict[str, cells.Cell]:
-    return {"Cluster": cluster, "Building": building or f"({UNKNOWN})", "Part": part}
+    return {"Cluster": cluster, "Building": wording.group(building), "Part": part}

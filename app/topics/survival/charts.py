@@ -7,9 +7,9 @@ from dataclasses import asdict
 
 from fleetgauge.analytics.survival import Lives, Score, Weibull
 from fleetgauge.analytics.survival.results import DAYS_PER_YEAR
+from fleetgauge.app import wording
 from fleetgauge.app.document import chart_style as style
 from fleetgauge.app.document.chart_style import alt, pd
-from fleetgauge.app.topics.survival.terms import name
 
 GROUP_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8C8C8C")
 _VERDICTS = {"worse": style.TARGET, "undecided": style.NEUTRAL, "better": style.MEASURED}
@@ -23,11 +23,11 @@ def curves_chart(groups: Sequence[Lives], by: str | None, clock: str) -> alt.Lay
     """Kaplan-Meier steps, each within its 95% band."""
     days, unit = _age_unit(max(lives.curve.to_days for lives in groups))
     frame = pd.DataFrame(
-        asdict(point) | {"group": name(lives.group), "age": point.age_days / days}
+        asdict(point) | {"group": wording.group(lives.group), "age": point.age_days / days}
         for lives in groups
         for point in lives.curve.points
     )
-    colours = alt.Scale(domain=[name(g.group) for g in groups], range=list(GROUP_COLOURS))
+    colours = alt.Scale(domain=[wording.group(g.group) for g in groups], range=list(GROUP_COLOURS))
     base = alt.Chart(frame).encode(
         x=alt.X("age:Q", title=f"{clock} ({unit})"),
         color=alt.Color(
@@ -47,12 +47,12 @@ def curves_chart(groups: Sequence[Lives], by: str | None, clock: str) -> alt.Lay
     )
     line = base.mark_line(interpolate="step-after").encode(
         y="survival:Q",
-        tooltip=[
-            alt.Tooltip("group:N", title="Group"),
-            alt.Tooltip("age:Q", title=unit.capitalize(), format=",.1f"),
-            alt.Tooltip("survival:Q", title="No failure yet", format=".2%"),
-            alt.Tooltip("at_risk:Q", title="At risk", format=","),
-        ],
+        tooltip=style.tooltip(
+            group="Group",
+            age=(unit.capitalize(), ",.1f"),
+            survival=("No failure yet", ".2%"),
+            at_risk=("At risk", ","),
+        ),
     )
     return alt.LayerChart(layer=[band, line], height=style.HEIGHT + 40)
 
@@ -75,7 +75,7 @@ def hazard_chart(fit: Weibull, clock: str) -> alt.LayerChart:
         x2="end:Q",
         y=alt.Y("rate:Q", title="Failures per 100 unit-years"),
         color=style.colours("series", {"Seen": style.MEASURED, "Weibull fit": style.TARGET}),
-        tooltip=[alt.Tooltip("rate:Q", title="Per 100 unit-years", format=",.2f")],
+        tooltip=style.tooltip(rate=("Per 100 unit-years", ",.2f")),
     )
     seen = base.transform_filter(alt.datum.series == "Seen").mark_rect(opacity=0.45)
     fitted = base.transform_filter(alt.datum.series != "Seen").mark_rule(strokeWidth=2.5)
@@ -85,14 +85,13 @@ def hazard_chart(fit: Weibull, clock: str) -> alt.LayerChart:
 def ratios_chart(scores: Sequence[Score]) -> alt.LayerChart:
     """Each group's ratio and interval on a log scale, which has no place for a ratio of 0."""
     frame = pd.DataFrame(
-        asdict(score.ratio) | {"group": name(score.group), "verdict": score.verdict}
+        asdict(score.ratio) | {"group": wording.group(score.group), "verdict": score.verdict}
         for score in scores
         if score.ratio and score.ratio.value
     )
-    colours = alt.Scale(domain=list(_VERDICTS), range=list(_VERDICTS.values()))
     base = alt.Chart(frame).encode(
         y=alt.Y("group:N", sort=None, title=None),
-        color=alt.Color("verdict:N", scale=colours, legend=None),
+        color=style.colours("verdict", _VERDICTS).legend(None),
     )
     reach = max(2.0, 1.1 * frame["high"].max(), 1.1 / frame["low"].min())
     scale = alt.Scale(type="log", base=2, domain=[1 / reach, reach], nice=False)

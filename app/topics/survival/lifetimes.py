@@ -2,6 +2,7 @@
 
 from fleetgauge.analytics.survival import Estimate, Lives, Survival
 from fleetgauge.analytics.survival.durations import in_words
+from fleetgauge.app import wording
 from fleetgauge.app.document import cells
 from fleetgauge.app.document.blocks import Block, Caveat, Chart, Paragraph, Table, Verdict
 from fleetgauge.app.document.cells import Cell
@@ -10,7 +11,6 @@ from fleetgauge.app.topics.survival.terms import (
     AGE_OR_DATE,
     NOUNS,
     OWN_CLUSTER,
-    name,
     ranged,
     times_as_often,
 )
@@ -49,10 +49,12 @@ def by_age(found: Survival) -> list[Block]:
         title = f"Failure rate by {clock.lower()}"
         blocks.append(Chart(title, lambda: charts.hazard_chart(fit, clock), note=note))
     if len(found.groups) > 1 and any(lives.weibull for lives in found.groups):
-        blocks += [Paragraph(f"{found.by} {name(g.group)}: {g.statement}") for g in found.groups]
+        blocks += [
+            Paragraph(f"{found.by} {wording.group(g.group)}: {g.statement}") for g in found.groups
+        ]
     risks: list[dict[str, Cell]] = [
         {
-            "Class": name(risk.cause),
+            "Class": wording.group(risk.cause),
             "Units": cells.whole(risk.first_failures),
             **{f"By {age}": ranged(share, ".2%") for age, share in risk.incidence.items()},
         }
@@ -74,7 +76,10 @@ def _comparison(found: Survival) -> str:
     others = {group: ratio for group, ratio in cox.ratios.items() if group != cox.reference}
     group = max(others, key=lambda g: max(others[g].low, 1 / others[g].high))
     ratio, doubt = others[group], cox.confounded_with.get(group)
-    subject, reference = f"{found.by} {name(group)}", f"{found.by} {name(cox.reference)}"
+    subject, reference = (
+        f"{found.by} {wording.group(group)}",
+        f"{found.by} {wording.group(cox.reference)}",
+    )
     dates = " and date" * cox.is_dated
     text = f"Allowing for age{dates}, {subject} {times_as_often(ratio, reference)}"
     if ratio.low <= 1 <= ratio.high:
@@ -107,7 +112,7 @@ def _curves_chart(found: Survival) -> Chart:
 
 def _group(found: Survival, group: str | None) -> dict[str, Cell]:
     """In lower case, a column of the user's can't share a heading with one of ours."""
-    return {found.by.lower() if found.by else "Group": name(group)}
+    return {found.by.lower() if found.by else "Group": wording.group(group)}
 
 
 def _group_row(found: Survival, lives: Lives) -> dict[str, Cell]:

@@ -1,6 +1,7 @@
 """Which manufacturer, platform or site fails most?"""
 
 from fleetgauge.analytics.survival import Score, Scorecard
+from fleetgauge.app import wording
 from fleetgauge.app.document import cells
 from fleetgauge.app.document.blocks import Block, Caveat, Chart, Paragraph, Table, Verdict
 from fleetgauge.app.topics.survival import charts
@@ -8,7 +9,6 @@ from fleetgauge.app.topics.survival.terms import (
     AGE_OR_DATE,
     NOUNS,
     OWN_CLUSTER,
-    name,
     ranged,
     times_as_often,
     verdict,
@@ -37,7 +37,7 @@ def _answers(card: Scorecard) -> list[str]:
     for dimension, scores in card.dimensions.items():
         worst = next((score for score in scores if score.verdict == "worse"), None)
         if worst and worst.ratio:
-            subject = f"{dimension.capitalize()} {name(worst.group)}"
+            subject = f"{dimension.capitalize()} {wording.group(worst.group)}"
             answers.append(f"{subject} {times_as_often(worst.ratio, 'the rest')}{_doubt(worst)}")
     compared = [d for d, scores in card.dimensions.items() if any(s.ratio for s in scores)]
     if card.dimensions and not compared:
@@ -55,7 +55,7 @@ def _unsettled(dimension: str, scores: list[Score]) -> str | None:
         str(score.confounded_with),
         "differs from the rest, but not like for like, so another dimension may be the cause.",
     )
-    return f"{dimension.capitalize()} {name(score.group)} {reason}"
+    return f"{dimension.capitalize()} {wording.group(score.group)} {reason}"
 
 
 def _doubt(score: Score) -> str:
@@ -70,7 +70,7 @@ def _scores(card: Scorecard, dimension: str) -> list[Block]:
     scores, noun, years = card.dimensions[dimension], NOUNS[card.kind], f"{card.exposure}-years"
     rows: list[dict[str, cells.Cell]] = [
         {
-            dimension: name(score.group),
+            dimension: wording.group(score.group),
             f"{noun[0].upper()}{noun[1:]}s": cells.whole(score.units),
             "Failures": cells.whole(score.failures),
             years: cells.whole(score.exposure_years),

@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-from datetime import timedelta
 from pathlib import Path
 
 from fleetgauge.analytics.supplier import SupplierPack
@@ -48,7 +47,7 @@ def _facts(pack: SupplierPack) -> dict[str, str]:
     facts, noun = {}, NOUNS[pack.kind]
     if rate := pack.rate:
         facts = {
-            "Observed": f"{rate.observed_from} through {rate.observed_to - timedelta(days=1)} UTC",
+            "Observed": f"{wording.through(rate.observed_from, rate.observed_to)} UTC",
             "Exposure": f"{wording.counted(rate.units, noun)}, {rate.unit_years:,.1f} {noun}-years",
             "Failures": f"{rate.failures:,} in the rate",
         }

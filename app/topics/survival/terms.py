@@ -4,7 +4,6 @@ from functools import partial
 
 from fleetgauge.analytics.survival import Estimate, Score
 from fleetgauge.app.document import cells
-from fleetgauge.app.wording import UNKNOWN
 from fleetgauge.warehouse import UsageError
 
 NOUNS = {"lifetimes": "unit", "nodes": "node", "gpus": "GPU", "parts": "part", "links": "link"}
@@ -18,10 +17,6 @@ _DOUBTS = {
     "cluster": "or its cluster?",
     "other_dimension": "or another dimension?",
 }
-
-
-def name(group: str | None) -> str:
-    return f"({UNKNOWN})" if group is None else group
 
 
 def ranged(found: Estimate | None, spec: str = ",.2f", scale: float = 1) -> cells.Estimate:

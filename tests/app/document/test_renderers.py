@@ -106,6 +106,18 @@ def test_a_download_keeps_formulas_as_text_and_numbers_as_numbers():
     ]
 
 
+def test_a_download_names_the_unit_of_a_share_and_keeps_it_beside_an_unknown():
+    rows = [
+        {"Avoided": cells.number(0.125, ".1%"), "Change": cells.points(0.25)},
+        {"Avoided": cells.number(None, ".1%"), "Change": cells.points(None)},
+    ]
+    assert downloaded(Table.of("", rows)) == [
+        ["Avoided (fraction)", "Change (pt)"],
+        ["0.125", "25.0"],
+        ["", ""],
+    ]
+
+
 def test_a_column_of_several_units_is_downloaded_as_it_reads():
     rows = [{"Figure": cells.percent(0.5)}, {"Figure": cells.number(3, suffix=" h")}]
     assert downloaded(Table.of("", rows)) == [["Figure"], ["50.00%"], ["3 h"]]

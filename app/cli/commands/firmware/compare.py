@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fleetgauge.analytics import Scope
-from fleetgauge.app.cli import options, output
-from fleetgauge.app.cli.opening import open_warehouse
+from fleetgauge.app.cli.options import option
+from fleetgauge.app.cli.request import Request
 from fleetgauge.app.document.blocks import Verdict
 from fleetgauge.warehouse import UsageError
 
@@ -18,14 +17,11 @@ _GATE_CODES = {"proceed": 0, "hold": 3, "roll_back": 4, "stale": 5, "finished": 
 
 
 def compare(
-    component: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Such as driver, bundle or nvswitch.")
-    ] = None,
-    baseline: Annotated[str | None, typer.Option(metavar="VERSION", help="The old one.")] = None,
-    candidate: Annotated[str | None, typer.Option(metavar="VERSION", help="The new one.")] = None,
-    change: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A row of the changes table, instead.")
-    ] = None,
+    request: Request,
+    component: Annotated[str | None, option("NAME", "Such as driver, bundle or nvswitch.")] = None,
+    baseline: Annotated[str | None, option("VERSION", "The old one.")] = None,
+    candidate: Annotated[str | None, option("VERSION", "The new one.")] = None,
+    change: Annotated[str | None, option("NAME", "A row of the changes table, instead.")] = None,
     margin: Annotated[float, typer.Option(help="The rise in incidents that is tolerable.")] = 0.1,
     throughput_margin: Annotated[
         float, typer.Option(help="The loss of training speed that is tolerable.")
@@ -47,11 +43,6 @@ def compare(
         ),
     ] = False,
     max_age_hours: Annotated[float, typer.Option(help="Older records are stale.")] = 48,
-    from_day: options.From = None,
-    to_day: options.To = None,
-    cluster: options.Cluster = None,
-    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
-    as_json: options.Json = False,
 ) -> None:
     """Decide a rollout: proceed, hold or roll back.
 
@@ -60,30 +51,30 @@ def compare(
     from fleetgauge.analytics import firmware
     from fleetgauge.app.topics.firmware import compare as topic
 
-    given = [option is not None for option in (component, baseline, candidate)]
+    given = [each is not None for each in (component, baseline, candidate)]
     if any(given) if change is not None else not all(given):
         raise UsageError(
             "Give --component, --baseline and --candidate, or else --change alone; "
             "`fleetgauge firmware rollouts` lists the versions."
         )
     subject = firmware.Subject(component or change or "", baseline, candidate)
-    with open_warehouse(workspace) as warehouse:
+    with request.open() as warehouse:
         found = firmware.compare(
             warehouse,
             subject,
-            Scope(from_day, to_day, cluster),
+            request.scope,
             margin=margin,
             throughput_margin=throughput_margin,
             history_days=history_days,
             planned_days=days,
             boot_margin=boot_margin,
         )
-        stale = firmware.staleness(warehouse, found, max_age_hours, to_day)
+        stale = firmware.staleness(warehouse, found, max_age_hours, request.to_day)
     blocks = topic.blocks(found)
     if gate and stale:
         blocks.insert(0, Verdict(f"Stale: {stale}. Don't act on what follows.", "bad"))
     document = _document(found) | {"stale": stale is not None, "stale_reason": stale}
-    output.answer(blocks, document, as_json=as_json, simulated=found.simulated)
+    request.answer(blocks, document, simulated=found.simulated)
     if gate:
         raise typer.Exit(_GATE_CODES["stale" if stale else found.action])
 

@@ -5,16 +5,15 @@ import typer
 
 from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.opening import open_warehouse
+from fleetgauge.app.cli.options import option
 from fleetgauge.warehouse import UsageError, Workspace
 
 
 def plan(
     candidate_mtbi: Annotated[
-        float | None, typer.Option(metavar="GPU-HOURS", help="An MTBI to detect, better or worse.")
+        float | None, option("GPU-HOURS", "An MTBI to detect, better or worse.")
     ] = None,
-    baseline_mtbi: Annotated[
-        float | None, typer.Option(metavar="GPU-HOURS", help="By default, the fleet's.")
-    ] = None,
+    baseline_mtbi: Annotated[float | None, option("GPU-HOURS", "By default, the fleet's.")] = None,
     gpus: Annotated[
         int | None, typer.Option(help="Plan for so many GPUs, with no workspace and no waves.")
     ] = None,
@@ -29,7 +28,7 @@ def plan(
     ] = None,
     margin: Annotated[float, typer.Option(help="The rise in incidents that is tolerable.")] = 0.1,
     seed: Annotated[int, typer.Option(help="Another seed draws other racks.")] = 0,
-    platform: Annotated[str | None, typer.Option(metavar="NAME", help="Only its racks.")] = None,
+    platform: Annotated[str | None, option("NAME", "Only its racks.")] = None,
     cluster: options.Cluster = None,
     workspace: options.Workspace = options.DEFAULT_WORKSPACE,
     as_json: options.Json = False,

@@ -1,18 +1,17 @@
 from typing import Annotated
 
-import typer
-
 from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.opening import answering
+from fleetgauge.app.cli.options import option
 
 
 def links(
     state: Annotated[
         list[str] | None,
-        typer.Option(
+        option(
+            "STATE",
+            "List all that are degraded, suspect, transient, healthy or unknown. Repeatable.",
             "--state",
-            metavar="STATE",
-            help="List all that are degraded, suspect, transient, healthy or unknown. Repeatable.",
         ),
     ] = None,
     cluster: options.Cluster = None,

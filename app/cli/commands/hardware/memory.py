@@ -1,15 +1,7 @@
-from fleetgauge.analytics import Scope
-from fleetgauge.app.cli import options, output
-from fleetgauge.app.cli.opening import answering
+from fleetgauge.app.cli.request import Request
 
 
-def memory(
-    from_day: options.From = None,
-    to_day: options.To = None,
-    cluster: options.Cluster = None,
-    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
-    as_json: options.Json = False,
-) -> None:
+def memory(request: Request) -> None:
     """List the GPU and host memory to return, retire or reset, and backtest retirement.
 
     The list is as of the newest records. The period is that of the backtest.
@@ -19,6 +11,6 @@ def memory(
     from fleetgauge.analytics.hardware.memory import memory_health
     from fleetgauge.app.topics.hardware.memory import blocks
 
-    with answering(workspace, cluster) as warehouse:
-        found = memory_health(warehouse, Scope(from_day, to_day, cluster))
-    output.answer(blocks(found), found, as_json=as_json)
+    with request.answering() as warehouse:
+        found = memory_health(warehouse, request.scope)
+    request.answer(blocks(found), found)

@@ -1,21 +1,12 @@
 from typing import Annotated
 
-import typer
-
-from fleetgauge.analytics import Scope
-from fleetgauge.app.cli import options, output
-from fleetgauge.app.cli.opening import answering
+from fleetgauge.app.cli.options import option
+from fleetgauge.app.cli.request import Request
 
 
 def offenders(
-    fdr: Annotated[
-        float, typer.Option(metavar="SHARE", help="The share of the list that may be chance.")
-    ] = 0.05,
-    from_day: options.From = None,
-    to_day: options.To = None,
-    cluster: options.Cluster = None,
-    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
-    as_json: options.Json = False,
+    request: Request,
+    fdr: Annotated[float, option("SHARE", "The share of the list that may be chance.")] = 0.05,
 ) -> None:
     """List the nodes that fail more often than the hours that they worked explain.
 
@@ -24,6 +15,6 @@ def offenders(
     from fleetgauge.analytics.hardware.offenders import repeat_offenders
     from fleetgauge.app.topics.hardware.offenders import blocks
 
-    with answering(workspace, cluster) as warehouse:
-        found = repeat_offenders(warehouse, Scope(from_day, to_day, cluster), fdr)
-    output.answer(blocks(found), found, as_json=as_json)
+    with request.answering() as warehouse:
+        found = repeat_offenders(warehouse, request.scope, fdr)
+    request.answer(blocks(found), found)

@@ -2,20 +2,11 @@
 
 import typer
 
-from fleetgauge.analytics import Scope
-from fleetgauge.app.cli import options, output
-from fleetgauge.app.cli.opening import answering
+from fleetgauge.app.cli.request import Request
 from fleetgauge.app.document.blocks import Facts, Paragraph
 
 
-def performance(
-    context: typer.Context,
-    from_day: options.From = None,
-    to_day: options.To = None,
-    cluster: options.Cluster = None,
-    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
-    as_json: options.Json = False,
-) -> None:
+def performance(request: Request, context: typer.Context) -> None:
     """Find what is slow, rather than broken. With no topic, a line on each.
 
     Example: fleetgauge performance stragglers
@@ -26,12 +17,12 @@ def performance(
     from fleetgauge.app.topics.performance import checks, network, power, stragglers, throughput
 
     lines, figures = {}, {}
-    with answering(workspace, cluster) as warehouse:
+    with request.answering() as warehouse:
         for topic in (stragglers, throughput, checks, power, network):
             name = topic.__name__.rpartition(".")[2]
-            lines[name], figures[name] = topic.summary(warehouse, Scope(from_day, to_day, cluster))
+            lines[name], figures[name] = topic.summary(warehouse, request.scope)
     more = Paragraph("For the evidence: fleetgauge performance TOPIC")
-    output.answer([Facts.of(lines), more], figures, as_json=as_json)
+    request.answer([Facts.of(lines), more], figures)
 
 
 def _refuse_options_before_the_topic(context: typer.Context) -> None:

@@ -1,16 +1,7 @@
-from fleetgauge.analytics import Scope
-from fleetgauge.app.cli import options, output
-from fleetgauge.app.cli.opening import answering
+from fleetgauge.app.cli.request import PlatformRequest
 
 
-def network(
-    from_day: options.From = None,
-    to_day: options.To = None,
-    cluster: options.Cluster = None,
-    platform: options.Platform = None,
-    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
-    as_json: options.Json = False,
-) -> None:
+def network(request: PlatformRequest) -> None:
     """Count the backend network's link flaps by tier and building, and those that stopped a job.
 
     Example: fleetgauge performance network --from 2026-03-01
@@ -18,6 +9,6 @@ def network(
     from fleetgauge.analytics.performance import network as analysis
     from fleetgauge.app.topics.performance.network import blocks
 
-    with answering(workspace, cluster) as warehouse:
-        found = analysis.network(warehouse, Scope(from_day, to_day, cluster, platform))
-    output.answer(blocks(found), found, as_json=as_json)
+    with request.answering() as warehouse:
+        found = analysis.network(warehouse, request.scope)
+    request.answer(blocks(found), found)

@@ -5,6 +5,7 @@ import typer
 
 from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands.ingest import report_and_build
+from fleetgauge.app.cli.options import option
 from fleetgauge.warehouse import Workspace
 
 
@@ -12,25 +13,22 @@ def prometheus(
     url: Annotated[str, typer.Argument(metavar="URL", help="The server's address.")],
     since: Annotated[
         datetime | None,
-        typer.Option(
+        option(
+            "DATE",
+            "A day or time in UTC. By default, where the last pull ended, else a day ago.",
             "--from",
-            metavar="DATE",
             parser=options.parse_time,
-            help="A day or time in UTC. By default, where the last pull ended, else a day ago.",
         ),
     ] = None,
     until: Annotated[
-        datetime | None,
-        typer.Option("--to", metavar="DATE", parser=options.parse_time, help="The end, excluded."),
+        datetime | None, option("DATE", "The end, excluded.", "--to", parser=options.parse_time)
     ] = None,
     selectors: Annotated[
         list[str] | None,
-        typer.Option(
-            "--match", metavar="SELECTOR", help="Which series. By default, DCGM and InfiniBand."
-        ),
+        option("SELECTOR", "Which series. By default, DCGM and InfiniBand.", "--match"),
     ] = None,
     cluster: Annotated[
-        str | None, typer.Option("--cluster", metavar="NAME", help="The cluster of the samples.")
+        str | None, option("NAME", "The cluster of the samples.", "--cluster")
     ] = None,
     no_build: options.NoBuild = False,
     workspace: options.Workspace = options.DEFAULT_WORKSPACE,

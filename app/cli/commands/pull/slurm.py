@@ -1,20 +1,16 @@
 from datetime import UTC, datetime, time
 from typing import Annotated
 
-import typer
-
 from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands.ingest import report_and_build
+from fleetgauge.app.cli.options import option
 from fleetgauge.warehouse import Workspace
 
 
 def slurm(
     first_day: options.From = None,
     cluster: Annotated[
-        str | None,
-        typer.Option(
-            "--cluster", metavar="NAME", help="Slurm's name for it, if not the local one."
-        ),
+        str | None, option("NAME", "Slurm's name for it, if not the local one.", "--cluster")
     ] = None,
     no_build: options.NoBuild = False,
     workspace: options.Workspace = options.DEFAULT_WORKSPACE,

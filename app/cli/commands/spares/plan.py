@@ -3,14 +3,14 @@ from typing import Annotated
 
 import typer
 
-from fleetgauge.analytics import Scope
-from fleetgauge.app.cli import options, output
 from fleetgauge.app.cli.commands.spares import _planning as planning
-from fleetgauge.app.cli.opening import open_warehouse
+from fleetgauge.app.cli.options import option
 from fleetgauge.warehouse import UsageError, Workspace
 
 
 def plan(
+    assumed: planning.Assumed,
+    request: planning.HistoryRequest,
     active_gpus: planning.ActiveOption = None,
     job_gpus: planning.JobsOption = None,
     fleet: Annotated[
@@ -19,7 +19,7 @@ def plan(
     platform: planning.PlatformOption = None,
     target: planning.TargetOption = None,
     spare_rack_share: Annotated[
-        float | None, typer.Option(metavar="SHARE", help="Add this share of racks, as 0.02.")
+        float | None, option("SHARE", "Add this share of racks, as 0.02.")
     ] = None,
     slice_gpus: planning.SliceOption = None,
     building_gpus: planning.BuildingOption = None,
@@ -27,33 +27,20 @@ def plan(
         bool, typer.Option("--curve", help="Print cover, goodput and cost by number of spares.")
     ] = False,
     firmware_rate_ratio: Annotated[
-        float | None,
-        typer.Option(metavar="RATIO", help="What if a firmware multiplied node faults by this?"),
+        float | None, option("RATIO", "What if a firmware multiplied node faults by this?")
     ] = None,
     component: Annotated[
-        str | None, typer.Option(metavar="NAME", help="What if its --candidate ran everywhere?")
+        str | None, option("NAME", "What if its --candidate ran everywhere?")
     ] = None,
-    baseline: Annotated[str | None, typer.Option(metavar="VERSION", help="The old one.")] = None,
-    candidate: Annotated[str | None, typer.Option(metavar="VERSION", help="The new one.")] = None,
+    baseline: Annotated[str | None, option("VERSION", "The old one.")] = None,
+    candidate: Annotated[str | None, option("VERSION", "The new one.")] = None,
     what_if_slice: Annotated[
-        list[int] | None, typer.Option(metavar="GPUS", help="What if the slice were this?")
+        list[int] | None, option("GPUS", "What if the slice were this?")
     ] = None,
     running_goodput: Annotated[
-        float | None, typer.Option(metavar="SHARE", help="A job's goodput while it has its GPUs.")
+        float | None, option("SHARE", "A job's goodput while it has its GPUs.")
     ] = None,
-    price: Annotated[
-        float | None, typer.Option(metavar="AMOUNT", help="The price of a GPU-hour.")
-    ] = None,
-    mtbi: planning.MtbiOption = None,
-    repair_hours: planning.RepairOption = None,
-    domain_faults_per_year: planning.DomainFaultsOption = None,
-    domain_repair_hours: planning.DomainRepairOption = None,
-    independent: planning.IndependentOption = False,
-    from_day: options.From = None,
-    to_day: options.To = None,
-    cluster: planning.ClusterOption = None,
-    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
-    as_json: options.Json = False,
+    price: Annotated[float | None, option("AMOUNT", "The price of a GPU-hour.")] = None,
 ) -> None:
     """Find the racks to provision, or the nodes to hold spare.
 
@@ -62,12 +49,10 @@ def plan(
     from fleetgauge.analytics import firmware, spares
     from fleetgauge.app.topics.spares import plan as topic
 
-    folder, scope = Workspace(workspace), Scope(from_day, to_day, cluster)
-    stated = spares.Assumptions(
-        mtbi, repair_hours, domain_faults_per_year, domain_repair_hours, independent
-    )
+    folder, scope = Workspace(request.workspace), request.scope
+    stated = spares.Assumptions(**asdict(assumed))
     changes = spares.Changes.of(folder.settings(), firmware_rate_ratio, what_if_slice or ())
-    if len({option is None for option in (component, baseline, candidate)}) > 1:
+    if len({each is None for each in (component, baseline, candidate)}) > 1:
         raise UsageError("Give --component, --baseline and --candidate together.")
     subject = None if component is None else firmware.Subject(component, baseline, candidate)
     economics = spares.Economics.of(folder.settings(), running_goodput, price)
@@ -82,7 +67,7 @@ def plan(
             building_gpus=building_gpus,
             what_if_slice=what_if_slice,
         )
-        with open_warehouse(workspace) as opened:
+        with request.open() as opened:
             own = spares.fleet_model(opened, scope)
             rollout = spares.measure_rollout(opened, subject, own.model, scope) if subject else None
         found = spares.plan_fleet(
@@ -98,7 +83,7 @@ def plan(
             raise UsageError("Give --active-gpus N to plan racks, or --fleet to plan spare nodes.")
         hardware = spares.with_slice(spares.find_platform(folder, platform), slice_gpus)
         demand = spares.Demand(planning.job_sizes(active_gpus, job_gpus), hardware, building_gpus)
-        with planning.history_if_any(folder, cluster) as warehouse:
+        with request.open_if_any() as warehouse:
             model = spares.platform_model(warehouse, hardware, scope)
             rollout = spares.measure_rollout(warehouse, subject, model, scope) if subject else None
         found = spares.plan_racks(
@@ -112,11 +97,11 @@ def plan(
     blocks = topic.blocks(found, by_share=spare_rack_share is not None)
     blocks += topic.curve(found) if curve else []
     document = asdict(found) | {"simulated": found.basis.simulated}
-    output.answer(blocks, document, as_json=as_json, simulated=found.basis.simulated)
+    request.answer(blocks, document, simulated=found.basis.simulated)
 
 
 def _refuse_beside_fleet(**given: object) -> None:
     for name, value in given.items():
         if value is not None and value != []:
-            option = f"--{name.replace('_', '-')}"
-            raise UsageError(f"--fleet plans for the fleet as it is; leave out {option}.")
+            flag = f"--{name.replace('_', '-')}"
+            raise UsageError(f"--fleet plans for the fleet as it is; leave out {flag}.")

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 
-from fleetgauge import analytics
-from fleetgauge.analytics import Finding, Scope
+from fleetgauge.analytics.data_quality import Finding, findings
 from fleetgauge.analytics.rates.reliability import Note
+from fleetgauge.analytics.scope import Scope
 from fleetgauge.warehouse import Warehouse
 from fleetgauge.warehouse.workspace.failed_expectations import Failure, saved_failures
 
 
 def all_findings(warehouse: Warehouse, failures: Iterable[Failure]) -> list[Finding]:
     """What fails `check` comes first."""
-    found = [*analytics.findings(warehouse), *map(as_finding, failures)]
+    found = [*findings(warehouse), *map(as_finding, failures)]
     return sorted(found, key=lambda each: (not each.fails_check, not each.affects_figures))
 
 
