@@ -149,7 +149,7 @@ def test_from_a_chart_to_the_log_lines_and_back(visit, demo):
         ids = values(warehouse, f"{listed} order by occurred_at desc, 1")
         page = visit(demo)
         shown(page, "Overview")
-        click_mark(page, "Class: hbm; Interruptions")
+        click_mark(page, "Class: hbm")
         assert f"{len(ids)} interruptions." in shown(page, "Interruptions")
         click_row(page, 1)
         page.get_by_text("Correct this attribution").wait_for()
