@@ -132,9 +132,6 @@ class History:
         days: Array = np.diff(np.interp(np.arange(math.ceil(self.days) + 1), changes, so_far))
         return days.clip(0)
 
-    def of_single_nodes(self) -> Self:
-        return replace(self, outages=self.outages[self.outages["event"] == NO_ID])
-
     def takes_domain(self) -> Array:
         """For each outage, whether its shared incident took most of its domain's nodes."""
         outages = self.outages

@@ -16,7 +16,8 @@ _PREFIX = "fleetgauge-scratch-"
 def scratch_folder() -> Iterator[Path]:
     """A private folder in TMPDIR. It holds a lock for as long as its process uses it."""
     with (
-        tempfile.TemporaryDirectory(prefix=_PREFIX) as name,
+        # Once the lock is let go, another ingest may be removing the folder too.
+        tempfile.TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True) as name,
         FileLock(Path(name, "new"), preserve_lock_file=True),
     ):
         # Renamed only once it is locked, so that the folder never looks abandoned.

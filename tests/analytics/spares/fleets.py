@@ -1,8 +1,11 @@
 """Simulated outages, drawn with none of the planner's code. Each kind returns starts and ends."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from fleetgauge.analytics.spares import History, fit_fleet
+from fleetgauge.analytics.spares.history import NO_ID
 from fleetgauge.analytics.spares.pools import NodePool
 
 FAULTS_PER_NODE_DAY = 0.004
@@ -69,3 +72,7 @@ def mean_cover(kind, *, fleets, nodes=1000, history_days=365):
         )
         covers.append([(later <= pool.fewest(target)).mean() for target in TARGETS])
     return np.mean(covers, axis=0)
+
+
+def of_single_nodes(history):
+    return replace(history, outages=history.outages[history.outages["event"] == NO_ID])

@@ -21,6 +21,7 @@ from fleetgauge.analytics.spares.repair_times import completed
 from fleetgauge.warehouse import FleetgaugeError
 from fleetgauge.warehouse.workspace.catalogues import Platform
 from tests.analytics.spares import fleets
+from tests.analytics.spares.fleets import of_single_nodes
 
 NVL72 = Platform("nvl72", 72, 4, 64, 1)
 
@@ -138,7 +139,7 @@ def test_a_fleet_plan_allows_for_a_whole_rack():
 
 def test_a_few_domain_faults_that_came_together_are_a_burst():
     # Eight racks of 100 were down for the same 10 days of 365. As independent faults they need 2.
-    history = racked(np.random.default_rng(7), 100, 365).of_single_nodes()
+    history = of_single_nodes(racked(np.random.default_rng(7), 100, 365))
     pod = pd.DataFrame({"start": 100.0, "end": 110.0, "domain": np.repeat(range(8), 18)})
     pod = pod.assign(event=pod["domain"], is_open=False)
     pod = replace(history, outages=pod).outages
@@ -152,7 +153,7 @@ def test_a_few_domain_faults_that_came_together_are_a_burst():
 
 def test_one_fault_of_half_a_rack_does_not_pass_for_many_of_three_trays():
     # One rack of 100 lacked its slice for 5 days of 365, and hardly any other ever did.
-    history = racked(np.random.default_rng(8), 100, 365).of_single_nodes()
+    history = of_single_nodes(racked(np.random.default_rng(8), 100, 365))
     alone = history.outages.drop_duplicates("start", keep=False)
     half = alone.iloc[[0] * 12].assign(start=100.0, end=105.0)
     model = fit_platform(replace(history, outages=pd.concat([alone, half])).until(365), NVL72)

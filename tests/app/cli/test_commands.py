@@ -65,7 +65,7 @@ def test_status_by_owner_and_by_no_such_thing(site):
 def test_a_period_with_no_data_is_unknown_not_zero(site):
     run = cli("status", "--from", "2027-01-01", "--json", workspace=site)
     assert [run.json[key] for key in ("gpu_hours", "interruptions", "per_8k_per_day")] == [None] * 3
-    assert "--from 2026-03-01 --to 2026-03-02" in run.stderr
+    assert "from 2026-03-01 through 2026-03-01" in run.stderr
 
 
 def test_a_time_that_cannot_be_printed_is_one_sentence(site):

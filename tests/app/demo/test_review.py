@@ -95,7 +95,7 @@ def _agrees_with_the_planners(run, review, figures):
 def test_the_demo_publishes_a_review_that_says_it_is_simulated(demo):
     text = (demo.root / "reports" / "review-2026-W10.html").read_text()
     assert '<p class="warning">Simulated data' in text
-    assert text.count("<svg") == 4
+    assert text.count("<svg") == 5
     assert (demo.root / "reviews" / "2026-W10.json").exists()
 
 

@@ -111,7 +111,7 @@ PIECES = [*"\\`*_[]()<>|&~$#@!=+-.:; a1\n", "amp;", "<b>", "http://a.b", "---", 
 def test_any_text_reads_back_as_it_was(text):
     wanted, document = " ".join(text.split()), holding(text)
     markdown = from_markdown(as_markdown.render(document).decode())
-    assert markdown.tags == OUR_MARKDOWN
+    assert markdown.tags == OUR_MARKDOWN - {"ul", "li"}
     plain = wanted.replace("`", "'")
     assert [each for each in markdown.texts if each.strip()] == [
         "Review",

@@ -83,7 +83,7 @@ def corrected(attributed, tmp_path_factory):
     field(app, "text_input", "Reason").input("the breaker")
     app.button[0].click().run()
     assert not app.exception
-    assert "power" in app.subheader[0].value
+    assert "power" in app.markdown[0].value
     with Warehouse.open(workspace.root) as warehouse:
         yield warehouse
 

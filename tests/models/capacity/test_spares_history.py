@@ -7,6 +7,7 @@ import pytest
 
 from fleetgauge.analytics import Scope, firmware, spares
 from fleetgauge.analytics.spares import ageing
+from tests.analytics.spares.fleets import of_single_nodes
 from tests.support import cli
 
 pytestmark = pytest.mark.slow
@@ -71,7 +72,7 @@ def spans(history):
 def test_quarantine_counts_and_planned_work_does_not(warehouse):
     history = spares.load_history(warehouse, RACKS)
     assert (history.days, history.at_end("nodes"), history.exposure()) == (100, 12, 1200)
-    assert spans(history.of_single_nodes()) == [
+    assert spans(of_single_nodes(history)) == [
         *((d, d + 1, False) for d in range(2, 50, 4)),
         (60, 64, False),
         (90, 100, True),
