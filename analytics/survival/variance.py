@@ -46,8 +46,8 @@ def _sandwich(pulls: Array, shares: Array | None = None) -> Array:
 def dispersion(spells: pd.DataFrame, expected: Array) -> float:
     """How many times a Poisson's the variance of the count of failures is. It is at least 1.
 
-    Hosts are set against what each row was `expected` to have. Each day is set against the day before,
-    so that a trend, which a fit explains, is not taken for bursts.
+    Hosts are set against what each row was `expected` to have. Each day is set against the
+    day before, so that a trend, which a fit explains, is not taken for bursts.
     """
     seen = (spells["weight"] * spells["failed"]).to_numpy(float)
     if not (total := seen.sum()):
