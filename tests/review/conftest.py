@@ -44,7 +44,7 @@ def jobs(path, stops, first_id):
         ("east", first_id + n, datetime.fromisoformat(end) - timedelta(hours=1), end + ":00", "NODE_FAIL", 8, node, JOB_NAME if kind == "hbm" else f"job{first_id + n}")
         for n, (end, node, kind) in enumerate(stops)
     ]  # fmt: skip
-    rows.append(("east", 1, "2026-02-23 00:00:00", "2026-03-11 00:00:00", "COMPLETED", 1000, "big", "long"))  # fmt: skip
+    rows.append(("east", 1, "2026-02-23 00:00:00", "2026-03-11 00:00:00", "COMPLETED", 1000, "big[1-2]", "long"))  # fmt: skip
     return table(path, "cluster job_id started_at ended_at state gpus nodes name", rows)
 
 
@@ -56,7 +56,8 @@ def first(tmp_path_factory):
     workspace.create()
     workspace.settings_file.write_text(SETTINGS)
     nodes = [("east", f"e{n}", 8, "r1" if n > 2 else "r0") for n in (1, 2, 3, 4)]
-    nodes += [("east", "big", 1000, "r2"), *(("west", f"w{n}", 8, f"s{n}") for n in (1, 2, 3, 4))]
+    nodes += [("east", f"big{n}", 500, "r2") for n in (1, 2)]
+    nodes += [("west", f"w{n}", 8, f"s{n}") for n in (1, 2, 3, 4)]
     faults = [("east", node, f"{at}:00", f"{at[:11]}11:00:00", kind, REASON if kind == "hbm" else "fault") for at, node, kind in STOPS if kind]  # fmt: skip
     faults += [
         ("east", "r1", "2026-03-06 10:00:00", "2026-03-06 11:00:00", "power", "PDU"),
