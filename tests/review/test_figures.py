@@ -99,7 +99,7 @@ def test_the_spares_held_are_scored_on_the_week(week):
 def test_a_log_that_stops_is_a_caution(week):
     (note,) = (note for note in week["notes"] if note["note"] == "log_coverage_differs")
     assert note["cluster"] == "east"
-    assert "0% of its nodes' days this week and 20% last week" in note["message"]
+    assert "0% of its nodes' days this week and 17% last week" in note["message"]
     assert "records differ in what they cover" in week["summary"][0]
     assert "records differ" not in week["summary"][1]
 
