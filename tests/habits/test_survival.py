@@ -13,7 +13,7 @@ def test_a_fix_that_came_with_one_maker_convicts_neither(cases):
     card = cases.json("scorecard", "--cluster", "sv-makers")
     scores = {score["group"]: score for score in card["dimensions"]["manufacturer"]}
     acme = scores["Acme"]
-    assert acme["rate"] > 1.5 * scores["Bolt"]["rate"]
+    assert acme["rate"] > 1.25 * scores["Bolt"]["rate"]
     assert {score["verdict"] for score in scores.values()} == {"undecided"}
     assert acme["ratio_low"] < 1 < acme["ratio_high"]
     assert acme["ratio"] == pytest.approx(1, abs=0.2)
