@@ -86,8 +86,9 @@ def test_a_brake_across_a_rack_points_at_the_rack_and_drains_nothing(site):
         (each["component"], each["node"], each["action"], each["command"] is not None)
         for each in actions(site, "racks")
     ]
+    # All are urgent, and the rack's 18 nodes gain the most.
     assert found == [
+        ("rack", "rack-a", "inspect", False),
         ("node", "b0", "drain", True),
         ("node", "b1", "drain", True),
-        ("rack", "rack-a", "inspect", False),
     ]
