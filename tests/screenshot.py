@@ -12,5 +12,5 @@ if __name__ == "__main__":
         subprocess.run([COMMAND, "demo", "--no-serve", "--workspace", folder], check=True)
         with serving(Workspace(folder)) as url, opened(url, charts=3) as (page, _):
             page.wait_for_timeout(1000)
-            clip = {"x": 0, "y": 30, "width": 1400, "height": 1170}
+            clip = {"x": 0, "y": 30, "width": 1400, "height": 1290}
             page.screenshot(path=ROOT / "docs" / "overview.png", clip=clip)
