@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks.measure import FLEETGAUGE, judge, measure
@@ -42,7 +43,9 @@ def run(folder: Path, sizes: list[int]) -> list[bool]:
         if not files.exists():
             unfinished = files.with_name("unfinished")
             shutil.rmtree(unfinished, ignore_errors=True)
-            write_fleet(unfinished, gpus, SCRAPED_SHARE, SCRAPES_A_DAY)
+            # Not in this process: Linux counts its peak memory in that of every command it starts.
+            with ProcessPoolExecutor(1) as other:
+                other.submit(write_fleet, unfinished, gpus, SCRAPED_SHARE, SCRAPES_A_DAY).result()
             unfinished.rename(files)
         costs[gpus] = time_fleet(files, workspace)
         first_visits, later_visits = time_pages(workspace, folder / "demo")
