@@ -7,7 +7,8 @@ from datetime import UTC, date, datetime
 from math import ceil
 from typing import Any, Literal
 
-from fleetgauge.analytics.scope import Scope
+from fleetgauge.analytics.causes.attribution import class_owners
+from fleetgauge.analytics.scope import Scope, has_simulated_files
 from fleetgauge.analytics.supplier.redaction import Redactor
 from fleetgauge.analytics.survival import Estimate, Score, Selection
 from fleetgauge.analytics.survival.results import DAYS_PER_YEAR
@@ -128,7 +129,7 @@ def supplier_pack(
         scope=scope,
         kind=kind,
         classes=list(classes),
-        simulated=bool(warehouse.rows("from dim_sources where simulated limit 1")),
+        simulated=has_simulated_files(warehouse),
         rate=rate,
         contracted_afr=contracted_afr,
         verdict=_verdict(rate.afr, contracted_afr) if rate and contracted_afr else None,
@@ -146,7 +147,7 @@ _NO_SUPPLIERS = "give the inventory a manufacturer or supplier column, or the re
 
 
 def _classes(warehouse: Warehouse, asked: Sequence[str]) -> list[str]:
-    owners = {r["failure_class"]: r["owner"] for r in warehouse.rows("from dim_failure_classes")}
+    owners = class_owners(warehouse)
     chosen = sorted({name.casefold() for name in asked})
     if unknown := [name for name in chosen if name not in owners]:
         raise UsageError(f"There is no class {unknown[0]}; use {', '.join(sorted(owners))}.")

@@ -3,14 +3,14 @@
 import io
 
 from fleetgauge.app.document.blocks import Table
-from fleetgauge.app.document.cells import Number, for_sheet, text_of
+from fleetgauge.app.document.cells import Number, text_of
 from fleetgauge.warehouse.files.spreadsheet_text import write_csv
 
 
 def render(table: Table) -> bytes:
     """With a byte order mark, without which Excel misreads UTF-8."""
     header, columns = [], []
-    for name, column in (part for each in table.columns for part in for_sheet(*each)):
+    for name, column in table.sheet_columns:
         units = {cell.unit for cell in column if isinstance(cell, Number)}
         # Where the unit differs by row, only a cell's text can give it.
         has_one_unit = len(units) == 1

@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from openpyxl import Workbook
 from openpyxl.styles import Alignment, Border, Font, Side
@@ -22,7 +22,7 @@ from fleetgauge.app.document.blocks import (
     for_print,
     one_line,
 )
-from fleetgauge.app.document.cells import Cell, Number, Word, are_numbers, for_sheet, text_of
+from fleetgauge.app.document.cells import Cell, Number, Word, are_numbers, text_of
 
 _COLOURS = {"good": "00684A", "bad": "B03A00", "quiet": "5C5C5C", "id": "5C5C5C"}
 _NARROWEST, _WIDEST = 13, 60
@@ -48,7 +48,7 @@ def render_tables(title: str, tables: Iterable[Table]) -> bytes:
     for table in tables:
         sheet = workbook.create_sheet(table.title)
         sheet.freeze_panes = "A2"
-        for number, (name, cells) in enumerate(_columns(table), start=1):
+        for number, (name, cells) in enumerate(table.sheet_columns, start=1):
             _put(sheet, 1, number, name, Font(bold=True))
             for row, cell in enumerate(cells, start=2):
                 _put(sheet, row, number, cell)
@@ -62,10 +62,6 @@ def _workbook(title: str) -> Workbook:
     workbook.remove(workbook.worksheets[0])
     workbook.properties.title, workbook.properties.creator = one_line(title), "fleetgauge"
     return workbook
-
-
-def _columns(table: Table) -> list[tuple[str, Sequence[Cell]]]:
-    return [part for column in table.columns for part in for_sheet(*column)]
 
 
 def _saved(workbook: Workbook) -> bytes:
@@ -116,7 +112,7 @@ def _table(sheet: Worksheet, row: int, table: Table, widths: dict[int, int]) -> 
     if table.title:
         _put(sheet, row, 1, table.title, Font(bold=True, size=12))
         row += 1
-    for number, (name, cells) in enumerate(_columns(table), start=1):
+    for number, (name, cells) in enumerate(table.sheet_columns, start=1):
         side = Alignment("right" if are_numbers(cells) else "left", "top", wrap_text=True)
         _put(sheet, row, number, name, Font(bold=True), side)
         sheet.cell(row, number).border = Border(bottom=Side("thin"))

@@ -7,7 +7,7 @@ from typing import Any, Literal, Self, TypeVar
 
 from fleetgauge.analytics import Note
 from fleetgauge.app import wording
-from fleetgauge.app.document.cells import Cell, text_of
+from fleetgauge.app.document.cells import Cell, for_sheet, text_of
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -131,6 +131,10 @@ class Table:
     def columns(self) -> list[tuple[str, Sequence[Cell]]]:
         rows = self.all_rows
         return [(name, [row[at] for row in rows]) for at, name in enumerate(self.header)]
+
+    @property
+    def sheet_columns(self) -> list[tuple[str, Sequence[Cell]]]:
+        return [part for column in self.columns for part in for_sheet(*column)]
 
 
 _Items = TypeVar("_Items", bound=Any)

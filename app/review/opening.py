@@ -152,7 +152,7 @@ def _level(review: Review, figure: Figure) -> str:
     if figure.low is None or figure.high is None:
         text += f" was {naming.write(figure.value).text}"
     else:
-        text += f" was {goodput_wording.span(figure.low, figure.high)}"
+        text += f" was {goodput_wording.span(figure.low, figure.high).text}"
     if figure.name == "goodput" and this.goodput:
         text += f" ({goodput_wording.method(this.goodput)})"
         if this.goodput.method == "estimated" and this.goodput.shares["startup"] > 0.5:

@@ -13,3 +13,11 @@
 {% macro newest_first(relation) -%}
     {{ relation }}.exported_at desc, {{ relation }}.source_id, {{ relation }}.source_line desc
 {%- endmacro %}
+
+{# For QUALIFY: drops a row that lacks `column` if another file's row with the same `key` has it. #}
+{% macro unless_filled_elsewhere(column, key) -%}
+    {{ column }} is not null or coalesce(
+        min(case when {{ column }} is not null then source_id end) over (partition by {{ key }}) = source_id,
+        true
+    )
+{%- endmacro %}

@@ -91,7 +91,7 @@ def groups_table(dimension: str, groups: Sequence[Goodput], *, is_wide: bool = F
             dimension.capitalize(): wording.group(group.name),
             "Runs": cells.whole(group.runs),
             "GPU-hours": amount(group.total_gpu_hours),
-            "Goodput": _range(group),
+            "Goodput": sentences.span(group.goodput_low, group.goodput_high),
             "Estimate": cells.percent(group.goodput) if is_wide else "",
             "Measured": cells.percent(group.measured_share, 0),
             "Target": sentences.verdict(group),
@@ -167,11 +167,6 @@ def _time(total: Goodput, gpu_hours: float | None, hours: float, share: float) -
         else {"GPU-hours": amount(gpu_hours)}
     )
     return {**time, "Share": cells.percent(share)}
-
-
-def _range(found: Goodput) -> Cell:
-    limits = cells.span(cells.percent, found.goodput_low, found.goodput_high)
-    return limits.low if limits.low.text == limits.high.text else limits
 
 
 def _losses(title: str, heading: str, losses: Sequence[Loss]) -> Table:

@@ -4,7 +4,7 @@ from fleetgauge.analytics import Goodput, Ledger
 from fleetgauge.analytics.training.waste import Outside
 from fleetgauge.app import wording
 from fleetgauge.app.document import cells
-from fleetgauge.app.document.cells import Number
+from fleetgauge.app.document.cells import Number, Span
 from fleetgauge.warehouse.workspace.settings import Metrics
 
 BUCKETS = {
@@ -30,21 +30,21 @@ def method(figures: Goodput) -> str:
     return "measured" if figures.method == "measured" else "estimated from job records"
 
 
-def span(low: float, high: float, decimals: int = 2) -> str:
+def span(low: float, high: float) -> Number | Span:
     """A range, or one figure where both ends read the same."""
-    ends = (wording.percent(end, decimals) for end in (low, high))
-    return " to ".join(dict.fromkeys(ends))
+    limits = cells.span(cells.percent, low, high)
+    return limits.low if limits.low.text == limits.high.text else limits
 
 
 def figure(figures: Goodput) -> str:
-    return span(figures.goodput_low, figures.goodput_high)
+    return span(figures.goodput_low, figures.goodput_high).text
 
 
 def verdict(figures: Goodput) -> str:
     if figures.target is None:
         return "none"
     text = f"{figures.target:.1%}, {_STANDINGS[figures.meets_target]}"
-    targeted = span(figures.targeted_low or 0, figures.targeted_high or 0)
+    targeted = span(figures.targeted_low or 0, figures.targeted_high or 0).text
     if targeted != figure(figures):
         by = "for" if figures.meets_target is None else "by"
         text += f" {by} the runs that have a target, at {targeted}"

@@ -29,11 +29,7 @@ with listed as (
 not_superseded as (
     select *
     from listed
-    qualify ended_at is not null or coalesce(
-        min(case when ended_at is not null then source_id end)
-            over (partition by cluster, component, component_name, gpu, started_at) = source_id,
-        true
-    )
+    qualify {{ unless_filled_elsewhere('ended_at', 'cluster, component, component_name, gpu, started_at') }}
 )
 
 select *

@@ -28,11 +28,7 @@ with listed as (
 not_superseded as (
     select *
     from listed
-    qualify serial_out is not null or coalesce(
-        min(case when serial_out is not null then source_id end)
-            over (partition by cluster, node, part, repaired_at) = source_id,
-        true
-    )
+    qualify {{ unless_filled_elsewhere('serial_out', 'cluster, node, part, repaired_at') }}
 )
 
 select *
